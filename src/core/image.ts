@@ -1,0 +1,9 @@
+/** RGBA, top row first; fit for `new ImageData(data, width, height)`. Pixel (x, y) has its centre at (x + 0.5, y + 0.5). */
+export interface Image {
+  width: number;
+  height: number;
+  data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+/** Red, green, blue and alpha, each from 0 to 1. */
+export type Color = readonly [number, number, number, number];

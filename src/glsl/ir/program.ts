@@ -1,0 +1,33 @@
+import type { ProgramInterface } from '../../core/program.js';
+import type { StageCode } from './types.js';
+
+/** One scalar that passes from the vertex to the fragment stage. */
+export interface VaryingComponent {
+  /** As the shader would write it: `vUv.x`, `lights[1].color.z`. */
+  name: string;
+  /** The two `pointCoord` components, s then t, are gl_PointCoord: the vertex stage has no output for them. */
+  interpolation: 'smooth' | 'centroid' | 'flat' | 'pointCoord';
+}
+
+/**
+ * Both stages as the front end gives them: linked, not optimised. A varying's slot is its place in `varyings`. Attributes
+ * and uniforms are all listed, read or not.
+ */
+export interface LoweredProgram
+  extends Pick<
+    ProgramInterface,
+    'attributes' | 'attributeSlots' | 'uniforms' | 'uniformWords' | 'blocks' | 'samplers'
+  > {
+  vertex: StageCode;
+  fragment: StageCode;
+  varyings: VaryingComponent[];
+}
+
+/** Both stages ready for an emitter, with varyings in their final slots. */
+export interface CompiledProgram {
+  interface: ProgramInterface;
+  vertex: StageCode;
+  fragment: StageCode;
+  /** By slot; undefined where a slot holds nothing. */
+  varyings: (VaryingComponent | undefined)[];
+}
