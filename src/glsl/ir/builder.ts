@@ -1,0 +1,149 @@
+import type { ShaderStage } from '../../core/errors.js';
+import { floatBits, fold, isArithmetic, resultType } from './fold.js';
+import { simplify } from './simplify.js';
+import type { ArithmeticOp, ArrayInfo, Op, ScalarType, StageCode, Statement, Value } from './types.js';
+
+const COMMUTATIVE = new Set(
+  'add mul min max eq ne iadd imul imin imax umin umax iand ior ixor ieq ine and or xor'.split(' '),
+);
+
+export function isConstant(value: Value): boolean {
+  return value.op === 'constant';
+}
+
+/** Writes the code of one stage. It folds constants, applies identities and never computes a value twice in a scope. */
+export class Builder {
+  readonly variables: ScalarType[];
+  readonly arrays: ArrayInfo[];
+  valueCount = 0;
+  /** The list being written. */
+  statements: Statement[] = [];
+  private readonly constants = {
+    float: new Map<number, Value>(),
+    int: new Map<number, Value>(),
+    bool: new Map<number, Value>(),
+  };
+  /** The pure values in scope, by operation and operands, and their keys in order of appearance. */
+  private readonly available = new Map<string, Value>();
+  private readonly availableKeys: string[] = [];
+
+  /** A pass gives the code that it rebuilds, so that variables and arrays keep their numbers. */
+  constructor(previous?: Pick<StageCode, 'variables' | 'arrays'>) {
+    this.variables = [...(previous?.variables ?? [])];
+    this.arrays = [...(previous?.arrays ?? [])];
+  }
+
+  /** Equal constants are the same object. */
+  constant(type: ScalarType, number: number): Value {
+    const immediate = type === 'float' ? Math.fround(number) : number | 0;
+    const key = type === 'float' ? floatBits(number) : immediate;
+    let value = this.constants[type].get(key);
+    if (!value) {
+      value = this.create('constant', type, [], immediate);
+      this.constants[type].set(key, value);
+    }
+    return value;
+  }
+
+  float(number: number): Value {
+    return this.constant('float', number);
+  }
+
+  int(number: number): Value {
+    return this.constant('int', number);
+  }
+
+  bool(truth: boolean): Value {
+    return this.constant('bool', +truth);
+  }
+
+  op(op: ArithmeticOp, ...args: Value[]): Value {
+    const type = resultType(op) ?? (args[1].type as ScalarType);
+    if (args.every(isConstant)) {
+      return this.constant(type, fold(op, args[0].immediate, args[1]?.immediate, args[2]?.immediate));
+    }
+    if (COMMUTATIVE.has(op) && !isConstant(args[1]) && (isConstant(args[0]) || args[0].id > args[1].id)) args.reverse();
+    return simplify(this, op, args) ?? this.numbered(op, type, args, 0);
+  }
+
+  /** Any instruction, from its parts. */
+  value(op: Op, type: Value['type'], args: Value[] = [], immediate = 0): Value {
+    if (isArithmetic(op)) return this.op(op, ...args);
+    if (op === 'constant') return this.constant(type as ScalarType, immediate);
+    if (op === 'uniformAt' && isConstant(args[0]))
+      return this.value('uniform', type, [], immediate + args[0].immediate);
+    const table = op === 'loadAt' ? this.arrays[immediate].constants : undefined;
+    if (table && isConstant(args[0])) return this.constant(type as ScalarType, table[args[0].immediate]);
+    if (table || (op !== 'load' && op !== 'loadAt')) return this.numbered(op, type, args, immediate);
+    const load = this.create(op, type, args, immediate);
+    this.append(load);
+    return load;
+  }
+
+  /** A new variable's number. */
+  variable(type: ScalarType): number {
+    return this.variables.push(type) - 1;
+  }
+
+  load(variable: number): Value {
+    return this.value('load', this.variables[variable], [], variable);
+  }
+
+  store(variable: number, value: Value): void {
+    this.append({ kind: 'store', variable, value });
+  }
+
+  append(statement: Statement): void {
+    this.statements.push(statement);
+  }
+
+  /** The statements that `write` appends, for the caller to put in an `if`, a block or a loop. */
+  nested(write: () => void): Statement[] {
+    const outer = this.statements;
+    const inner: Statement[] = [];
+    const scopeStart = this.availableKeys.length;
+    this.statements = inner;
+    write();
+    this.statements = outer;
+    for (const key of this.availableKeys.splice(scopeStart)) this.available.delete(key);
+    return inner;
+  }
+
+  /** An `if`, or only the side that a constant condition takes, or nothing if both sides are empty. */
+  branch(condition: Value, writeTrue: () => void, writeFalse: () => void = () => {}): void {
+    if (isConstant(condition)) {
+      (condition.immediate ? writeTrue : writeFalse)();
+      return;
+    }
+    const whenTrue = this.nested(writeTrue);
+    const whenFalse = this.nested(writeFalse);
+    if (whenTrue.length + whenFalse.length > 0) this.append({ kind: 'if', condition, whenTrue, whenFalse });
+  }
+
+  finish(stage: ShaderStage): StageCode {
+    return {
+      stage,
+      body: this.statements,
+      variables: this.variables,
+      arrays: this.arrays,
+      valueCount: this.valueCount,
+    };
+  }
+
+  private create(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
+    return { kind: 'value', id: this.valueCount++, op, type, args, immediate };
+  }
+
+  private numbered(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
+    let key = `${op} ${immediate}`;
+    for (const arg of args) key += ` ${arg.id}`;
+    let value = this.available.get(key);
+    if (!value) {
+      value = this.create(op, type, args, immediate);
+      this.append(value);
+      this.available.set(key, value);
+      this.availableKeys.push(key);
+    }
+    return value;
+  }
+}
