@@ -1,0 +1,28 @@
+// Procedural, seeded workloads as plain data in WebGL2 terms. No dependencies; runs in Node and browsers.
+//
+//   workload = { width, height, samples: 1 | 4, clearColor: [r, g, b, a], draws: [draw] }
+//   draw     = { vertex, fragment,            GLSL ES 3.00 source
+//                mode: 'triangles',
+//                attributes: { name: { data: Float32Array, size } },
+//                indices?: Uint32Array,
+//                uniforms: { name: number[] },  matrices are column-major
+//                textures: { name: texture },
+//                depthTest, depthWrite,       depth is cleared to 1 and compared with LESS
+//                cull: 'none' | 'back',       counter-clockwise is the front
+//                blend: 'none' | 'alpha' }    SRC_ALPHA, ONE_MINUS_SRC_ALPHA; alpha: ONE, ONE_MINUS_SRC_ALPHA
+//   texture  = { width, height, data: Uint8Array (RGBA, first row is t = 0),
+//                filter: 'nearest' | 'bilinear' | 'trilinear', wrap: 'repeat' | 'clamp' }
+//
+// Mipmaps are the renderer's to generate. No sRGB conversion, no dithering. Draws that share an array or a
+// texture hold the same object. A seed moves geometry, camera and texels but keeps the load alike.
+
+import { blend } from './blend.js';
+import { dense } from './dense.js';
+import { draws } from './draws.js';
+import { fill } from './fill.js';
+import { model, modelMsaa } from './model.js';
+import { shader } from './shader.js';
+import { textured } from './textured.js';
+
+/** Every builder by name: workloads[name]({ seed }). */
+export const workloads = { fill, textured, model, 'model-msaa': modelMsaa, dense, draws, blend, shader };

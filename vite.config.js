@@ -1,0 +1,31 @@
+// Builds the package. The demo has a configuration of its own.
+import { readFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import { defineConfig, esmExternalRequirePlugin } from 'vite';
+
+/** The entry has the kernel inlined; this copy is for those who would inspect it or load it themselves. */
+const shipKernel = {
+  name: 'ship-kernel',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'kernel.wasm', source: readFileSync('build/kernel.wasm') });
+  },
+};
+
+export default defineConfig({
+  logLevel: 'warn',
+  build: {
+    target: 'es2022',
+    lib: {
+      entry: { index: 'src/index.ts', scene: 'src/scene/index.ts', cli: 'src/cli/main.ts' },
+      formats: ['es'],
+    },
+    // Users' bundlers minify; in Node, stack traces and profiles stay readable.
+    minify: false,
+    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
+    rolldownOptions: {
+      // Every library is bundled. Only Node's own modules are left out, and only the command imports them.
+      plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel],
+      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+    },
+  },
+});
