@@ -2,7 +2,7 @@ import { scale, TAU } from './parts/math.js';
 import { quads } from './parts/mesh.js';
 import { generator, tilingNoise } from './parts/random.js';
 import { glsl, HEIGHT, scene, WIDTH } from './parts/scene.js';
-import { texture } from './parts/texture.js';
+import { hue, texture } from './parts/texture.js';
 
 const { abs, cos, hypot, min, sin } = Math;
 
