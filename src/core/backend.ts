@@ -15,6 +15,8 @@ export interface Resource {
 export interface WordBuffer extends Resource {
   /** Copies the words' bits. */
   write(firstWord: number, words: Float32Array | Int32Array | Uint32Array): void;
+  /** Fills `words` with what was written, so that the pipeline need keep no copy of a mesh. */
+  read(firstWord: number, words: Uint32Array): void;
 }
 
 /** A rectangle of pixels, from the top left. */
