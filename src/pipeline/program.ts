@@ -1,0 +1,62 @@
+import type { Resource } from '../core/backend.js';
+import type { Color } from '../core/image.js';
+import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import { Handle, type Holdings } from './device.js';
+import { UniformBinder } from './uniforms.js';
+import { checkOptions, invalid } from './validate.js';
+
+const STAGES = new Set(['vertex', 'fragment'] as const);
+
+const WIRE_COLOR = 'rastra_wireframeColor';
+const WIRE_FRAGMENT = `#version 300 es
+uniform highp vec4 ${WIRE_COLOR};
+out highp vec4 color;
+void main() { color = ${WIRE_COLOR}; }`;
+
+/** A vertex and a fragment shader, compiled and linked. */
+export class Program extends Handle {
+  /** @internal */
+  static readonly maker = 'createProgram';
+  /** @internal */
+  readonly layout: ProgramInterface;
+  /** @internal */
+  readonly code: Resource;
+  /** @internal */
+  readonly binder: UniformBinder;
+  readonly #vertexSource: string;
+  #wireProgram: Program | undefined;
+
+  /** @internal */
+  constructor(holdings: Holdings, sources: ShaderSources) {
+    super(holdings);
+    checkOptions('createProgram', sources, STAGES);
+    for (const stage of STAGES) {
+      if (typeof sources[stage] !== 'string') throw invalid(stage, 'a string of GLSL', sources[stage]);
+    }
+    const { device } = holdings;
+    const { layout, code } = device.compile(sources);
+    this.layout = layout;
+    this.code = holdings.add(device.backend.createProgram(layout, code));
+    this.binder = new UniformBinder(device, layout);
+    this.#vertexSource = sources.vertex;
+  }
+
+  /** The attributes that the vertex shader reads, and so that a geometry must have. */
+  get attributeNames(): string[] {
+    return this.layout.attributes.map(({ name }) => name);
+  }
+
+  /** The uniforms and samplers that either shader declares, with structs spelt out: `lights[1].color`. */
+  get uniformNames(): string[] {
+    return [...this.layout.uniforms, ...this.layout.samplers].map(({ name }) => name);
+  }
+
+  /** @internal The same vertex shader, with the uniforms last bound, drawing in one colour. */
+  inFlatColor(color: Color): Program {
+    this.#wireProgram ??= new Program(this.holdings, { vertex: this.#vertexSource, fragment: WIRE_FRAGMENT });
+    const { binder, layout } = this.#wireProgram;
+    binder.copyShared(layout, this.layout, this.binder.store);
+    binder.store.floats.set(color, layout.uniforms.find(({ name }) => name === WIRE_COLOR)?.firstWord);
+    return this.#wireProgram;
+  }
+}

@@ -1,0 +1,36 @@
+import { ArgumentError } from '../core/errors.js';
+import type { Image } from '../core/image.js';
+
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+
+/** Kept so that a frame allocates nothing. */
+const stagingImages = new WeakMap<Canvas, ImageData>();
+
+/** Shows the premultiplied pixels that `fill` writes, and gives the canvas their size. */
+export function presentPixels(canvas: Canvas, width: number, height: number, fill: (image: Image) => void): void {
+  const context = (canvas as OffscreenCanvas).getContext('2d');
+  if (!context) throw new ArgumentError('the canvas already has a context that is not "2d", such as WebGL');
+  let image = stagingImages.get(canvas);
+  if (image?.width !== width || image.height !== height) {
+    image = context.createImageData(width, height);
+    stagingImages.set(canvas, image);
+  }
+  fill(image);
+  unpremultiply(image.data);
+  // Setting a size resets the canvas, even to the size that it has.
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+  context.putImageData(image, 0, 0);
+}
+
+/** Blending leaves colours multiplied by alpha, as a WebGL canvas expects, but `putImageData` takes them straight. */
+function unpremultiply(rgba: Uint8ClampedArray): void {
+  for (let at = 0; at < rgba.length; at += 4) {
+    const alpha = rgba[at + 3];
+    if (alpha === 255 || alpha === 0) continue;
+    const scale = 255 / alpha;
+    rgba[at] *= scale;
+    rgba[at + 1] *= scale;
+    rgba[at + 2] *= scale;
+  }
+}
