@@ -1,0 +1,50 @@
+// The pipeline in plain TypeScript: the reference for the WebAssembly kernel, and the place to learn how it all works.
+//
+//   vertices.ts    runs the vertex shader and projects its positions to the screen
+//   primitives.ts  joins vertices into triangles, lines and points, which clip.ts cuts down to size
+//   triangle.ts    says which samples a triangle covers, and at what depth
+//   raster.ts      walks over those samples: depth test, interpolate.ts, fragment shader, blend.ts
+
+import type { Backend, Counters } from '../../core/backend.js';
+import type { JsShaderCode } from '../../core/js-shader.js';
+import { JsBuffer } from './memory.js';
+import { Assembler } from './primitives.js';
+import { JsProgram } from './program.js';
+import { Rasterizer } from './raster.js';
+import { JsTarget } from './target.js';
+import { JsTexture } from './texture.js';
+import { Vertices } from './vertices.js';
+
+const noCounts = (): Counters => ({ triangles: 0, clipped: 0, culled: 0, fragments: 0 });
+
+export function createJsBackend(): Backend<JsShaderCode> {
+  const counters = noCounts();
+  const vertices = new Vertices();
+  const rasterizer = new Rasterizer(vertices, counters);
+  const assembler = new Assembler(vertices, rasterizer, counters);
+
+  return {
+    createProgram: (program, code) => new JsProgram(program, code),
+    createBuffer: (words) => new JsBuffer(words),
+    createTexture: (descriptor) => new JsTexture(descriptor),
+    createTarget: (width, height, samples) => new JsTarget(width, height, samples),
+
+    draw(call) {
+      const program = call.program as JsProgram;
+      program.bind(call);
+      rasterizer.bind(call);
+      for (let instance = 0; instance < call.instances; instance++) {
+        vertices.shade(call, instance);
+        assembler.drawPrimitives(call);
+      }
+    },
+
+    takeCounters() {
+      const taken = { ...counters };
+      Object.assign(counters, noCounts());
+      return taken;
+    },
+
+    dispose: () => vertices.dispose(),
+  };
+}

@@ -1,0 +1,187 @@
+import type { TexelFilter, TextureDescriptor, Wrap } from '../../core/backend.js';
+import { texelAcrossSeam } from '../../core/cube.js';
+import type { JsSampler } from '../../core/js-shader.js';
+import type { MipLevel } from './mip-level.js';
+import { clamp, OUTCOMES, passes, saturate } from './numbers.js';
+
+/** Brings a coordinate into 0..1. */
+const wrap = (coordinate: number, mode: Wrap): number => {
+  if (mode === 'repeat') return saturate(coordinate - Math.floor(coordinate));
+  if (mode === 'clamp') return saturate(coordinate);
+  return saturate(1 - Math.abs(coordinate - 2 * Math.floor(coordinate / 2) - 1));
+};
+
+/** Every filter is a weighted sum of texels, which builds up in `red`, `green`, `blue` and `alpha`. */
+export class Sampler implements JsSampler {
+  readonly width: number;
+  readonly height: number;
+  readonly levels: number;
+  readonly needsLevel: boolean;
+
+  u = NaN;
+  v = NaN;
+  face = 0;
+  level = NaN;
+  reference = NaN;
+
+  red = NaN;
+  green = NaN;
+  blue = NaN;
+  alpha = NaN;
+
+  private readonly descriptor: TextureDescriptor;
+  private readonly mips: readonly MipLevel[];
+  /** The share of the sum that the level being filtered has. */
+  private weight = NaN;
+  /** Whether texels are compared with `reference`, and the outcomes summed. */
+  private comparing = false;
+  private readonly outcomes: number;
+
+  constructor(descriptor: TextureDescriptor, mips: readonly MipLevel[]) {
+    const { width, height, faces, format, levels, magnify, minify, mipmap, compare } = descriptor;
+    const [wrapS, wrapT]: Wrap[] = faces === 6 ? ['clamp', 'clamp'] : [descriptor.wrapS, descriptor.wrapT];
+    this.descriptor = { width, height, faces, format, levels, magnify, minify, mipmap, compare, wrapS, wrapT };
+    this.width = width;
+    this.height = height;
+    this.levels = levels;
+    this.needsLevel = levels > 1 || minify !== magnify;
+    this.mips = mips;
+    this.outcomes = OUTCOMES[compare];
+  }
+
+  sampleColor(): void {
+    const { magnify, minify, mipmap } = this.descriptor;
+    this.begin();
+    if (!(this.level > 0)) {
+      this.addLevel(0, magnify);
+      return;
+    }
+    const level = Math.min(this.level, this.levels - 1);
+    const finer = (mipmap === 'nearest' ? Math.ceil(level - 0.5) : level) | 0;
+    if (mipmap === 'linear' && level > finer) {
+      this.weight = level - finer;
+      this.addLevel(finer + 1, minify);
+      this.weight = 1 - this.weight;
+    }
+    this.addLevel(finer, minify);
+  }
+
+  sampleShadow(): void {
+    this.begin();
+    this.reference = Math.fround(saturate(this.reference));
+    this.comparing = true;
+    this.addLevel(0, this.descriptor.magnify);
+    this.comparing = false;
+  }
+
+  fetchTexel(x: number, y: number, level: number): void {
+    const mip = this.mips[clamp(level, 0, this.levels - 1)];
+    this.red = this.green = this.blue = this.alpha = 0;
+    this.addTexel(mip, mip.indexOf(0, clamp(x, 0, mip.width - 1), clamp(y, 0, mip.height - 1)), 1);
+  }
+
+  private begin(): void {
+    const { wrapS, wrapT, faces } = this.descriptor;
+    this.u = wrap(this.u, wrapS);
+    this.v = wrap(this.v, wrapT);
+    if (this.face < 0 || this.face >= faces) this.face = 0;
+    this.red = this.green = this.blue = this.alpha = 0;
+    this.weight = 1;
+  }
+
+  private addLevel(level: number, filter: TexelFilter): void {
+    if (filter === 'linear') this.addBilinear(this.mips[level]);
+    else this.addNearest(this.mips[level]);
+  }
+
+  private addNearest(mip: MipLevel): void {
+    const x = Math.min((this.u * mip.width) | 0, mip.width - 1);
+    const y = Math.min((this.v * mip.height) | 0, mip.height - 1);
+    this.addTexel(mip, mip.indexOf(this.face, x, y), this.weight);
+  }
+
+  /** The four texels whose centres surround the point, each weighted by how near it is. */
+  private addBilinear(mip: MipLevel): void {
+    const { width, height, words } = mip;
+    const x = this.u * width + 0.5;
+    const y = this.v * height + 0.5;
+    const x1 = x | 0;
+    const y1 = y | 0;
+
+    const upper = this.weight * (y - y1);
+    const lower = this.weight - upper;
+    const w10 = lower * (x - x1);
+    const w00 = lower - w10;
+    const w11 = upper * (x - x1);
+    const w01 = upper - w11;
+
+    let i11 = mip.indexOf(this.face, x1, y1);
+    let i01 = i11 - 1;
+    let i10 = i11 - width;
+    let i00 = i10 - 1;
+    if (x1 === 0 || y1 === 0 || x1 === width || y1 === height) {
+      i00 = this.indexNearEdge(mip, x1 - 1, y1 - 1);
+      i10 = this.indexNearEdge(mip, x1, y1 - 1);
+      i01 = this.indexNearEdge(mip, x1 - 1, y1);
+      i11 = this.indexNearEdge(mip, x1, y1);
+    }
+
+    if (mip.format !== 'rgba8' && mip.format !== 'srgba8') {
+      this.addTexel(mip, i00, w00);
+      this.addTexel(mip, i10, w10);
+      this.addTexel(mip, i01, w01);
+      this.addTexel(mip, i11, w11);
+      return;
+    }
+
+    // The same sum written out, for the formats in which most of a textured frame's time goes.
+    const a = words[i00];
+    const b = words[i10];
+    const c = words[i01];
+    const d = words[i11];
+    const decode = mip.decode;
+    this.red += decode[a & 255] * w00 + decode[b & 255] * w10 + (decode[c & 255] * w01 + decode[d & 255] * w11);
+    this.green +=
+      decode[(a >> 8) & 255] * w00 +
+      decode[(b >> 8) & 255] * w10 +
+      (decode[(c >> 8) & 255] * w01 + decode[(d >> 8) & 255] * w11);
+    this.blue +=
+      decode[(a >> 16) & 255] * w00 +
+      decode[(b >> 16) & 255] * w10 +
+      (decode[(c >> 16) & 255] * w01 + decode[(d >> 16) & 255] * w11);
+    this.alpha += ((a >>> 24) * w00 + (b >>> 24) * w10 + ((c >>> 24) * w01 + (d >>> 24) * w11)) * (1 / 255);
+  }
+
+  /** Finds a texel that may be one step off the level. There, mirroring is the same as clamping. */
+  private indexNearEdge(mip: MipLevel, x: number, y: number): number {
+    const { width, height } = mip;
+    const { faces, wrapS, wrapT } = this.descriptor;
+    if (faces === 6) {
+      const texel = texelAcrossSeam(this.face, x, y, width);
+      return mip.indexOf(texel.face, texel.x | 0, texel.y | 0);
+    }
+    return mip.indexOf(
+      0,
+      wrapS === 'repeat' ? (x + width) % width : clamp(x, 0, width - 1),
+      wrapT === 'repeat' ? (y + height) % height : clamp(y, 0, height - 1),
+    );
+  }
+
+  private addTexel({ format, data, decode }: MipLevel, index: number, weight: number): void {
+    const at = index * 4;
+    if (format === 'depth') {
+      this.red += weight * (this.comparing ? Number(passes(this.outcomes, this.reference, data[index])) : data[index]);
+      this.alpha += weight;
+    } else if (format === 'rgba32f') {
+      this.red += weight * data[at];
+      this.green += weight * data[at + 1];
+      this.blue += weight * data[at + 2];
+      this.alpha += weight * data[at + 3];
+    } else {
+      this.red += weight * decode[data[at]];
+      this.green += weight * decode[data[at + 1]];
+      this.blue += weight * decode[data[at + 2]];
+      this.alpha += weight * (data[at + 3] / 255);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Which samples a triangle covers, by edge functions (Pineda, 1988).
+
+import type { Rect } from '../../core/backend.js';
+import { HALF_PIXEL, PIXEL, SCREEN_X, SCREEN_Y } from './vertex-record.js';
+
+/** Where a pixel's samples are, in steps from its top left corner. */
+export interface SamplePattern {
+  count: number;
+  x: Int32Array;
+  y: Int32Array;
+  /** No sample is further than this from the centre, along either axis. */
+  reach: number;
+}
+
+export const SAMPLE_PATTERNS: Record<1 | 4, SamplePattern> = {
+  1: { count: 1, x: Int32Array.of(HALF_PIXEL), y: Int32Array.of(HALF_PIXEL), reach: 0 },
+  4: { count: 4, x: Int32Array.of(96, 224, 32, 160), y: Int32Array.of(224, 160, 96, 32), reach: 96 },
+};
+
+/**
+ * The function perX × x + perY × y + constant, which is zero along an edge and grows towards the inside. Coordinates are
+ * integers below 2²⁴, so its terms stay below 2⁵⁰ and are exact.
+ */
+class Edge {
+  perX = NaN;
+  perY = NaN;
+  constant = NaN;
+
+  /** The inside is to the left of the way from (x0, y0) to (x1, y1), as the picture is seen. */
+  join(x0: number, y0: number, x1: number, y1: number): void {
+    this.perX = y1 - y0;
+    this.perY = x0 - x1;
+    // The top-left rule: a sample exactly on the edge is inside only if the triangle is to its right, or squarely below.
+    const ownsTies = y1 > y0 || (y1 === y0 && x0 > x1);
+    this.constant = -(this.perX * x0 + this.perY * y0) - (ownsTies ? 0 : 1);
+  }
+
+  admits(x: number, y: number): boolean {
+    return this.perX * x + this.perY * y + this.constant >= 0;
+  }
+}
+
+/** Twice the area of a triangle on the screen: positive if its corners run counter-clockwise as seen. */
+export function signedArea(records: Int32Array, a: number, b: number, c: number): number {
+  const x = records[a + SCREEN_X];
+  const y = records[a + SCREEN_Y];
+  return (
+    (records[c + SCREEN_X] - x) * (records[b + SCREEN_Y] - y) -
+    (records[b + SCREEN_X] - x) * (records[c + SCREEN_Y] - y)
+  );
+}
+
+export class Triangle {
+  pattern = SAMPLE_PATTERNS[1];
+
+  /** The bounding box, in pixels; `right` and `bottom` are just outside it. */
+  left = 0;
+  top = 0;
+  right = 0;
+  bottom = 0;
+
+  /** What `findSpan` left of a row of the box; `spanEnd` is just outside it. */
+  spanStart = 0;
+  spanEnd = 0;
+
+  private readonly edges = [new Edge(), new Edge(), new Edge()];
+
+  /** Takes three vertices in counter-clockwise order. Returns false if their bounding box holds no sample. */
+  setUp(records: Int32Array, a: number, b: number, c: number, scissor: Rect): boolean {
+    const ax = records[a + SCREEN_X];
+    const ay = records[a + SCREEN_Y];
+    const bx = records[b + SCREEN_X];
+    const by = records[b + SCREEN_Y];
+    const cx = records[c + SCREEN_X];
+    const cy = records[c + SCREEN_Y];
+
+    const firstSample = HALF_PIXEL - this.pattern.reach;
+    const lastSample = HALF_PIXEL + this.pattern.reach;
+    this.left = Math.max(scissor.x, pixelOf(Math.min(ax, bx, cx) - lastSample - 1) + 1);
+    this.top = Math.max(scissor.y, pixelOf(Math.min(ay, by, cy) - lastSample - 1) + 1);
+    this.right = Math.min(scissor.x + scissor.width, pixelOf(Math.max(ax, bx, cx) - firstSample) + 1);
+    this.bottom = Math.min(scissor.y + scissor.height, pixelOf(Math.max(ay, by, cy) - firstSample) + 1);
+    if (this.left >= this.right || this.top >= this.bottom) return false;
+
+    this.edges[0].join(ax, ay, bx, by);
+    this.edges[1].join(bx, by, cx, cy);
+    this.edges[2].join(cx, cy, ax, ay);
+    return true;
+  }
+
+  /**
+   * Narrows a row of the box to the pixels that may have a sample inside, by solving each edge function for x. With one
+   * sample to a pixel, these are exactly the pixels that the triangle covers.
+   */
+  findSpan(y: number): void {
+    let start = this.left;
+    let end = this.right;
+    for (let n = 0; n < 3; n++) {
+      const { perX, perY, constant } = this.edges[n];
+      const atCentre = perX * HALF_PIXEL + perY * (y * PIXEL + HALF_PIXEL) + constant;
+      const atBest = atCentre + this.pattern.reach * (Math.abs(perX) + Math.abs(perY));
+      if (perX > 0) start = Math.max(start, Math.ceil(-atBest / (perX * PIXEL)));
+      else if (perX < 0) end = Math.min(end, Math.floor(-atBest / (perX * PIXEL)) + 1);
+      else if (atBest < 0) end = this.left;
+    }
+    this.spanStart = Math.min(start, this.right) | 0;
+    this.spanEnd = Math.max(end, this.left) | 0;
+  }
+
+  boxHolds(x: number, y: number): boolean {
+    return x >= this.left && x < this.right && y >= this.top && y < this.bottom;
+  }
+
+  /** A bit for each of a pixel's samples that is inside. */
+  coverage(x: number, y: number): number {
+    const { pattern } = this;
+    let mask = 0;
+    for (let sample = 0; sample < pattern.count; sample++)
+      if (this.contains(x * PIXEL + pattern.x[sample], y * PIXEL + pattern.y[sample])) mask |= 1 << sample;
+    return mask;
+  }
+
+  contains(screenX: number, screenY: number): boolean {
+    const { edges } = this;
+    return edges[0].admits(screenX, screenY) && edges[1].admits(screenX, screenY) && edges[2].admits(screenX, screenY);
+  }
+}
+
+const pixelOf = (screen: number): number => screen >> 8;

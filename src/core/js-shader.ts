@@ -1,0 +1,92 @@
+// How the TypeScript back end and a shader compiled to JavaScript talk.
+//
+// Numbers pass through arrays and fields that are made once, because an engine allocates each fraction that it passes
+// as an argument or a result.
+
+/** The emitter's output: for each stage, the body of a function of `(environment, io)` that returns a `JsStage`. */
+export interface JsShaderCode {
+  vertex: string;
+  fragment: string;
+}
+
+export interface JsStage<Result = void> {
+  /** Computes what depends only on uniforms. Called once per draw, before `run`. */
+  prepare(): void;
+  /** Shades the vertex or fragment in `io`. */
+  run(): Result;
+}
+
+/**
+ * What `run` returns if the program needs quads: a coroutine that shades one fragment after another. Where it needs its
+ * neighbours it fills in `operands` and yields a number that grows along the source. After a fragment it yields FINISHED.
+ */
+export type QuadLane = Iterator<number, never>;
+export const FINISHED = 2 ** 30 - 1;
+export const MAX_OPERANDS = 16;
+
+/** The contents change from draw to draw; the arrays stay. */
+export interface ShaderEnvironment {
+  readonly uniforms: Int32Array;
+  readonly samplers: (JsSampler | undefined)[];
+  /** Throws. */
+  loopBudgetPassed(): never;
+}
+
+/** The IR's texture operations. Each method reads the fields named after its operands; any value is safe. */
+export interface JsSampler {
+  readonly width: number;
+  readonly height: number;
+  readonly levels: number;
+  /** False if the texture has one level and one filter. */
+  readonly needsLevel: boolean;
+
+  u: number;
+  v: number;
+  face: number;
+  level: number;
+  reference: number;
+
+  sampleColor(): void;
+  /** Gives its result in `red`. */
+  sampleShadow(): void;
+  fetchTexel(x: number, y: number, level: number): void;
+
+  readonly red: number;
+  readonly green: number;
+  readonly blue: number;
+  readonly alpha: number;
+}
+
+/** Where the outputs of a vertex shader lie, in words. Position is x, y, z and w; varyings go by slot. */
+export const VERTEX_OUTPUT = { position: 0, pointSize: 4, varying: 5 } as const;
+
+export interface VertexIo {
+  /** Words, by slot. */
+  readonly attributes: Int32Array;
+  vertexId: number;
+  instanceId: number;
+  readonly outputs: Int32Array;
+}
+
+export interface FragmentIo {
+  /** Smooth and centroid varyings, by slot. */
+  readonly varyings: Float64Array;
+  /** The words of flat varyings, by slot. */
+  readonly flats: Int32Array;
+  /** Slot n's derivative rightwards is at 2n, and its derivative upwards at 2n + 1. */
+  readonly gradients: Float64Array;
+  readonly fragCoord: Float64Array;
+  frontFacing: boolean;
+
+  /** Outputs, not yet clamped. */
+  readonly color: Float64Array;
+  depth: number;
+  /** Written by every run of a shader that can discard. */
+  discarded: boolean;
+
+  /** When a `QuadLane` goes on, the differences of its operands are in `dFdx` and `dFdy`. */
+  readonly operands: Float64Array;
+  operandCount: number;
+  readonly dFdx: Float64Array;
+  readonly dFdy: Float64Array;
+}

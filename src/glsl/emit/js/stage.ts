@@ -1,0 +1,305 @@
+import { FINISHED, MAX_OPERANDS, VERTEX_OUTPUT } from '../../../core/js-shader.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { ProgramInterface } from '../../../core/program.js';
+import type { ArrayInfo, Op, StageCode, Statement, Value } from '../../ir/types.js';
+import { ARITHMETIC_PRELUDE, arithmetic, jumps, literal } from './arithmetic.js';
+import { element, local, type Place, SharedMemory, word, wordViews } from './places.js';
+import { isDerivative, MAIN, PREPARE, type Routine, Routines } from './routines.js';
+import { LOOP_BUDGET, Usage } from './usage.js';
+
+/** A value that is used once is written into its user, as long as the expression stays this short. */
+const LONGEST_INLINED = 200;
+/** What these read can change before their user is reached. */
+const READS_STATE = new Set<Op>(['load', 'loadAt', 'channel', 'sampleShadow', 'dFdx', 'dFdy']);
+/** A discarded fragment runs on for its quad's sake, but only for so many loop iterations: it may have no other way out. */
+const ITERATIONS_AFTER_DISCARD = 1024;
+
+const CHANNELS = ['red', 'green', 'blue', 'alpha'];
+
+const STAGE_PRELUDES = {
+  vertex: `${wordViews('io', 'attributes')}\n${wordViews('io', 'outputs')}`,
+  fragment: `const { varyings, gradients, fragCoord, color, operands, dFdx, dFdy } = io;\n${wordViews('io', 'flats')}`,
+};
+
+/** The body of a function of `(environment, io)` that returns a `JsStage`. */
+export function emitStage(code: StageCode, program: ProgramInterface): string {
+  return new StageWriter(code, program).write();
+}
+
+class StageWriter {
+  private readonly code: StageCode;
+  private readonly program: ProgramInterface;
+  private readonly coroutine: boolean;
+  private readonly routines: Routines;
+  private readonly usage: Usage;
+  private readonly memory = new SharedMemory();
+  private readonly variables = new Map<number, Place>();
+  private readonly expressions = new Map<Value, string>();
+  private readonly lines = new Map<Routine, string[]>();
+  private routine = MAIN;
+  private pauses = 0;
+
+  constructor(code: StageCode, program: ProgramInterface) {
+    this.code = code;
+    this.program = program;
+    this.coroutine = code.stage === 'fragment' && program.features.needsQuads;
+    this.routines = new Routines(code.body, this.coroutine);
+    this.usage = new Usage(code.body, this.routines);
+    for (const routine of [PREPARE, MAIN, ...this.routines.parts.values()]) this.lines.set(routine, []);
+  }
+
+  write(): string {
+    const { stage, arrays, body } = this.code;
+    this.within(PREPARE, () => {
+      for (const value of this.routines.hoisted) this.value(value);
+    });
+    this.initialise();
+    this.list(body);
+
+    const functions = [...this.lines].map(([routine, lines]) =>
+      routine === MAIN && this.coroutine
+        ? `function* run() { for (;;) {\n${lines.join('\n')}\nyield ${FINISHED};\n} }`
+        : `const ${routine.name} = () => {\n${lines.join('\n')}\n};`,
+    );
+    return [
+      "'use strict';",
+      ARITHMETIC_PRELUDE,
+      'const { samplers, loopBudgetPassed } = environment;',
+      wordViews('environment', 'uniforms'),
+      STAGE_PRELUDES[stage],
+      this.memory.declaration(),
+      ...arrays.map(declareArray),
+      ...functions,
+      'return { prepare, run };',
+    ].join('\n');
+  }
+
+  private line(text: string): void {
+    this.lines.get(this.routine)?.push(text);
+  }
+
+  private within(routine: Routine, write: () => void): void {
+    const outer = this.routine;
+    this.routine = routine;
+    write();
+    this.routine = outer;
+  }
+
+  private initialise(): void {
+    for (const [variable, users] of this.usage.variables) {
+      const isBudget = variable === LOOP_BUDGET;
+      const type = isBudget ? 'int' : this.code.variables[variable];
+      const initial = literal(type, isBudget ? LIMITS.loopIterations : 0);
+      const [user] = users;
+      const isLocal = users.size === 1 && !user.repeats;
+      const place = isLocal ? local(isBudget ? 'budget' : `x${variable}`) : this.memory.reserve(type);
+      this.variables.set(variable, place);
+      if (isLocal) this.within(user, () => this.line(`let ${place.write(initial)}`));
+      else this.line(place.write(initial));
+    }
+    this.code.arrays.forEach(({ constants }, index) => {
+      if (!constants) this.line(`array${index}.fill(0);`);
+    });
+    if (this.code.stage === 'fragment' && this.program.features.discards) this.line('io.discarded = false;');
+  }
+
+  private list(list: Statement[]): void {
+    for (let index = 0; index < list.length; ) {
+      const part = this.routines.parts.get(list[index]);
+      if (part && part !== this.routine) {
+        this.line(`${part.name}();`);
+        this.within(part, () => this.list(part.body));
+        index += part.body.length;
+      } else if (isDerivative(list[index])) {
+        index += this.derivatives(list, index);
+      } else {
+        this.statement(list[index++]);
+      }
+    }
+  }
+
+  private statement(statement: Statement): void {
+    switch (statement.kind) {
+      case 'value':
+        if (!this.routines.hoisted.has(statement)) this.value(statement);
+        break;
+      case 'store':
+        this.line(this.variable(statement.variable).write(this.read(statement.value)));
+        break;
+      case 'storeAt':
+        this.line(this.arrayElement(statement.array, statement.index).write(this.read(statement.value)));
+        break;
+      case 'if':
+        this.line(`if (${this.read(statement.condition)}) {`);
+        this.list(statement.whenTrue);
+        if (statement.whenFalse.length > 0) this.line('} else {');
+        this.list(statement.whenFalse);
+        this.line('}');
+        break;
+      case 'block':
+        this.line(`label${statement.label}: {`);
+        this.list(statement.body);
+        this.line('}');
+        break;
+      case 'loop':
+        this.line(`label${statement.label}: for (;;) {`);
+        this.list(statement.body);
+        this.endIteration(statement);
+        this.line('}');
+        break;
+      case 'exit':
+        this.line(`break label${statement.label};`);
+        break;
+      case 'discard':
+        this.discard();
+        break;
+      case 'output':
+        this.line(this.output(statement).write(this.read(statement.value)));
+    }
+  }
+
+  private endIteration(loop: Statement): void {
+    const overrun = this.coroutine ? '{ if (io.discarded) break; loopBudgetPassed(); }' : 'loopBudgetPassed();';
+    this.line(`if (--${this.variable(LOOP_BUDGET).read} < 0) ${overrun}`);
+    // No lane of a quad may start the next iteration while another is still in this one.
+    if (this.routines.pauses(loop)) this.pause(0);
+  }
+
+  private discard(): void {
+    const budget = this.variable(LOOP_BUDGET);
+    this.line('io.discarded = true;');
+    this.line(this.coroutine ? budget.write(`min(${budget.read}, ${ITERATIONS_AFTER_DISCARD})`) : 'return;');
+  }
+
+  /** Writes the derivatives that stand together from `start`, with one pause for all. Returns their number. */
+  private derivatives(list: Statement[], start: number): number {
+    const group: Value[] = [];
+    for (const next of list.slice(start, start + MAX_OPERANDS)) {
+      if (!isDerivative(next) || group.includes(next.args[0])) break;
+      this.line(`operands[${group.length}] = ${this.read(next.args[0])};`);
+      group.push(next);
+    }
+    this.pause(group.length);
+    for (const [index, value] of group.entries()) this.define(value, `${value.op}[${index}]`);
+    return group.length;
+  }
+
+  private pause(operandCount: number): void {
+    this.line(`io.operandCount = ${operandCount}; yield ${this.pauses++};`);
+  }
+
+  private output({ name, index, value }: Extract<Statement, { kind: 'output' }>): Place {
+    if (name === 'color') return element('color', index, 'float');
+    if (name === 'depth') return local('io.depth');
+    return word('outputs', VERTEX_OUTPUT[name] + index, value.type);
+  }
+
+  private value(value: Value): void {
+    if (value.op === 'channel' || value.op === 'constant') return;
+    if (value.type === 'texel' || value.op === 'sampleShadow') this.sample(value);
+    else this.define(value, this.expression(value));
+  }
+
+  private sample(value: Value): void {
+    const sampler = `t${value.id}`;
+    const args = value.args.map((arg) => this.read(arg));
+    this.line(`const ${sampler} = samplers[${value.immediate}];`);
+    if (value.op === 'fetchTexel') {
+      this.line(`${sampler}.fetchTexel(${args.join(', ')});`);
+    } else {
+      const fields = ['u', 'v', 'face', value.op === 'sampleShadow' ? 'reference' : 'level'];
+      for (const [index, field] of fields.entries()) this.line(`${sampler}.${field} = ${args[index]};`);
+      this.line(`${sampler}.${value.op}();`);
+    }
+    const result = (channel: number): string => this.rounded(`${sampler}.${CHANNELS[channel]}`);
+    if (value.op === 'sampleShadow') this.define(value, result(0));
+    for (const channel of this.usage.of(value).channels) this.define(channel, result(channel.immediate));
+  }
+
+  private expression({ op, type, args, immediate }: Value): string {
+    const sampler = `samplers[${immediate}]`;
+    switch (op) {
+      case 'uniform':
+        return word('uniforms', immediate, type).read;
+      case 'uniformAt':
+        return word('uniforms', `${immediate} + ${this.read(args[0])}`, type).read;
+      case 'attribute':
+        return word('attributes', immediate, type).read;
+      case 'varying':
+        return immediate < this.program.varyings.flatStart
+          ? `varyings[${immediate}]`
+          : word('flats', immediate, type).read;
+      case 'gradientX':
+        return `gradients[${2 * immediate}]`;
+      case 'gradientY':
+        return `gradients[${2 * immediate + 1}]`;
+      case 'fragCoord':
+        return `fragCoord[${immediate}]`;
+      case 'frontFacing':
+      case 'vertexId':
+      case 'instanceId':
+        return `io.${op}`;
+      case 'load':
+        return this.variable(immediate).read;
+      case 'loadAt':
+        return this.arrayElement(immediate, args[0]).read;
+      case 'textureWidth':
+        return `${sampler}.width`;
+      case 'textureHeight':
+        return `${sampler}.height`;
+      case 'textureLevels':
+        return `${sampler}.levels`;
+      case 'textureLevel': {
+        const [dudx, dvdx, dudy, dvdy, bias] = args.map((arg) => this.read(arg));
+        const squared = (du: string, dv: string) =>
+          `(${du} * ${sampler}.width) ** 2 + (${dv} * ${sampler}.height) ** 2`;
+        const level = `0.5 * log2(max(${squared(dudx, dvdx)}, ${squared(dudy, dvdy)})) + ${bias}`;
+        return this.rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
+      }
+      default: {
+        const roundsFirst = !this.exact && jumps(op);
+        const operands = args.map((arg) =>
+          roundsFirst && arg.op !== 'constant' ? `fround(${this.read(arg)})` : this.read(arg),
+        );
+        return arithmetic(op, operands, this.exact);
+      }
+    }
+  }
+
+  /** Vertices must land exactly where the kernel puts them. Fragments are left in doubles, which is twice as fast. */
+  private get exact(): boolean {
+    return this.code.stage === 'vertex' || this.routine === PREPARE;
+  }
+
+  private rounded(expression: string): string {
+    return this.exact ? `fround(${expression})` : expression;
+  }
+
+  private define(value: Value, expression: string): void {
+    const { uses, travels, escapes } = this.usage.of(value);
+    if (uses === 1 && !travels && !escapes && !READS_STATE.has(value.op) && expression.length <= LONGEST_INLINED) {
+      this.expressions.set(value, expression);
+      return;
+    }
+    const place = escapes ? this.memory.reserve(value.type) : local(`v${value.id}`);
+    this.line(`${escapes ? '' : 'const '}${place.write(expression)}`);
+    this.expressions.set(value, place.read);
+  }
+
+  private read(value: Value): string {
+    return value.op === 'constant' ? literal(value.type, value.immediate) : (this.expressions.get(value) as string);
+  }
+
+  private variable(index: number): Place {
+    return this.variables.get(index) as Place;
+  }
+
+  private arrayElement(array: number, index: Value): Place {
+    return element(`array${array}`, this.read(index), this.code.arrays[array].type);
+  }
+}
+
+function declareArray({ type, length, constants }: ArrayInfo, index: number): string {
+  const contents = constants ? `[${constants.map((constant) => literal('float', constant)).join(', ')}]` : length;
+  return `const array${index} = new ${type === 'float' ? 'Float64Array' : 'Int32Array'}(${contents});`;
+}
