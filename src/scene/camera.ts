@@ -1,0 +1,108 @@
+import { mat4, quat, vec3 } from 'gl-matrix';
+import { ArgumentError } from '../core/errors.js';
+import {
+  checkBetween,
+  checkNumbers,
+  column,
+  DEGREE,
+  type Matrix,
+  newMatrix,
+  newVector,
+  normalized,
+  type Vec3,
+} from './math.js';
+import { type NodeOptions, SceneNode } from './node.js';
+
+export interface CameraOptions extends NodeOptions {
+  near?: number;
+  far?: number;
+}
+
+/** A view of `target` from `distance` away. At yaw 0 and pitch 0 the camera is on the target's +z side. */
+export interface Orbit {
+  target: Vec3;
+  distance: number;
+  /** Degrees; 90 is on the +x side. */
+  yaw: number;
+  /** Degrees; 90 is straight above. */
+  pitch: number;
+}
+
+/** Looks along its -z axis, with y up. The frame gives it its aspect ratio. */
+export abstract class Camera extends SceneNode {
+  /** The nearest and farthest depth drawn. Left undefined, each is fitted to the scene in every frame. */
+  near: number | undefined;
+  far: number | undefined;
+
+  constructor(options: CameraOptions = {}) {
+    super(options);
+    this.near = options.near;
+    this.far = options.far;
+  }
+
+  /** Sets position and rotation, in the parent's coordinates. */
+  orbit({ target, distance, yaw, pitch }: Orbit): this {
+    checkNumbers('target', target, 3);
+    checkNumbers('distance, yaw and pitch', [distance, yaw, pitch], 3);
+    const rotation: [number, number, number, number] = [0, 0, 0, 1];
+    quat.rotateX(rotation, quat.rotateY(rotation, rotation, yaw * DEGREE), -pitch * DEGREE);
+    const position = newVector();
+    vec3.add(position, target, vec3.transformQuat(position, [0, 0, distance], rotation));
+    this.rotation = rotation;
+    this.position = position;
+    return this;
+  }
+
+  /** From the world to the camera's coordinates. Scale is left out, so that lights keep their reach. */
+  viewMatrix(): Matrix {
+    const world = this.worldMatrix();
+    const axes = [0, 1, 2].flatMap((index) => [...normalized(column(world, index)), 0]);
+    const view = mat4.invert(newMatrix(), [...axes, ...column(world, 3), 1]);
+    if (!view) throw new ArgumentError(`camera "${this.name}" or a node above it has a scale of zero`);
+    return view as number[];
+  }
+
+  /** From the camera's coordinates to clip space. `aspect` is the frame's width over its height. */
+  abstract projectionMatrix(aspect: number, near: number, far: number): Matrix;
+}
+
+export class PerspectiveCamera extends Camera {
+  /** The vertical field of view, in degrees. */
+  fov: number;
+
+  constructor(options: CameraOptions & { fov?: number } = {}) {
+    super(options);
+    this.fov = options.fov ?? 45;
+  }
+
+  projectionMatrix(aspect: number, near: number, far: number): Matrix {
+    checkBetween('fov', this.fov, 0, 180);
+    checkBetween('near', near, 0);
+    if (far !== Infinity) checkBetween('far', far, near);
+    return mat4.perspective(newMatrix(), this.fov * DEGREE, aspect, near, far) as number[];
+  }
+}
+
+export class OrthographicCamera extends Camera {
+  /** The height of the view, in the world's units. */
+  height: number;
+
+  constructor(options: CameraOptions & { height?: number } = {}) {
+    super(options);
+    this.height = options.height ?? 2;
+  }
+
+  projectionMatrix(aspect: number, near: number, far: number): Matrix {
+    checkBetween('height', this.height, 0);
+    checkBetween('near', near, -Infinity);
+    checkBetween('far', far, near);
+    const top = this.height / 2;
+    return mat4.ortho(newMatrix(), -top * aspect, top * aspect, -top, top, near, far) as number[];
+  }
+}
+
+export function checkCamera(camera: Camera): void {
+  if (!(camera instanceof Camera)) {
+    throw new ArgumentError(`camera must be a PerspectiveCamera or an OrthographicCamera, not ${camera}`);
+  }
+}

@@ -1,0 +1,19 @@
+export { decodeImage, encodePng } from '../formats/index.js';
+export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
+export { type Bounds, boundsOf, type FrameOptions, frameCamera } from './framing.js';
+export {
+  AmbientLight,
+  createLightRig,
+  DirectionalLight,
+  Light,
+  type LightOptions,
+  PointLight,
+  SpotLight,
+} from './light.js';
+export { type LoadedModel, type LoadOptions, loadModel } from './load.js';
+export { Material, type TextureMap } from './materials/material.js';
+export { PhongMaterial, type PhongOptions } from './materials/phong.js';
+export type { Matrix, Quaternion, Vec2, Vec3 } from './math.js';
+export { Mesh, type Shape } from './mesh/mesh.js';
+export { type NodeOptions, SceneNode } from './node.js';
+export { type RenderOptions, SceneRenderer } from './render/renderer.js';

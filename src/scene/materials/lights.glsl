@@ -1,0 +1,37 @@
+// The scene's lights, in view space: first the directional ones, then the point lights, then the spots.
+
+uniform vec3 ambientLight;
+
+#if LIGHTS > 0
+uniform vec3 lightColors[LIGHTS];
+uniform vec3 lightAxes[LIGHTS]; // against the way that the light shines
+uniform vec3 lightPositions[LIGHTS];
+uniform vec2 lightCones[LIGHTS]; // scale and offset that map a cosine to 0 at the outer angle and 1 at the inner
+
+// The light that reaches this fragment from one source. Once a loop over the lights is unrolled, no branch is left.
+vec3 incomingLight(int index, out vec3 toLight) {
+  vec3 light = lightColors[index];
+  toLight = lightAxes[index];
+#if FIRST_POINT_LIGHT < LIGHTS
+  if (index >= FIRST_POINT_LIGHT) {
+    vec3 offset = lightPositions[index] - viewPosition;
+    float nearness = inversesqrt(dot(offset, offset));
+    toLight = offset * nearness;
+    float share = nearness;
+    if (index >= FIRST_SPOT_LIGHT) {
+      share *= clamp(dot(toLight, lightAxes[index]) * lightCones[index].x + lightCones[index].y, 0.0, 1.0);
+    }
+    light *= share * share;
+  }
+#endif
+  return light;
+}
+#endif
+
+vec3 directionToEye() {
+#ifdef EYE_AT_ORIGIN
+  return normalize(-viewPosition);
+#else
+  return vec3(0.0, 0.0, 1.0);
+#endif
+}

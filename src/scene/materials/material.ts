@@ -1,0 +1,86 @@
+import type { Wrap } from '../../core/backend.js';
+import { ArgumentError } from '../../core/errors.js';
+import type { Image } from '../../core/image.js';
+import type { Vec2, Vec3 } from '../math.js';
+
+/** An image, and how it is laid on a surface. Maps may share an image. It is read once: to change it, make a new one. */
+export interface TextureMap {
+  image: Image;
+  /** By default `trilinear`. */
+  filter?: 'nearest' | 'bilinear' | 'trilinear';
+  /** By default `repeat`. */
+  wrapS?: Wrap;
+  wrapT?: Wrap;
+  /** The image is sampled at `uv × scale + offset`. */
+  transform?: { scale: Vec2; offset: Vec2 };
+}
+
+/** Each is a macro of the shaders. `false` leaves it undefined. */
+export type Defines = Record<string, number | boolean>;
+export type Uniforms = Record<string, number | readonly number[]>;
+
+/** A map as the shader knows it: the sampler `colorMap` goes with the macro `COLOR_MAP`, the index of its uv varying. */
+export interface MapSlot {
+  sampler: string;
+  define: string;
+  map: TextureMap | undefined;
+  srgb: boolean;
+}
+
+/** What a kind of material adds to the shaders that all share. */
+export interface Shading {
+  /** GLSL that defines `vec3 shade(vec3 color, vec3 normal)`: the linear light that a lit surface reflects. */
+  source: string;
+  defines: Defines;
+  uniforms: Uniforms;
+  maps: MapSlot[];
+  /** Whether `shade` reads `viewPosition` even under directional lights. */
+  viewDependent: boolean;
+}
+
+/** What materials of every kind have. Colours are linear, and each map multiplies the factor of the same name. */
+export abstract class Material {
+  name = '';
+  color: Vec3 = [1, 1, 1];
+  /** sRGB. Its alpha multiplies the opacity. */
+  colorMap: TextureMap | undefined;
+  opacity = 1;
+  /** Its red channel, linear. */
+  opacityMap: TextureMap | undefined;
+  /** Left undefined, it is `blend` if `opacity` is below 1 or there is an `opacityMap`, and otherwise `opaque`. */
+  alphaMode: 'opaque' | 'mask' | 'blend' | undefined;
+  /** For `mask`: less opaque fragments are dropped. */
+  alphaCutoff = 0.5;
+  emissive: Vec3 = [0, 0, 0];
+  /** sRGB. */
+  emissiveMap: TextureMap | undefined;
+  /** Linear. In tangent space, red points along +u and green up the image. */
+  normalMap: TextureMap | undefined;
+  normalSpace: 'tangent' | 'object' = 'tangent';
+  /** Multiplies a tangent-space normal's x and y. */
+  normalScale = 1;
+  doubleSided = false;
+  /** Shown in its exact colour. */
+  unlit = false;
+  /** In pixels. */
+  pointSize = 3;
+
+  /** @internal */
+  abstract shading(): Shading;
+
+  /** For the end of a subclass's constructor, when all defaults are in place. */
+  protected assign(options: object): void {
+    for (const [key, value] of Object.entries(options)) {
+      if (!Object.hasOwn(this, key)) {
+        throw new ArgumentError(`a material has no option "${key}" (it has: ${Object.keys(this).join(', ')})`);
+      }
+      if (value !== undefined) Object.assign(this, { [key]: value });
+    }
+  }
+}
+
+export function alphaModeOf(material: Material): 'opaque' | 'mask' | 'blend' {
+  const mode = material.alphaMode ?? (material.opacity < 1 || material.opacityMap ? 'blend' : 'opaque');
+  if (mode === 'opaque' || mode === 'mask' || mode === 'blend') return mode;
+  throw new ArgumentError(`alphaMode must be "opaque", "mask" or "blend", not "${mode}"`);
+}

@@ -1,0 +1,73 @@
+// gl-matrix writes into whatever array it is given. The scene gives it plain arrays, so that all host maths is float64:
+// a model far from the origin loses nothing until its matrix has been multiplied by the camera's.
+
+import { mat4, vec3 } from 'gl-matrix';
+import { ArgumentError } from '../core/errors.js';
+
+export type Vec2 = readonly [number, number];
+export type Vec3 = readonly [number, number, number];
+/** x, y, z and w. */
+export type Quaternion = readonly [number, number, number, number];
+/** 16 numbers, column-major. */
+export type Matrix = readonly number[];
+
+export const DEGREE = Math.PI / 180;
+
+export const newVector = (): [number, number, number] => [0, 0, 0];
+export const newMatrix = (): number[] => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+export function multiply(left: Matrix, right: Matrix): Matrix {
+  return mat4.multiply(newMatrix(), left as number[], right as number[]) as number[];
+}
+
+export function transformPoint(matrix: Matrix, point: Vec3): Vec3 {
+  return vec3.transformMat4(newVector(), point, matrix as number[]) as [number, number, number];
+}
+
+/** Columns 0 to 2 are the axes, and column 3 is the translation. */
+export function column(matrix: Matrix, index: number): Vec3 {
+  return [matrix[index * 4], matrix[index * 4 + 1], matrix[index * 4 + 2]];
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return vec3.cross(newVector(), a, b) as [number, number, number];
+}
+
+export function subtract(a: Vec3, b: Vec3): Vec3 {
+  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+}
+
+export function scaled(vector: Vec3, factor: number): Vec3 {
+  return [vector[0] * factor, vector[1] * factor, vector[2] * factor];
+}
+
+/** Zero stays zero. */
+export function normalized(vector: Vec3): Vec3 {
+  return scaled(vector, 1 / (Math.hypot(...vector) || 1));
+}
+
+/** Whether a matrix turns counter-clockwise triangles clockwise. */
+export function mirrors(matrix: Matrix): boolean {
+  return vec3.dot(column(matrix, 0), cross(column(matrix, 1), column(matrix, 2))) < 0;
+}
+
+/**
+ * The 3×3 matrix that carries normals, up to their length. It is made of cofactors, which unlike the inverse transpose
+ * exist for a node squashed flat, and is scaled to about 1 so that float32 holds it at any size of model.
+ */
+export function normalMatrix(matrix: Matrix): number[] {
+  const [x, y, z] = [column(matrix, 0), column(matrix, 1), column(matrix, 2)];
+  const cofactors = [...cross(y, z), ...cross(z, x), ...cross(x, y)];
+  const size = (Math.hypot(...cofactors) || 1) * (mirrors(matrix) ? -1 : 1);
+  return cofactors.map((value) => value / size);
+}
+
+export function checkNumbers(what: string, values: ArrayLike<number>, count: number): void {
+  if (values?.length === count && Array.prototype.every.call(values, Number.isFinite)) return;
+  throw new ArgumentError(`${what} must be ${count} finite numbers, not ${values?.length ? `[${values}]` : values}`);
+}
+
+export function checkBetween(what: string, value: number, low: number, high = Infinity): void {
+  if (typeof value === 'number' && value > low && value < high) return;
+  throw new ArgumentError(`${what} must be above ${low}${high < Infinity ? ` and below ${high}` : ''}, not ${value}`);
+}

@@ -1,0 +1,88 @@
+// Fits the near and far planes to a scene. Depth is most precise when the near plane is as far out as it can be.
+
+import { vec3 } from 'gl-matrix';
+import { type Camera, PerspectiveCamera } from '../camera.js';
+import { cross, DEGREE, type Matrix, normalized, subtract, transformPoint, type Vec3 } from '../math.js';
+import { extentOf } from '../mesh/extent.js';
+import { CORNERS, elementCount, type Mesh, modeOf } from '../mesh/mesh.js';
+import type { Placed } from '../node.js';
+
+/** Room around the scene, as a share of its depth, so that rounding clips nothing. */
+const SLACK = 0.01;
+/** A bounding box is a good enough guide while its front is at least this share of the far depth away. */
+const BOX_RATIO = 0.01;
+/** What touches the eye must be cut somewhere. */
+const LEAST_RATIO = 1e-6;
+
+/** `meshes` are in view space. The camera's own near and far, if set, are kept. */
+export function depthRange(meshes: Placed<Mesh>[], camera: Camera, aspect: number): { near: number; far: number } {
+  if (camera.near !== undefined && camera.far !== undefined) return { near: camera.near, far: camera.far };
+  const boxes = meshes.map((mesh) => ({ mesh, ...boxDepths(mesh) })).filter(({ back }) => back > 0);
+  const deepest = boxes.reduce((depth, { back }) => Math.max(depth, back), camera.near ?? 0);
+  const far = camera.far ?? (deepest > 0 ? deepest * (1 + SLACK) : 1);
+  if (camera.near !== undefined) return { near: camera.near, far };
+
+  let near = Math.min(far, deepest || far);
+  for (const { mesh, front } of boxes) {
+    if (camera instanceof PerspectiveCamera && front < near * BOX_RATIO) {
+      near = nearestVisibleDepth(mesh, near, cornerCosine(camera, aspect));
+    } else near = Math.min(near, front);
+  }
+  return { near: Math.max(near * (1 - SLACK), far * LEAST_RATIO), far };
+}
+
+/** The depths of the front, middle and back of a mesh's bounding box. */
+export function boxDepths({ node, matrix }: Placed<Mesh>): { front: number; middle: number; back: number } {
+  const { center, radii } = extentOf(node.shape);
+  const middle = -transformPoint(matrix, center)[2];
+  const reach = Math.abs(matrix[2]) * radii[0] + Math.abs(matrix[6]) * radii[1] + Math.abs(matrix[10]) * radii[2];
+  return { front: middle - reach, middle, back: middle + reach };
+}
+
+/** A point in view lies at least this share of its distance deep. */
+function cornerCosine(camera: PerspectiveCamera, aspect: number): number {
+  const slope = Math.tan((camera.fov * DEGREE) / 2);
+  return 1 / Math.hypot(1, slope, slope * aspect);
+}
+
+/** For an eye in or near a mesh's box: a depth, no more than `limit`, that nothing visible of the mesh is nearer than. */
+function nearestVisibleDepth({ node: { shape }, matrix }: Placed<Mesh>, limit: number, cosine: number): number {
+  const { positions, indices } = shape;
+  const corners = CORNERS[modeOf(shape)];
+  const offsetOf = (element: number) => (indices ? indices[element] : element) * 3;
+  let nearest = limit;
+  for (let first = 0, end = elementCount(shape); first < end; first += corners) {
+    let front = Infinity;
+    let back = -Infinity;
+    for (let corner = 0; corner < corners; corner++) {
+      const depth = depthAt(matrix, positions, offsetOf(first + corner));
+      front = Math.min(front, depth);
+      back = Math.max(back, depth);
+    }
+    if (!(front < nearest && back > 0)) continue;
+    const points: Vec3[] = [];
+    for (let corner = 0; corner < corners; corner++) {
+      const at = offsetOf(first + corner);
+      points.push(transformPoint(matrix, [positions[at], positions[at + 1], positions[at + 2]]));
+    }
+    const depth = Math.max(front, leastDistance(points) * cosine);
+    if (depth < nearest) nearest = depth;
+  }
+  return nearest;
+}
+
+function depthAt(matrix: Matrix, positions: Float32Array, at: number): number {
+  return -(matrix[2] * positions[at] + matrix[6] * positions[at + 1] + matrix[10] * positions[at + 2] + matrix[14]);
+}
+
+/** A primitive is no nearer to the origin than its bounding box is, nor a triangle than its plane. */
+function leastDistance(points: Vec3[]): number {
+  const gaps = [0, 1, 2].map((axis) => {
+    const values = points.map((point) => point[axis]);
+    return Math.max(Math.min(...values), -Math.max(...values), 0);
+  });
+  const toBox = Math.hypot(...gaps);
+  if (points.length < 3) return toBox;
+  const [a, b, c] = points;
+  return Math.max(toBox, Math.abs(vec3.dot(a, normalized(cross(subtract(b, a), subtract(c, a))))));
+}
