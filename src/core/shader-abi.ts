@@ -11,6 +11,10 @@
 // by the address of each sampler's texture. Every lane of the `vectorCount` vectors holds a usable input. When a program
 // needs quads, a vector's lanes are the top left, top right, bottom left and bottom right pixel, as the picture is seen.
 
+/** The limits, in 64 KiB pages, with which a shader imports `env.memory`. It is shared. */
+export const MEMORY_MIN_PAGES = 1;
+export const MEMORY_MAX_PAGES = 32768;
+
 export const BATCH_VECTORS = 64;
 export const ROW_BYTES = BATCH_VECTORS * 16;
 

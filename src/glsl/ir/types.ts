@@ -144,8 +144,8 @@ export type Statement =
   | { kind: 'if'; condition: Value; whenTrue: Statement[]; whenFalse: Statement[] }
   /** Runs once; `exit` leaves it early. Break, continue, return and switch are all made of these. */
   | { kind: 'block'; label: number; body: Statement[] }
-  /** Repeats until an `exit` names it or something around it. */
-  | { kind: 'loop'; label: number; body: Statement[] }
+  /** Repeats until an `exit` names it or something around it. A pass sets `short` if it must end within a few hundred. */
+  | { kind: 'loop'; label: number; body: Statement[]; short?: boolean }
   /** Goes on after the enclosing block or loop with this label. */
   | { kind: 'exit'; label: number }
   /** The fragment is not written. It may stop here, or run on to give its neighbours their derivatives. */
