@@ -1,0 +1,16 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+
+const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
+
+export default defineConfig({
+  base: './',
+  // The demo imports the package as its users do, but gets the sources, so that an edit shows at once.
+  resolve: {
+    alias: [
+      { find: /^rastra$/, replacement: source('index.ts') },
+      { find: /^rastra\/(.+)$/, replacement: source('$1/index.ts') },
+    ],
+  },
+  build: { outDir: '../build/demo', emptyOutDir: true },
+});
