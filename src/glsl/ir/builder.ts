@@ -7,6 +7,11 @@ const COMMUTATIVE = new Set(
   'add mul min max eq ne iadd imul imin imax umin umax iand ior ixor ieq ine and or xor'.split(' '),
 );
 
+export interface Checkpoint {
+  statements: number;
+  available: number;
+}
+
 export function isConstant(value: Value): boolean {
   return value.op === 'constant';
 }
@@ -97,15 +102,24 @@ export class Builder {
     this.statements.push(statement);
   }
 
+  checkpoint(): Checkpoint {
+    return { statements: this.statements.length, available: this.availableKeys.length };
+  }
+
+  /** Takes out the statements appended since a checkpoint in the same list. Their values go out of scope. */
+  cut(since: Checkpoint): Statement[] {
+    for (const key of this.availableKeys.splice(since.available)) this.available.delete(key);
+    return this.statements.splice(since.statements);
+  }
+
   /** The statements that `write` appends, for the caller to put in an `if`, a block or a loop. */
   nested(write: () => void): Statement[] {
     const outer = this.statements;
-    const inner: Statement[] = [];
-    const scopeStart = this.availableKeys.length;
-    this.statements = inner;
+    this.statements = [];
+    const start = this.checkpoint();
     write();
+    const inner = this.cut(start);
     this.statements = outer;
-    for (const key of this.availableKeys.splice(scopeStart)) this.available.delete(key);
     return inner;
   }
 

@@ -1,0 +1,55 @@
+// From two sources to one program in the IR.
+
+import type { ShaderSources } from '../../core/program.js';
+import { checkShader } from '../check/index.js';
+import type { CheckedShader, Variable } from '../check/tree.js';
+import type { LoweredProgram } from '../ir/program.js';
+import type { StageCode } from '../ir/types.js';
+import { lowerStage, type StageLayout } from '../lower/stage.js';
+import { Rejection, shaderError } from '../source.js';
+import { type BasicType, elementOf } from '../types.js';
+import { linkAttributes } from './attributes.js';
+import { linkError } from './matching.js';
+import { UniformLinker } from './uniforms.js';
+import { linkVaryings } from './varyings.js';
+
+/** Checks, links and lowers both stages. Throws a ShaderError if they are invalid or pass a limit. */
+export function lowerProgram(sources: ShaderSources): LoweredProgram {
+  const vertex = checkShader('vertex', sources.vertex);
+  const fragment = checkShader('fragment', sources.fragment);
+  checkColorOutput(fragment);
+
+  const slots = new Map<Variable, number>();
+  const attributes = linkAttributes(vertex, slots);
+  const varyings = linkVaryings(vertex, fragment, slots);
+  const linker = new UniformLinker();
+  linker.add(vertex);
+  linker.add(fragment);
+
+  const { uniforms, uniformWords, blocks, samplers } = linker;
+  const layout = { slots, uniforms: linker.slots };
+  const code = { vertex: lower(vertex, layout), fragment: lower(fragment, layout) };
+  return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code };
+}
+
+/** There is one colour buffer, and it is not one of integers. */
+function checkColorOutput(fragment: CheckedShader): void {
+  const outputs = fragment.globals.filter(({ storage, builtin }) => storage === 'out' && !builtin);
+  for (const [i, output] of outputs.entries()) {
+    const { name, type, location } = output;
+    const element = elementOf(type) as BasicType;
+    if (i > 0 || location || type.size > element.size) {
+      linkError(fragment, output, `several outputs are not supported: "${name}" must be the only one, at location 0`);
+    }
+    if (element.scalar !== 'float')
+      linkError(fragment, output, `integer outputs are not supported: "${name}" is ${type.name}`);
+  }
+}
+
+function lower(shader: CheckedShader, layout: StageLayout): StageCode {
+  try {
+    return lowerStage(shader, layout);
+  } catch (error) {
+    throw error instanceof Rejection ? shaderError(shader, error.position, error.message) : error;
+  }
+}

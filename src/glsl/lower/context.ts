@@ -1,0 +1,88 @@
+import { Maths } from '../builtins/maths.js';
+import type { Statement, Variable } from '../check/tree.js';
+import { Builder, isConstant } from '../ir/builder.js';
+import type { Value } from '../ir/types.js';
+import { fail, type Position, START } from '../source.js';
+import type { Type } from '../types.js';
+import { Flow } from './flow.js';
+import { irType, scalarsOf } from './scalars.js';
+import { arrayStorage, cellStorage, type Storage, whole, write } from './storage.js';
+import { type Survey, survey } from './survey.js';
+
+/** Inlining can make a short shader exponentially long, so a stage past one of these is refused. */
+export const LOWERING_LIMITS = {
+  instructions: 200_000,
+  /** Work of any kind, whether or not it leaves an instruction. */
+  steps: 4_000_000,
+  /** Statements, expressions and calls inside one another. */
+  depth: 600,
+  /** Scalars in all the variables that need an IR array. */
+  arrayComponents: 16_384,
+} as const;
+
+/** The state of lowering one stage, or one constant expression. */
+export class Context {
+  readonly build = new Builder();
+  readonly m = new Maths(this.build);
+  readonly flow = new Flow(this.build, (steps) => this.spend(steps));
+  /** No function reaches itself, so each variable has one live instance. */
+  readonly variables = new Map<Variable, Storage>();
+  /** The IR arrays of constants, by their contents. */
+  readonly tables = new Map<string, number>();
+  /** The loops that turned out not to be worth unrolling. */
+  readonly keptLoops = new Set<Statement>();
+  depth = 0;
+  private position: Position = START;
+  private steps = 0;
+  private arrayComponents = 0;
+  private readonly usage: Survey;
+
+  constructor(code: Statement[]) {
+    this.usage = survey(code);
+  }
+
+  spend(steps: number): void {
+    this.steps += steps;
+    if (this.steps > LOWERING_LIMITS.steps) this.refuse('steps', 'compile steps');
+    if (this.build.valueCount > LOWERING_LIMITS.instructions) this.refuse('instructions', 'instructions');
+  }
+
+  /** Every statement and expression is lowered between `enter` and `leave`. */
+  enter(position: Position): void {
+    this.position = position;
+    if (++this.depth > LOWERING_LIMITS.depth) this.refuse('depth', 'levels of nesting');
+    this.spend(4);
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+
+  zeros(type: Type): Value[] {
+    this.spend(type.size);
+    return scalarsOf(type).map((scalar) => this.build.constant(irType(scalar), 0));
+  }
+
+  /** Starts a new instance of a variable. */
+  declare(variable: Variable, values = this.zeros(variable.type)): void {
+    const isTable = !this.usage.assigned.has(variable) && values.every(isConstant);
+    if (!this.usage.indexed.has(variable) || isTable) {
+      this.variables.set(variable, cellStorage(this, values));
+      return;
+    }
+    let storage = this.variables.get(variable);
+    if (!storage?.writeAt) {
+      this.arrayComponents += variable.type.size;
+      if (this.arrayComponents > LOWERING_LIMITS.arrayComponents) {
+        this.refuse('arrayComponents', 'scalars in writable arrays with a computed index');
+      }
+      storage = arrayStorage(this, variable.type);
+      this.variables.set(variable, storage);
+    }
+    write(this, whole(storage), values);
+  }
+
+  private refuse(limit: keyof typeof LOWERING_LIMITS, unit: string): never {
+    fail(this.position, `with its functions inlined, the shader passes the limit of ${LOWERING_LIMITS[limit]} ${unit}`);
+  }
+}
