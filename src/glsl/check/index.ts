@@ -1,0 +1,48 @@
+// The compiler's front end: preprocess, parse, then resolve names and check types.
+
+import type { ShaderStage } from '../../core/errors.js';
+import { parse } from '../parse/index.js';
+import type { Declaration } from '../parse/syntax.js';
+import { preprocess } from '../preprocess/index.js';
+import { fail, Rejection, type ShaderSource, shaderError } from '../source.js';
+import { checkDefaultLayout, checkUniformBlock } from './blocks.js';
+import { Context } from './context.js';
+import { checkCallGraph, checkFunction } from './functions.js';
+import { predeclare } from './predeclared.js';
+import { checkDefaultPrecision } from './specifiers.js';
+import type { CheckedShader, Statement } from './tree.js';
+import { checkFragmentOutputs, checkVariables, makeInvariant } from './variables.js';
+
+/** Throws a ShaderError for the first thing that is wrong. */
+export function checkShader(stage: ShaderStage, source: string): CheckedShader {
+  const shader = { stage, source };
+  try {
+    return check(shader);
+  } catch (error) {
+    throw error instanceof Rejection ? shaderError(shader, error.position, error.message) : error;
+  }
+}
+
+function check(shader: ShaderSource): CheckedShader {
+  const tokens = preprocess(shader);
+  const context = new Context(shader.stage);
+  predeclare(context);
+  const initializers = parse(tokens).flatMap((declaration) => checkDeclaration(context, declaration));
+  checkCallGraph(context);
+  if (shader.stage === 'fragment') checkFragmentOutputs(context);
+  const functions = [...context.functions.keys()];
+  const main =
+    functions.find(({ name, body }) => name === 'main' && body) ??
+    fail(tokens.peek(), 'the shader needs a "void main() { … }"');
+  return { ...shader, globals: context.globals, initializers, blocks: context.blocks, functions, main };
+}
+
+function checkDeclaration(context: Context, node: Declaration): Statement[] {
+  if (node.kind === 'variables') return checkVariables(context, node);
+  if (node.kind === 'function') checkFunction(context, node);
+  else if (node.kind === 'precision') checkDefaultPrecision(context, node);
+  else if (node.kind === 'uniformBlock') checkUniformBlock(context, node);
+  else if (node.kind === 'defaultLayout') checkDefaultLayout(context, node.qualifiers, node.token);
+  else for (const name of node.names) makeInvariant(context, name);
+  return [];
+}

@@ -1,0 +1,151 @@
+// Declarations of variables: ordinary ones, uniforms, and a stage's inputs and outputs.
+
+import { LIMITS } from '../../core/limits.js';
+import { evaluateConstant } from '../lower/constant.js';
+import type * as syntax from '../parse/syntax.js';
+import type { QualifierKind } from '../parse/words.js';
+import type { Token } from '../preprocess/lexer.js';
+import { fail } from '../source.js';
+import { elementOf, isBasic, isInteger, type Type } from '../types.js';
+import type { Context } from './context.js';
+import { checkExpression, expectConstant, expectType } from './expressions.js';
+import {
+  allowQualifiers,
+  checkElementType,
+  checkPrecision,
+  rejectQualifier,
+  rejectVoid,
+  withDimension,
+} from './specifiers.js';
+import { containsSampler } from './structs.js';
+import type { Statement, Variable } from './tree.js';
+
+/** Gives the `declare` statements of those variables that have one. */
+export function checkVariables(context: Context, node: syntax.Variables): Statement[] {
+  const { qualifiers, declarators } = node;
+  const storage = checkStorage(context, qualifiers);
+  const element = checkElementType(context, node.type);
+  rejectVoid(element, node.token);
+  const precision = checkPrecision(context, element, qualifiers, node.token);
+  // With `float[] a = …, b = …`, each initializer gives its own length.
+  const unsized = declarators.length > 0 && !node.type.array?.size ? node.type.array : undefined;
+  const shared = unsized ? element : withDimension(context, element, node.type.array);
+  const isInterface = storage === 'in' || storage === 'out';
+  if (isInterface) checkInterfaceType(context, shared, qualifiers, node.token);
+  const details = { precision, ...(isInterface && interfaceDetails(context, qualifiers)) };
+
+  const statements: Statement[] = [];
+  for (const declarator of declarators) {
+    const { name } = declarator;
+    // A name comes into scope only after its initializer.
+    const initializer = declarator.initializer && checkExpression(context, declarator.initializer);
+    const length = initializer?.type.kind === 'array' ? initializer.type.length : undefined;
+    const type = withDimension(context, withDimension(context, shared, unsized, length), declarator.array, length);
+    if (isInterface && type !== shared) checkArrayInterface(context, type, storage, name);
+    if (storage !== 'uniform' && containsSampler(type)) fail(name, 'a sampler can only be a uniform or a parameter');
+    const variable = context.declareVariable(name, type, storage, details);
+    if (initializer) {
+      const role = `the initializer of "${name.text}"`;
+      if (qualifiers.storage) fail(name, `"${storage}" variables cannot have an initializer`);
+      expectType(initializer, type, role);
+      if (storage !== 'local') expectConstant(initializer, role);
+      if (storage === 'const') variable.value = evaluateConstant(initializer);
+    } else if (storage === 'const') {
+      fail(name, `the constant "${name.text}" needs an initializer`);
+    }
+    if (storage === 'local' || storage === 'global')
+      statements.push({ kind: 'declare', variable, initializer, position: name });
+  }
+  return statements;
+}
+
+function isVarying(context: Context, storage?: string): boolean {
+  return storage === (context.stage === 'vertex' ? 'out' : 'in');
+}
+
+function interfaceName(context: Context, storage?: string): string {
+  return `a ${context.stage} shader ${storage}put`;
+}
+
+function checkStorage(context: Context, qualifiers: syntax.Qualifiers): Variable['storage'] {
+  const { isGlobal } = context.scopes;
+  if (!isGlobal || !qualifiers.storage) {
+    allowQualifiers(qualifiers, ['const'], isGlobal ? 'a variable that is neither "in" nor "out"' : 'a local variable');
+    return qualifiers.const ? 'const' : isGlobal ? 'global' : 'local';
+  }
+  const storage = qualifiers.storage.text;
+  if (storage === 'uniform') {
+    allowQualifiers(qualifiers, ['storage'], 'a uniform outside a block');
+    return storage;
+  }
+  if (storage !== 'in' && storage !== 'out') rejectQualifier(qualifiers.storage, 'a global variable');
+  const allowed: QualifierKind[] = isVarying(context, storage) ? ['interpolation', 'centroid'] : ['layout'];
+  if (storage === 'out') allowed.push('invariant');
+  allowQualifiers(qualifiers, ['storage', ...allowed], interfaceName(context, storage));
+  return storage;
+}
+
+function interfaceDetails(context: Context, qualifiers: syntax.Qualifiers): Partial<Variable> {
+  const details: Partial<Variable> = { invariant: !!qualifiers.invariant };
+  if (isVarying(context, qualifiers.storage?.text)) {
+    details.interpolation = qualifiers.interpolation?.text === 'flat' ? 'flat' : 'smooth';
+    details.centroid = !!qualifiers.centroid;
+  }
+  for (const { name, value } of qualifiers.layoutItems) {
+    if (name.text !== 'location' || value === undefined)
+      fail(name, 'the only layout of a variable is "location = number"');
+    details.location = value;
+  }
+  return details;
+}
+
+function checkInterfaceType(context: Context, type: Type, qualifiers: syntax.Qualifiers, token: Token): void {
+  const storage = qualifiers.storage?.text;
+  const subject = interfaceName(context, storage);
+  const varying = isVarying(context, storage);
+  const element = elementOf(type);
+  if (element.size > LIMITS.varyingComponents) {
+    fail(token, `${element.name} has ${element.size} scalars; the limit for ${subject} is ${LIMITS.varyingComponents}`);
+  }
+  const parts = varying && element.kind === 'struct' ? element.fields.map((field) => field.type) : [element];
+  const isColor = !varying && storage === 'out';
+  for (const part of parts) {
+    if (!isBasic(part) || part.scalar === 'bool' || (isColor && part.kind === 'matrix')) {
+      fail(token, `${subject} cannot ${part === element ? 'be' : 'contain'} ${part.name}`);
+    }
+  }
+  if (varying && qualifiers.interpolation?.text !== 'flat' && parts.some(isInteger)) {
+    fail(token, `integers cannot be interpolated: write "flat ${storage}"`);
+  }
+  if (type.kind === 'array') checkArrayInterface(context, type, storage, token);
+}
+
+function checkArrayInterface(context: Context, type: Type, storage: string | undefined, token: Token): void {
+  if (elementOf(type).kind === 'struct' || (context.stage === 'vertex' && storage === 'in')) {
+    fail(token, `${interfaceName(context, storage)} cannot be ${type.name}`);
+  }
+}
+
+/** `invariant name;` */
+export function makeInvariant(context: Context, name: Token): void {
+  const meaning = context.scopes.find(name.text);
+  if (meaning?.kind !== 'variable' || meaning.variable.storage !== 'out') {
+    fail(name, `only an output that is already declared can be invariant, and "${name.text}" is not one`);
+  }
+  if (meaning.variable.used) fail(name, `"${name.text}" must be made invariant before it is used`);
+  meaning.variable.invariant = true;
+}
+
+/** There is one colour buffer, at location 0. Other outputs may be declared as long as nothing uses them. */
+export function checkFragmentOutputs({ globals }: Context): void {
+  const outputs = globals.filter(({ storage, builtin }) => storage === 'out' && !builtin);
+  const taken = new Set<number>();
+  for (const { name, type, location, used, position } of outputs) {
+    const isExtra = (location ?? 0) > 0 || (type.kind === 'array' && type.length > 1);
+    if ((used && isExtra) || (location === undefined && outputs.length > 1)) {
+      fail(position, `several fragment outputs are not supported: "${name}" must be the only one, at location 0`);
+    }
+    if (taken.has(location ?? 0)) fail(position, `two outputs have the location ${location}`);
+    taken.add(location ?? 0);
+  }
+}
