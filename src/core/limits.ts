@@ -17,4 +17,12 @@ export const LIMITS = {
   pointSize: 1024,
   lineWidth: 256,
   threads: 64,
+  /** A model file, or one of its side files. */
+  fileBytes: 2 ** 31 - 1,
+  /** Pixels in one image file. */
+  imagePixels: 2 ** 27,
+  /** Pixels in all of a model's images. */
+  modelPixels: 2 ** 29,
+  /** Corners of one polygon in a model. */
+  polygonCorners: 2 ** 15,
 } as const;

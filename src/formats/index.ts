@@ -1,7 +1,15 @@
-import type { Image } from '../core/image.js';
+import { ArgumentError, LimitError, ModelError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
 import type { Model } from './model.js';
+import { parseObj } from './obj/index.js';
+import { SideFiles } from './side-files.js';
+import { Warnings } from './warnings.js';
 
+export { decodeImage } from './image/decode.js';
+export { encodePng } from './image/encode.js';
+export { normalMapSpace } from './image/maps.js';
 export type * from './model.js';
 
 export interface ParseOptions {
@@ -11,10 +19,41 @@ export interface ParseOptions {
   readSideFile?: SideFileReader;
 }
 
-/** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`. */
-export declare function parseModel(bytes: Uint8Array, options?: ParseOptions): Promise<Model>;
-/** Decodes a PNG, JPEG or TGA file, told apart by content. */
-export declare function decodeImage(bytes: Uint8Array): Promise<Image>;
-export declare function encodePng(image: Image): Promise<Uint8Array<ArrayBuffer>>;
-/** Tells from its texels which space a normal map is in. */
-export declare function normalMapSpace(image: Image): 'tangent' | 'object';
+interface Format {
+  name: string;
+  extension: RegExp;
+  /** Matches the start of a file, for when its name does not tell. */
+  signature: RegExp;
+  parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model>;
+}
+
+const FORMATS: readonly Format[] = [
+  { name: 'OBJ', extension: /\.obj$/i, signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m, parse: parseObj },
+];
+const SIGNATURE_BYTES = 65536;
+
+/** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
+export async function parseModel(bytes: Uint8Array, { name = '', readSideFile }: ParseOptions = {}): Promise<Model> {
+  if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
+  if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
+  if (bytes.length > LIMITS.fileBytes) {
+    throw new LimitError(`the model has ${bytes.length} bytes; the limit is ${LIMITS.fileBytes}`);
+  }
+  const warnings = new Warnings();
+  try {
+    return await formatOf(bytes, name).parse(bytes, name, new SideFiles(readSideFile, warnings), warnings);
+  } catch (error) {
+    // This is how a typed array fails to be allocated.
+    if (!(error instanceof RangeError)) throw error;
+    throw new LimitError(`there is not enough memory for the model: ${error.message}`, 'OUT_OF_MEMORY');
+  }
+}
+
+function formatOf(bytes: Uint8Array, name: string): Format {
+  const start = new TextDecoder().decode(bytes.slice(0, SIGNATURE_BYTES));
+  const format =
+    FORMATS.find(({ extension }) => extension.test(name)) ?? FORMATS.find(({ signature }) => signature.test(start));
+  if (format) return format;
+  const supported = FORMATS.map((known) => known.name).join(', ');
+  throw new ModelError(`unknown model format: it starts with ${quote(start.slice(0, 12))} (supported: ${supported})`);
+}

@@ -70,7 +70,7 @@ export interface MaterialBase {
   /** For `mask`: less opaque fragments are dropped. */
   alphaCutoff: number;
   emissive: Vec3;
-  /** sRGB. */
+  /** sRGB. If it fails to decode, the material should not glow. */
   emissiveMap?: ModelTexture;
   /** Linear. In tangent space, red points along +u and green up the image, which is along -v. */
   normalMap?: ModelTexture;

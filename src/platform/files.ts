@@ -1,4 +1,9 @@
+import { LimitError, ModelError, RastraError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
+import { fileModules, reasonOf } from './node.js';
+import { foldName, sideFileCandidates } from './side-paths.js';
 
 export interface ModelFile {
   name: string;
@@ -8,5 +13,116 @@ export interface ModelFile {
   inputs: string[];
 }
 
-/** Reads a model file. Its side files must lie in `root`, by default the model's folder. Node only. */
-export declare function openModelFile(path: string, options?: { root?: string }): Promise<ModelFile>;
+/** Reads a model file. Its side files must lie in its folder or in `root`, with symbolic links resolved. Node only. */
+export async function openModelFile(path: string, { root }: { root?: string } = {}): Promise<ModelFile> {
+  const { fs, paths } = fileModules();
+  const failure = (what: string) => (error: unknown) => {
+    const message = `cannot read ${what}: ${reasonOf(error)}`;
+    throw error instanceof LimitError
+      ? new LimitError(message)
+      : new ModelError(message, 'FILE_ACCESS', { cause: error });
+  };
+  const modelFailure = failure(quote(String(path)));
+  const realPath = await fs.realpath(path).catch(modelFailure);
+  const bytes = await readRegularFile(realPath).catch(modelFailure);
+
+  const folder = await fs.realpath(paths.dirname(path)).catch(modelFailure);
+  const roots = [folder];
+  if (root !== undefined) roots.push(await fs.realpath(root).catch(failure(`the root folder ${quote(String(root))}`)));
+  const inputs = [realPath];
+  const sideFiles = new ConfinedFolder(folder, roots, inputs);
+  return { name: paths.basename(path), bytes, inputs, readSideFile: (written) => sideFiles.read(written) };
+}
+
+/** Checked before it is opened: opening a pipe would wait for ever, and a device may never end. */
+async function readRegularFile(path: string): Promise<Uint8Array> {
+  const { fs } = fileModules();
+  const stats = await fs.stat(path);
+  if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+  if (stats.size > LIMITS.fileBytes)
+    throw new LimitError(`it has ${stats.size} bytes; the limit is ${LIMITS.fileBytes}`);
+  const { buffer, byteOffset, length } = await fs.readFile(path);
+  return new Uint8Array(buffer, byteOffset, length);
+}
+
+/** Finds a model's side files. A path that leads out of the roots is never looked up, so a model cannot probe for files. */
+class ConfinedFolder {
+  private readonly folder: string;
+  private readonly roots: readonly string[];
+  private readonly inputs: string[];
+  /** By real path, so that many names for one file do not make many copies. */
+  private readonly contents = new Map<string, Promise<Uint8Array>>();
+  /** For each folder, its entries by their folded names. */
+  private readonly listings = new Map<string, Map<string, string>>();
+
+  constructor(folder: string, roots: readonly string[], inputs: string[]) {
+    this.folder = folder;
+    this.roots = roots;
+    this.inputs = inputs;
+  }
+
+  async read(written: string): Promise<Uint8Array> {
+    let problem: unknown;
+    for (const candidate of sideFileCandidates(written)) {
+      try {
+        const path = await this.locate(fileModules().paths.resolve(this.folder, candidate));
+        if (path) return await this.readOnce(path);
+      } catch (error) {
+        problem ??= error;
+      }
+    }
+    if (problem instanceof RastraError) throw problem;
+    const isUrl = /^(https?|ftp):/i.test(written);
+    const missing = isUrl ? 'it is a URL, and a model may not use the network' : 'file not found';
+    throw new ModelError(problem ? reasonOf(problem) : missing, 'FILE_ACCESS');
+  }
+
+  /** The real path, found a part at a time so that each may differ in letter case and each link is checked. */
+  private async locate(path: string): Promise<string | undefined> {
+    const { fs, paths } = fileModules();
+    let current = this.rootOf(path);
+    for (const part of paths.relative(current, path).split(paths.sep)) {
+      const realPathOf = (name: string) => fs.realpath(paths.join(current, name)).catch(() => undefined);
+      const real =
+        (await realPathOf(part)) ?? (await realPathOf((await this.list(current)).get(foldName(part)) ?? part));
+      if (!real) return undefined;
+      this.rootOf(real);
+      current = real;
+    }
+    return current;
+  }
+
+  /** Throws if the path is in none. */
+  private rootOf(path: string): string {
+    const { sep } = fileModules().paths;
+    const root = this.roots.find((folder) => (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep));
+    if (root) return root;
+    const where = this.roots.length > 1 ? "the model's folder and the root" : "the model's folder";
+    throw new ModelError(
+      `it is outside ${where}; to allow it, name a wider folder with --root (the root option)`,
+      'FILE_ACCESS',
+    );
+  }
+
+  private async list(folder: string): Promise<Map<string, string>> {
+    let listing = this.listings.get(folder);
+    if (!listing) {
+      const names = await fileModules()
+        .fs.readdir(folder)
+        .catch(() => []);
+      listing = new Map(names.sort().map((name) => [foldName(name), name]));
+      this.listings.set(folder, listing);
+    }
+    return listing;
+  }
+
+  private readOnce(path: string): Promise<Uint8Array> {
+    let bytes = this.contents.get(path);
+    if (!bytes) {
+      bytes = readRegularFile(path);
+      this.contents.set(path, bytes);
+      this.inputs.push(path);
+    }
+    return bytes;
+  }
+}

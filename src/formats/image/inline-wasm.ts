@@ -1,0 +1,20 @@
+/**
+ * Compiles a module that the build has inlined as a base64 data URL, once, when it is first asked for.
+ *
+ * Codecs make a new instance of it for each image. That takes about a millisecond, gives the memory back afterwards, and
+ * means that a file that stops a codec half way cannot affect the next.
+ */
+export function inlineWasm(dataUrl: string): () => Promise<WebAssembly.Module> {
+  let module: Promise<WebAssembly.Module> | undefined;
+  return () => {
+    module ??= WebAssembly.compile(fromBase64(dataUrl.slice(dataUrl.indexOf(',') + 1)));
+    return module;
+  };
+}
+
+function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}

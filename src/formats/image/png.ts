@@ -1,0 +1,80 @@
+// Calls @jsquash/png's WebAssembly directly. The package's own wrapper keeps one instance for good, which holds the memory
+// of the largest image and leaks on each bad file.
+
+import type { InitOutput } from '@jsquash/png/codec/pkg/squoosh_png.js';
+import wasmUrl from '@jsquash/png/codec/pkg/squoosh_png_bg.wasm?url&inline';
+import type { Image } from '../../core/image.js';
+import { inlineWasm } from './inline-wasm.js';
+
+const compile = inlineWasm(wasmUrl);
+
+const SIGNATURE_BYTES = 8;
+/** A chunk's length, type and checksum. */
+const CHUNK_FRAME_BYTES = 12;
+const PIXEL_CHUNKS = new Set(['IHDR', 'PLTE', 'tRNS', 'IDAT']);
+const END_CHUNK = Uint8Array.of(0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82);
+
+export async function decode(bytes: Uint8Array): Promise<Image> {
+  const parts = withoutMetadata(bytes);
+  let image: Image | undefined;
+  const codec = await instantiate((decoded) => {
+    image = decoded;
+  });
+  try {
+    codec.decode(...copyIn(codec, parts));
+  } catch (cause) {
+    // The codec's own message speaks only of Rust.
+    throw new Error('its data is damaged or truncated', { cause });
+  }
+  return image as Image;
+}
+
+export async function encode({ width, height, data }: Image): Promise<Uint8Array<ArrayBuffer>> {
+  const codec = await instantiate();
+  const result = codec.__wbindgen_add_to_stack_pointer(-16);
+  codec.encode(result, ...copyIn(codec, [data]), width, height, 8);
+  const [address, length] = new Uint32Array(codec.memory.buffer, result, 2);
+  return new Uint8Array(codec.memory.buffer, address, length).slice();
+}
+
+/** Leaves out text, profiles and the like: viewers pass over faults in them, and the codec does not. */
+function withoutMetadata(bytes: Uint8Array): Uint8Array[] {
+  const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const parts = [bytes.subarray(0, SIGNATURE_BYTES)];
+  for (let start = SIGNATURE_BYTES, end: number; start + CHUNK_FRAME_BYTES <= bytes.length; start = end) {
+    end = start + CHUNK_FRAME_BYTES + file.getUint32(start);
+    const type = String.fromCharCode(...bytes.subarray(start + 4, start + 8));
+    if (type === 'IEND') break;
+    if (PIXEL_CHUNKS.has(type)) parts.push(bytes.subarray(start, end));
+  }
+  return [...parts, END_CHUNK];
+}
+
+function copyIn(codec: InitOutput, parts: (Uint8Array | Uint8ClampedArray)[]): [address: number, length: number] {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const address = codec.__wbindgen_malloc(length, 1) >>> 0;
+  const memory = new Uint8Array(codec.memory.buffer);
+  let offset = address;
+  for (const part of parts) {
+    memory.set(part, offset);
+    offset += part.length;
+  }
+  return [address, length];
+}
+
+async function instantiate(onImage?: (image: Image) => void): Promise<InitOutput> {
+  const module = await compile();
+  // Every other import either reports an error or serves 16-bit output, which is not asked for.
+  const fail = () => {
+    throw new Error('the PNG codec failed');
+  };
+  const receiveImage = (address: number, length: number, width: number, height: number) =>
+    onImage?.({ width, height, data: new Uint8ClampedArray(codec.memory.buffer, address >>> 0, length).slice() });
+  const imports = WebAssembly.Module.imports(module).map(({ name }) => [
+    name,
+    name.startsWith('__wbg_newwithownedu8clampedarray') ? receiveImage : fail,
+  ]);
+  const instance = await WebAssembly.instantiate(module, { wbg: Object.fromEntries(imports) });
+  const codec = instance.exports as unknown as InitOutput;
+  return codec;
+}

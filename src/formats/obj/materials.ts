@@ -1,0 +1,179 @@
+import type { Image } from '../../core/image.js';
+import { quote } from '../../core/quote.js';
+import { srgbToLinear } from '../../core/srgb.js';
+import { bumpToNormalMap, toOpacityMap } from '../image/maps.js';
+import type { BlinnPhongMaterial, ModelImage, ModelTexture, Vec3 } from '../model.js';
+import type { SideFiles } from '../side-files.js';
+import { isText, NOT_TEXT } from '../text-scanner.js';
+import type { Warnings } from '../warnings.js';
+import { type MtlMap, type MtlMaterial, parseMtl, unquote } from './mtl.js';
+
+const BLACK: Vec3 = [0, 0, 0];
+const WHITE: Vec3 = [1, 1, 1];
+const DEFAULT_COLOR: Vec3 = [0.8, 0.8, 0.8];
+const DEFAULT_SHININESS = 32;
+/** What exporters write after `usemtl` for no material. */
+const NO_MATERIAL = /^(\(null\)|none|default|)$/i;
+
+type Conversion = (image: Image) => Image;
+
+interface Definition {
+  statements: MtlMaterial;
+  /** Of its library, with a final slash, or empty. */
+  folder: string;
+}
+
+/** Finds an OBJ file's materials in its libraries, and makes sense of the ways in which exporters write them. */
+export class MaterialLoader {
+  private readonly files: SideFiles;
+  private readonly warnings: Warnings;
+  private readonly libraries = new Set<Uint8Array>();
+  private readonly definitions = new Map<string, Definition>();
+  private readonly definitionsByLooseName = new Map<string, Definition>();
+  private readonly converted = new Map<Conversion, Map<ModelImage, ModelImage>>();
+
+  constructor(files: SideFiles, warnings: Warnings) {
+    this.files = files;
+    this.warnings = warnings;
+  }
+
+  /** `statements` holds what follows each `mtllib`. A name that no library defines is not in the result. */
+  async load(statements: Set<string>, names: Set<string>, modelName: string): Promise<Map<string, BlinnPhongMaterial>> {
+    let complete = true;
+    for (const path of [...statements].flatMap(libraryPaths)) {
+      const problem = await this.addLibrary(path);
+      if (problem) this.warnings.add(`material library ${quote(path)} is left out: ${problem}`);
+      complete &&= !problem;
+    }
+    // Whoever renames model.obj renames model.mtl too, but not the `mtllib` line.
+    if (!complete && this.definitions.size === 0 && /\.obj$/i.test(modelName)) {
+      const path = `${modelName.slice(folderOf(modelName).length, -4)}.mtl`;
+      if (!(await this.addLibrary(path)) && this.definitions.size > 0) {
+        this.warnings.add(`material library ${quote(path)} is used instead`);
+      }
+    }
+
+    const materials = new Map<string, BlinnPhongMaterial>();
+    for (const name of names) {
+      const definition = this.definitions.get(name) ?? this.definitionsByLooseName.get(looseName(name));
+      if (definition) materials.set(name, await this.material(definition));
+      else if (complete && !NO_MATERIAL.test(name)) this.warnings.add(`material ${quote(name)} is not defined`);
+    }
+    if (materials.size === names.size && [...materials.values()].every(({ opacity }) => opacity === 0)) {
+      for (const material of materials.values()) material.opacity = 1;
+      this.warnings.add('every material has "d 0", which would hide the model; it is drawn opaque');
+    }
+    return materials;
+  }
+
+  /** Gives the reason if it cannot be read. Of two materials with one name, the first counts. */
+  private async addLibrary(path: string): Promise<string | undefined> {
+    const bytes = await this.files.read(path);
+    if (bytes instanceof Error) return bytes.message;
+    if (!isText(bytes)) return NOT_TEXT;
+    if (this.libraries.has(bytes)) return undefined;
+    this.libraries.add(bytes);
+    for (const statements of parseMtl(bytes)) {
+      const { name } = statements;
+      const definition = { statements, folder: folderOf(path) };
+      if (!this.definitions.has(name)) this.definitions.set(name, definition);
+      if (!this.definitionsByLooseName.has(looseName(name)))
+        this.definitionsByLooseName.set(looseName(name), definition);
+    }
+    return undefined;
+  }
+
+  private async material({ statements: mtl, folder }: Definition): Promise<BlinnPhongMaterial> {
+    const colorMap = await this.texture(mtl.map_kd, folder);
+    const specularMap = await this.texture(mtl.map_ks, folder);
+    const emissiveMap = await this.texture(mtl.map_ke, folder);
+    const opacityMap = await this.texture(mtl.map_d, folder);
+    const trueNormalMap = await this.texture(mtl.norm, folder);
+    const normalMap = trueNormalMap ?? this.convert(await this.texture(mtl.bump, folder), bumpToNormalMap);
+    const shininess = mtl.ns ?? DEFAULT_SHININESS;
+    // Models 0 and 1 have no highlight, and an exponent near 0 would spread one over the whole surface.
+    const matte = mtl.illum === 0 || mtl.illum === 1 || shininess < 1;
+    return {
+      shading: 'blinn-phong',
+      name: mtl.name,
+      color: factor(mtl.map_kd && isBlack(mtl.kd) ? undefined : mtl.kd, colorMap, DEFAULT_COLOR),
+      colorMap,
+      opacity: opacityOf(mtl),
+      // The colour map's alpha already counts, and must not count twice.
+      opacityMap: opacityMap?.image === colorMap?.image ? undefined : this.convert(opacityMap, toOpacityMap),
+      alphaMode: 'auto',
+      alphaCutoff: 0.5,
+      emissive: mtl.map_ke && !emissiveMap ? BLACK : factor(mtl.ke, emissiveMap, BLACK),
+      emissiveMap,
+      normalMap,
+      normalScale: (trueNormalMap ? mtl.norm : mtl.bump)?.bumpMultiplier ?? 1,
+      normalSpace: 'auto',
+      doubleSided: true,
+      unlit: false,
+      specular: matte ? BLACK : factor(mtl.ks, specularMap, BLACK),
+      specularMap: matte ? undefined : specularMap,
+      shininess: Math.max(1, shininess),
+    };
+  }
+
+  private async texture(map: MtlMap | undefined, folder: string): Promise<ModelTexture | undefined> {
+    if (!map) return undefined;
+    const { path, scale, offset } = map;
+    const image = await this.files.image(path, [folder + path, path]);
+    if (!image) return undefined;
+    const wrap = map.clamp ? 'clamp' : 'repeat';
+    const texture: ModelTexture = { image, wrapS: wrap, wrapT: wrap };
+    if (scale.some((value) => value !== 1) || offset.some((value) => value !== 0)) {
+      // The file's transform is for a v that runs up the image.
+      texture.transform = { scale, offset: [offset[0], 1 - scale[1] - offset[1]] };
+    }
+    return texture;
+  }
+
+  private convert(texture: ModelTexture | undefined, conversion: Conversion): ModelTexture | undefined {
+    if (!texture) return undefined;
+    const source = texture.image;
+    const images = this.converted.get(conversion) ?? new Map<ModelImage, ModelImage>();
+    const image = images.get(source) ?? {
+      name: source.name,
+      decode: () => source.decode().then((decoded) => decoded && conversion(decoded)),
+    };
+    this.converted.set(conversion, images.set(source, image));
+    return { ...texture, image };
+  }
+}
+
+/** A statement may list several libraries, and a name may have spaces: only `.mtl` tells where one ends. */
+function libraryPaths(statement: string): string[] {
+  return statement
+    .split(/(?<=\.mtl"?)\s+/i)
+    .map(unquote)
+    .filter(Boolean);
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
+function looseName(name: string): string {
+  return unquote(name)
+    .toLowerCase()
+    .replace(/[\s_]+/g, ' ');
+}
+
+function isBlack(color: Vec3 | undefined): boolean {
+  return !color?.some((value) => value > 0);
+}
+
+/** A linear colour. Beside a map, exporters write black to mean "the map alone". */
+function factor(color: Vec3 | undefined, map: ModelTexture | undefined, fallback: Vec3): Vec3 {
+  if (map && isBlack(color)) return WHITE;
+  const [red, green, blue] = (color ?? fallback).map((value) => (value > 1 ? value : srgbToLinear(Math.max(0, value))));
+  return [red, green, blue];
+}
+
+/** `Tr` is 1 - `d`, but some exporters write it for `d`: so `d` wins, and `Tr 1` is opaque. */
+function opacityOf({ d, tr = 0, map_d }: MtlMaterial): number {
+  if (d === 0 && map_d) return 1;
+  return Math.max(0, Math.min(1, d ?? (tr >= 1 ? 1 : 1 - tr)));
+}

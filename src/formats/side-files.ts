@@ -1,0 +1,68 @@
+import { LimitError, ModelError, RastraError } from '../core/errors.js';
+import type { Image } from '../core/image.js';
+import { LIMITS } from '../core/limits.js';
+import { quote } from '../core/quote.js';
+import type { SideFileReader } from '../core/side-file.js';
+import { decodeImage, inspectImage } from './image/decode.js';
+import type { ModelImage } from './model.js';
+import type { Warnings } from './warnings.js';
+
+/** The files that one model names. Each is read once, and one that cannot be used becomes a warning. */
+export class SideFiles {
+  private readonly reader: SideFileReader;
+  private readonly warnings: Warnings;
+  private readonly results = new Map<string, Uint8Array | Error>();
+  private readonly images = new Map<Uint8Array, ModelImage>();
+  private pixels = 0;
+
+  constructor(reader: SideFileReader | undefined, warnings: Warnings) {
+    this.reader = reader ?? noSideFiles;
+    this.warnings = warnings;
+  }
+
+  async read(path: string): Promise<Uint8Array | Error> {
+    let result = this.results.get(path);
+    try {
+      result ??= (await this.reader(path)) ?? new Error('file not found');
+    } catch (error) {
+      result = error instanceof Error ? error : new Error(String(error));
+    }
+    this.results.set(path, result);
+    return result;
+  }
+
+  /** The image at the first of `paths` that can be read. Only its header is looked at now. */
+  async image(name: string, paths: readonly string[]): Promise<ModelImage | undefined> {
+    let firstError: Error | undefined;
+    for (const path of paths) {
+      const bytes = await this.read(path);
+      if (!(bytes instanceof Error)) return this.images.get(bytes) ?? this.addImage(name, bytes);
+      firstError ??= bytes;
+    }
+    this.warnings.add(`texture ${quote(name)} is left out: ${firstError?.message}`);
+    return undefined;
+  }
+
+  private addImage(name: string, bytes: Uint8Array): ModelImage | undefined {
+    const leaveOut = (error: unknown): undefined => {
+      if (!(error instanceof RastraError)) throw error;
+      this.warnings.add(`texture ${quote(name)} is left out: ${error.message}`);
+    };
+    try {
+      const { width, height } = inspectImage(bytes);
+      if (this.pixels + width * height > LIMITS.modelPixels) {
+        throw new LimitError(`the model's images have more than ${LIMITS.modelPixels} pixels in all`);
+      }
+      this.pixels += width * height;
+    } catch (error) {
+      return leaveOut(error);
+    }
+    const image = { name, decode: (): Promise<Image | undefined> => decodeImage(bytes).catch(leaveOut) };
+    this.images.set(bytes, image);
+    return image;
+  }
+}
+
+function noSideFiles(): never {
+  throw new ModelError('the model was given without side files', 'FILE_ACCESS');
+}

@@ -1,0 +1,181 @@
+const TAB = 9;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
+const HASH = 35;
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const DOT = 46;
+const ZERO = 48;
+const BACKSLASH = 92;
+const LOWER_E = 101;
+const LOWER_CASE_BIT = 32;
+
+/** The powers of ten that a double holds exactly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+/** Of a keyword or a name, no more is read. */
+const MAX_TEXT_BYTES = 4096;
+
+const utf8 = new TextDecoder();
+
+export const NOT_TEXT = 'the file is binary or UTF-16, and must be ASCII or UTF-8 text';
+
+/** Binary files and UTF-16 have zero bytes near their start. */
+export function isText(bytes: Uint8Array): boolean {
+  return !bytes.subarray(0, 16).includes(0);
+}
+
+/**
+ * Reads lines of words and numbers straight from bytes, so a large file never becomes a string. Lines end with LF, CRLF
+ * or CR, a backslash at the end of one continues it, and `#` starts a comment where a field could start.
+ */
+export class TextScanner {
+  /** Counts from 1. */
+  line = 1;
+  private offset: number;
+  private readonly bytes: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+    const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+    this.offset = hasByteOrderMark ? 3 : 0;
+  }
+
+  get atEnd(): boolean {
+    return this.offset >= this.bytes.length;
+  }
+
+  /** Moves to the line's next field, if it has one. */
+  hasField(): boolean {
+    this.skipBlanks();
+    const byte = this.peek();
+    return byte > SPACE && byte !== HASH;
+  }
+
+  /** Skips what is left of the line. */
+  nextLine(): void {
+    while (!isLineEnd(this.peek())) this.offset++;
+    if (this.peek() === CR) this.offset++;
+    if (this.peek() === LF) this.offset++;
+    this.line++;
+  }
+
+  /** Moves past a character, if it comes next. */
+  accept(code: number): boolean {
+    if (this.peek() !== code) return false;
+    this.offset++;
+    return true;
+  }
+
+  atFieldEnd(): boolean {
+    const byte = this.peek();
+    return byte <= SPACE || this.atComment() || this.atContinuation();
+  }
+
+  /** The next field in lower case, or an empty string. */
+  keyword(): string {
+    let word = '';
+    if (!this.hasField()) return word;
+    for (let byte = this.peek(); byte > SPACE && word.length < MAX_TEXT_BYTES; byte = this.peek()) {
+      word += String.fromCharCode(byte >= 65 && byte <= 90 ? byte | LOWER_CASE_BIT : byte);
+      this.offset++;
+    }
+    return word;
+  }
+
+  /** The rest of the line. Names such as `Material #25` are common, so here only a `#` between blanks starts a comment. */
+  rest(): string {
+    let text = '';
+    do {
+      this.skipBlanks();
+      const start = this.offset;
+      while (!isLineEnd(this.peek()) && !this.atContinuation()) this.offset++;
+      const end = Math.min(this.offset, start + MAX_TEXT_BYTES - text.length);
+      text += utf8.decode(this.bytes.slice(start, end));
+    } while (!isLineEnd(this.peek()));
+    return text.replace(/\s#\s.*/, '').trim();
+  }
+
+  /** A whole number that starts right here, or NaN. */
+  integer(): number {
+    const sign = this.sign();
+    const start = this.offset;
+    const value = this.digits(0);
+    return this.offset > start ? sign * value : Number.NaN;
+  }
+
+  /** Reads a field as a number, with a decimal point or comma. Anything else, such as `nan` or `1.#INF`, gives NaN. */
+  number(): number {
+    const sign = this.sign();
+    const start = this.offset;
+    let mantissa = this.digits(0);
+    let hasDigits = this.offset > start;
+    let exponent = 0;
+    if (this.accept(DOT) || this.accept(COMMA)) {
+      const fractionStart = this.offset;
+      mantissa = this.digits(mantissa);
+      exponent = fractionStart - this.offset;
+      hasDigits ||= exponent < 0;
+    }
+    if ((this.peek() | LOWER_CASE_BIT) === LOWER_E) {
+      this.offset++;
+      exponent += this.integer();
+    }
+    if (!hasDigits || !this.atFieldEnd()) {
+      while (this.peek() > SPACE) this.offset++;
+      return Number.NaN;
+    }
+    const scale = POWERS_OF_TEN[Math.abs(exponent)] ?? 10 ** Math.abs(exponent);
+    return sign * (exponent < 0 ? mantissa / scale : mantissa * scale);
+  }
+
+  /** The end of the file reads as a line end. */
+  private peek(offset = this.offset): number {
+    return offset < this.bytes.length ? this.bytes[offset] : LF;
+  }
+
+  private sign(): number {
+    if (this.accept(MINUS)) return -1;
+    this.accept(PLUS);
+    return 1;
+  }
+
+  /** Appends the digits that come next to `value`. */
+  private digits(value: number): number {
+    const { bytes } = this;
+    let { offset } = this;
+    for (; offset < bytes.length; offset++) {
+      const digit = bytes[offset] - ZERO;
+      if (digit < 0 || digit > 9) break;
+      value = value * 10 + digit;
+    }
+    this.offset = offset;
+    return value;
+  }
+
+  private skipBlanks(): void {
+    for (;;) {
+      const byte = this.peek();
+      if (byte <= SPACE && !isLineEnd(byte)) this.offset++;
+      else if (this.atContinuation()) this.nextLine();
+      else return;
+    }
+  }
+
+  /** Right after a number. The `#` of `1.#INF` is not one. */
+  private atComment(): boolean {
+    return this.peek() === HASH && this.peek(this.offset - 1) !== DOT;
+  }
+
+  private atContinuation(): boolean {
+    if (this.peek() !== BACKSLASH) return false;
+    let next = this.offset + 1;
+    while (this.peek(next) === SPACE || this.peek(next) === TAB) next++;
+    return isLineEnd(this.peek(next));
+  }
+}
+
+function isLineEnd(byte: number): boolean {
+  return byte === LF || byte === CR;
+}
