@@ -26,6 +26,10 @@ export class JsBuffer implements WordBuffer {
     this.words.set(new Int32Array(words.buffer, words.byteOffset, words.length), firstWord);
   }
 
+  read(firstWord: number, words: Uint32Array): void {
+    words.set(this.words.subarray(firstWord, firstWord + words.length));
+  }
+
   dispose(): void {
     this.words = new Int32Array(0);
   }

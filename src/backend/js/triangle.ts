@@ -74,12 +74,13 @@ export class Triangle {
     const cx = records[c + SCREEN_X];
     const cy = records[c + SCREEN_Y];
 
+    // A sample on the box's right or bottom side can only be on an edge that does not own it.
     const firstSample = HALF_PIXEL - this.pattern.reach;
     const lastSample = HALF_PIXEL + this.pattern.reach;
     this.left = Math.max(scissor.x, pixelOf(Math.min(ax, bx, cx) - lastSample - 1) + 1);
     this.top = Math.max(scissor.y, pixelOf(Math.min(ay, by, cy) - lastSample - 1) + 1);
-    this.right = Math.min(scissor.x + scissor.width, pixelOf(Math.max(ax, bx, cx) - firstSample) + 1);
-    this.bottom = Math.min(scissor.y + scissor.height, pixelOf(Math.max(ay, by, cy) - firstSample) + 1);
+    this.right = Math.min(scissor.x + scissor.width, pixelOf(Math.max(ax, bx, cx) - firstSample - 1) + 1);
+    this.bottom = Math.min(scissor.y + scissor.height, pixelOf(Math.max(ay, by, cy) - firstSample - 1) + 1);
     if (this.left >= this.right || this.top >= this.bottom) return false;
 
     this.edges[0].join(ax, ay, bx, by);
