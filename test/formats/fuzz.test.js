@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { RastraError } from '../../src/core/errors.js';
+import { decodeImage } from '../../src/formats/index.js';
+import { expectSound, fixture, parseObj, rgbaPng, toBytes, writeTga } from './helpers.js';
+
+const OBJ = `mtllib a.mtl
+o thing
+v 0 0 0 1 0 0
+v 2 0 0
+v 2 2 1e-1
+v 1 0.5 0
+v 0 2 0
+vt 0 0
+vt 1 1
+vn 0 0 1
+usemtl m
+s 1
+f 1/1 2/2 3/1 4/2 5/1
+s off
+f -1//1 -2//1 \\
+ -3//1
+l 1 2 3
+p 4
+`;
+const MTL = 'newmtl m\nKd 1 0.5 0\nKe 1 1 1\nKs 1 1 1\nNs 10\nd 0.5\nmap_Kd -s 1 2 -o 1 1 a.png\nbump -bm 2 a.png\n';
+const PNG = rgbaPng(5, 5, (x, y) => [x, y, 9, 200]);
+const SPLICES = [
+  ...'\n\r\t /\\#-.,e019\0\x1b',
+  '',
+  'nan',
+  '1e38',
+  '1e-40',
+  '1e999',
+  '9'.repeat(400),
+  '\nf ',
+  '\nv ',
+  '__proto__',
+];
+
+/** The file with a few bytes replaced, inserted or removed. */
+function mutated(file) {
+  const insertion = fc.oneof(fc.constantFrom(...SPLICES).map(toBytes), fc.uint8Array({ minLength: 1, maxLength: 1 }));
+  const edit = fc.tuple(fc.noBias(fc.nat(file.length)), fc.constantFrom(0, 1, 1, 1, 5), insertion);
+  return fc.array(edit, { minLength: 1, maxLength: 4 }).map((edits) => {
+    const bytes = [...file];
+    for (const [at, removed, inserted] of edits) bytes.splice(at, removed, ...inserted);
+    return Uint8Array.from(bytes);
+  });
+}
+
+function expectClearError(error) {
+  expect(error).toBeInstanceOf(RastraError);
+  expect(error.code).not.toBe('OUT_OF_MEMORY');
+  expect(error.message).not.toMatch(/\p{Cc}/u);
+}
+
+it('gives a sound model or a clear error for any damaged OBJ and MTL', async () => {
+  const property = fc.asyncProperty(mutated(toBytes(OBJ)), mutated(toBytes(MTL)), (obj, mtl) =>
+    parseObj(obj, { 'a.mtl': mtl, 'a.png': PNG }).then(expectSound, expectClearError),
+  );
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+it.each([
+  ['PNG', PNG],
+  ['JPEG', fixture('progressive.jpg')],
+  ['TGA', writeTga({ width: 2, height: 2, type: 9, bits: 8, palette: [1, 2, 3, 4, 5, 6], pixels: [0x81, 1, 1, 0, 1] })],
+])('gives an image or a clear error for any damaged %s, and still decodes afterwards', async (_, file) => {
+  const before = await decodeImage(file);
+  const expectImage = ({ width, height, data }) => {
+    expect(data.length).toBe(4 * width * height);
+  };
+  const property = fc.asyncProperty(mutated(file), (bytes) => decodeImage(bytes).then(expectImage, expectClearError));
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+  expect(await decodeImage(file)).toEqual(before);
+});
