@@ -19,7 +19,7 @@ export const SHADER_LIMITS = {
   structNesting: 32,
   /** Scalars in one array or struct. */
   typeSize: 65536,
-  /** Scalars in all constant expressions and their parts, together. */
+  /** Scalars in all constant expressions and their parts. One from a built-in function counts 16 times. */
   constantScalars: 2 ** 22,
 } as const;
 

@@ -17,7 +17,7 @@ export function checkExpression(context: Context, node: syntax.Expression): Expr
   context.descend(node.token);
   const expression = checkNode(context, node);
   context.depth--;
-  if (expression.constant) context.constantScalars += expression.type.size;
+  if (expression.constant) context.constantScalars += expression.type.size * (expression.kind === 'builtin' ? 16 : 1);
   if (context.constantScalars > SHADER_LIMITS.constantScalars) {
     fail(node.token, `constant expressions handle more than the limit of ${SHADER_LIMITS.constantScalars} scalars`);
   }

@@ -37,7 +37,8 @@ const CONSTANTS = {
   gl_MaxVertexTextureImageUnits: LIMITS.samplers,
   gl_MaxTextureImageUnits: LIMITS.samplers,
   gl_MaxCombinedTextureImageUnits: LIMITS.samplers,
-  gl_MaxDrawBuffers: 1,
+  // The least that the language allows, though only the first can be written.
+  gl_MaxDrawBuffers: 4,
   gl_MinProgramTexelOffset: -8,
   gl_MaxProgramTexelOffset: 7,
 };

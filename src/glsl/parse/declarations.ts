@@ -28,7 +28,7 @@ export function atDeclaration(cursor: Cursor): boolean {
     if (text === ']') depth--;
   }
   const following = cursor.peek(ahead);
-  return following.kind === 'name' || (following.text === ';' && !isIdentifier(first));
+  return following.kind === 'name' || (';,'.includes(following.text) && !isIdentifier(first));
 }
 
 export function parseQualifiers(cursor: Cursor): Qualifiers {
