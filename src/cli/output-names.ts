@@ -7,7 +7,11 @@ export function isFolder(path: string): boolean {
 
 /** Whether `-o` means a folder, which need not exist yet. */
 export function isFolderName(output: string): boolean {
-  return /[\\/]$/.test(output) || isFolder(output) || (extname(output) === '' && !/\.png$/i.test(output));
+  return (
+    /[\\/]$/.test(output) ||
+    isFolder(output) ||
+    (!existsSync(output) && extname(output) === '' && !/\.png$/i.test(output))
+  );
 }
 
 /** A path for each model's picture. No two are the same, even where letter case is ignored. */

@@ -1,6 +1,5 @@
 // `rastra render`: a picture for each model. One that fails does not stop the rest.
 
-import { existsSync } from 'node:fs';
 import { RastraError } from '../core/errors.js';
 import { createRasterizer } from '../index.js';
 import { writeOutput } from '../platform/output.js';
@@ -16,6 +15,7 @@ import {
   SceneRenderer,
   type Vec3,
 } from '../scene/index.js';
+import { Inputs } from './inputs.js';
 import type { RenderFlags } from './options.js';
 import { outputNames } from './output-names.js';
 import { type Streams, writeLine } from './terminal.js';
@@ -34,9 +34,9 @@ export async function renderModels(models: string[], flags: RenderFlags, streams
   const { size, samples, backend, threads } = flags;
   const outputs = outputNames(models, flags.output);
   const jobs = models.map((model, index): Job => ({ model, output: outputs[index], triangles: 0, warnings: [] }));
-  const inputs = new Set(models);
-  // A file that is there already may turn out to be a later model's texture, so it is replaced only at the end.
-  const firstHeld = outputs.findIndex((output) => existsSync(output));
+  const inputs = new Inputs(models, flags.root);
+  // What may turn out to be a later model's texture is replaced only at the end. Reports keep the models' order.
+  const firstHeld = outputs.findIndex((output) => inputs.mayInclude(output));
   const held = firstHeld < 0 ? [] : jobs.slice(firstHeld);
 
   const rasterizer = await createRasterizer({ ...size, samples, backend, threads });
@@ -53,13 +53,16 @@ export async function renderModels(models: string[], flags: RenderFlags, streams
   return jobs.every(({ error }) => !error);
 
   async function finish(job: Job): Promise<void> {
-    if (job.png) await writeOutput(job.output, job.png, inputs).catch((error) => Object.assign(job, { error }));
+    if (job.png)
+      await writeOutput(job.output, job.png, inputs.matching(job.output)).catch((error) =>
+        Object.assign(job, { error }),
+      );
     job.png = undefined;
     report(job, flags, streams);
   }
 }
 
-async function draw(job: Job, renderer: SceneRenderer, flags: RenderFlags, inputs: Set<string>): Promise<void> {
+async function draw(job: Job, renderer: SceneRenderer, flags: RenderFlags, inputs: Inputs): Promise<void> {
   const model = await loadModel(job.model, { root: flags.root });
   for (const input of model.inputs) inputs.add(input);
   job.triangles = model.triangles;

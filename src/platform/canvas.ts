@@ -1,3 +1,4 @@
+import { unpremultiply } from '../core/alpha.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
 
@@ -21,16 +22,4 @@ export function presentPixels(canvas: Canvas, width: number, height: number, fil
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
   context.putImageData(image, 0, 0);
-}
-
-/** Blending leaves colours multiplied by alpha, as a WebGL canvas expects, but `putImageData` takes them straight. */
-function unpremultiply(rgba: Uint8ClampedArray): void {
-  for (let at = 0; at < rgba.length; at += 4) {
-    const alpha = rgba[at + 3];
-    if (alpha === 255 || alpha === 0) continue;
-    const scale = 255 / alpha;
-    rgba[at] *= scale;
-    rgba[at + 1] *= scale;
-    rgba[at + 2] *= scale;
-  }
 }

@@ -1,4 +1,5 @@
-import { ArgumentError } from '../core/errors.js';
+import { ArgumentError, ModelError } from '../core/errors.js';
+import { quote } from '../core/quote.js';
 import { parseModel } from '../formats/index.js';
 import { openModelFile } from '../platform/files.js';
 import { memorySideFiles } from '../platform/memory-files.js';
@@ -45,9 +46,17 @@ export async function loadModel(
 async function open(source: string | FileContent | ArrayBuffer, { name, files, root }: LoadOptions) {
   if (typeof source === 'string' && !files) return openModelFile(source, { root });
   const path = typeof source === 'string' ? source : (name ?? (source as File)?.name);
-  const content = typeof source === 'string' ? await memorySideFiles(files ?? {})(source) : source;
+  const content = typeof source === 'string' ? await findAmong(files ?? {}, source) : source;
   const readSideFile = files && memorySideFiles(files, path);
   return { name: path, bytes: await bytesOf(content), readSideFile, inputs: [] };
+}
+
+async function findAmong(files: NonNullable<LoadOptions['files']>, path: string): Promise<Uint8Array> {
+  try {
+    return await memorySideFiles(files)(path);
+  } catch (cause) {
+    throw new ModelError(`cannot read ${quote(path)}: ${(cause as Error).message}`, 'FILE_ACCESS', { cause });
+  }
 }
 
 async function bytesOf(content: FileContent | ArrayBuffer): Promise<Uint8Array> {

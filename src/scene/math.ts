@@ -64,7 +64,9 @@ export function normalMatrix(matrix: Matrix): number[] {
 
 export function checkNumbers(what: string, values: ArrayLike<number>, count: number): void {
   if (values?.length === count && Array.prototype.every.call(values, Number.isFinite)) return;
-  throw new ArgumentError(`${what} must be ${count} finite numbers, not ${values?.length ? `[${values}]` : values}`);
+  throw new ArgumentError(
+    `${what} must be ${count} finite numbers, not ${typeof values === 'object' ? `[${values}]` : values}`,
+  );
 }
 
 export function checkBetween(what: string, value: number, low: number, high = Infinity): void {

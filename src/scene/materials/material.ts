@@ -1,9 +1,9 @@
 import type { Wrap } from '../../core/backend.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
-import type { Vec2, Vec3 } from '../math.js';
+import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
 
-/** An image, and how it is laid on a surface. Maps may share an image. It is read once: to change it, make a new one. */
+/** An image, and how it is laid on a surface. Maps may share an image, whose pixels are read only once. */
 export interface TextureMap {
   image: Image;
   /** By default `trilinear`. */
@@ -38,6 +38,8 @@ export interface Shading {
   viewDependent: boolean;
 }
 
+const COLORS = new Set(['color', 'emissive', 'specular']);
+
 /** What materials of every kind have. Colours are linear, and each map multiplies the factor of the same name. */
 export abstract class Material {
   name = '';
@@ -67,6 +69,18 @@ export abstract class Material {
 
   /** @internal */
   abstract shading(): Shading;
+
+  /** @internal Refuses what would otherwise draw as black or as nothing. */
+  check(): void {
+    for (const [key, value] of Object.entries(this)) {
+      const what = `the ${key} of material "${this.name}"`;
+      if (COLORS.has(key)) checkNumbers(what, value, 3);
+      else if (key.endsWith('Map') && value && !value.image)
+        throw new ArgumentError(`${what} must be an object with an image`);
+      else if (typeof value === 'number' && !Number.isFinite(value))
+        throw new ArgumentError(`${what} must be finite, not ${value}`);
+    }
+  }
 
   /** For the end of a subclass's constructor, when all defaults are in place. */
   protected assign(options: object): void {

@@ -2,7 +2,7 @@ import type { Vec3 } from '../math.js';
 import { Material, type Shading, type TextureMap } from './material.js';
 import source from './phong.glsl?raw';
 
-export type PhongOptions = Partial<Omit<PhongMaterial, 'shading'>>;
+export type PhongOptions = Partial<Omit<PhongMaterial, 'shading' | 'check'>>;
 
 /** Lambert's diffuse term with a Blinn-Phong highlight. */
 export class PhongMaterial extends Material {

@@ -70,7 +70,10 @@ export function meshesAmong(placed: Placed[]): Placed<Mesh>[] {
   return placed.filter((item): item is Placed<Mesh> => item.node instanceof Mesh && elementCount(item.node.shape) > 0);
 }
 
+const checked = new WeakSet<Shape>();
+
 function checkShape(shape: Shape): void {
+  if (checked.has(shape)) return;
   if (!shape?.positions) throw new ArgumentError('a mesh needs a shape with positions');
   if (!Object.hasOwn(CORNERS, modeOf(shape))) {
     throw new ArgumentError(`the mode of a shape must be "triangles", "lines" or "points", not "${shape.mode}"`);
@@ -83,4 +86,10 @@ function checkShape(shape: Shape): void {
       throw new ArgumentError(`${name} must be a Float32Array of ${vertices} × ${size} numbers (given: ${given})`);
     }
   }
+  const { indices } = shape;
+  if (indices && !ArrayBuffer.isView(indices))
+    throw new ArgumentError('indices must be a typed array, such as a Uint32Array');
+  const stray = indices?.find((index: number) => index >= vertices);
+  if (stray !== undefined) throw new ArgumentError(`index ${stray} is out of range for ${vertices} vertices`);
+  checked.add(shape);
 }

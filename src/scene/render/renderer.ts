@@ -1,3 +1,4 @@
+import { unpremultiply } from '../../core/alpha.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
 import type { Rasterizer } from '../../index.js';
@@ -58,6 +59,7 @@ export class SceneRenderer {
     const placed = placeVisible(scene, view);
     if (!placed.some(({ node }) => node === camera)) placed.push(...placeVisible(camera, view));
     const meshes = meshesAmong(placed);
+    for (const material of new Set(meshes.map(({ node }) => node.material))) material.check();
     const aspect = this.rasterizer.width / this.rasterizer.height;
     const { near, far } = depthRange(meshes, camera, aspect);
     const frame = {
@@ -73,13 +75,7 @@ export class SceneRenderer {
   /** The frame as sRGB with straight alpha, fit for a PNG or an `ImageData`. Refills `image`, if given one. */
   readPixels(image?: Image): Image {
     const pixels = this.rasterizer.readPixels(image);
-    // Blending and the mean of a pixel's samples both leave colour multiplied by alpha.
-    const { data } = pixels;
-    for (let at = 0; at < data.length; at += 4) {
-      const alpha = data[at + 3];
-      if (alpha === 0 || alpha === 255) continue;
-      for (let channel = at; channel < at + 3; channel++) data[channel] = (data[channel] * 255) / alpha;
-    }
+    unpremultiply(pixels.data);
     return pixels;
   }
 
