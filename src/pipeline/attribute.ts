@@ -90,8 +90,10 @@ export class Attribute {
   update(values: NumberArray, first: number): void {
     const what = this.#what;
     const data = numberArray(`${what}: data`, values);
-    if (this.#unit && typedArrayName(data) !== this.#arrayName) {
-      throw invalid(`${what} is normalised, so its data`, `another ${this.#arrayName}`, data);
+    const arrayName = typedArrayName(data) ?? 'Array';
+    const keepsItsValues = !this.#unit && exactWordType(arrayName) === this.#storedType;
+    if (arrayName !== this.#arrayName && !keepsItsValues) {
+      throw invalid(`${what}: data`, `another ${this.#arrayName}, as at creation`, data);
     }
     const count = this.#countValues(data);
     if (integer(`${what}: first`, first, 0, this.count) + count > this.count) {
