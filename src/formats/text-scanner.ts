@@ -10,6 +10,7 @@ const DOT = 46;
 const ZERO = 48;
 const BACKSLASH = 92;
 const LOWER_E = 101;
+const LAST_ASCII = 127;
 const LOWER_CASE_BIT = 32;
 
 /** The powers of ten that a double holds exactly. */
@@ -33,13 +34,11 @@ export function isText(bytes: Uint8Array): boolean {
 export class TextScanner {
   /** Counts from 1. */
   line = 1;
-  private offset: number;
+  private offset = 0;
   private readonly bytes: Uint8Array;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
-    const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-    this.offset = hasByteOrderMark ? 3 : 0;
   }
 
   get atEnd(): boolean {
@@ -70,7 +69,14 @@ export class TextScanner {
 
   atFieldEnd(): boolean {
     const byte = this.peek();
-    return byte <= SPACE || this.atComment() || this.atContinuation();
+    return byte <= SPACE || this.atComment() || this.atContinuation() || this.wideBlankBytes() > 0;
+  }
+
+  /** Moves past some ASCII text, if it comes next. */
+  acceptText(text: string): boolean {
+    for (let i = 0; i < text.length; i++) if (this.peek(this.offset + i) !== text.charCodeAt(i)) return false;
+    this.offset += text.length;
+    return true;
   }
 
   /** The next field in lower case, or an empty string. */
@@ -78,6 +84,7 @@ export class TextScanner {
     let word = '';
     if (!this.hasField()) return word;
     for (let byte = this.peek(); byte > SPACE && word.length < MAX_TEXT_BYTES; byte = this.peek()) {
+      if (byte > LAST_ASCII && this.wideBlankBytes() > 0) break;
       word += String.fromCharCode(byte >= 65 && byte <= 90 ? byte | LOWER_CASE_BIT : byte);
       this.offset++;
     }
@@ -123,7 +130,7 @@ export class TextScanner {
       exponent += this.integer();
     }
     if (!hasDigits || !this.atFieldEnd()) {
-      while (this.peek() > SPACE) this.offset++;
+      while (this.peek() > SPACE && this.wideBlankBytes() === 0) this.offset++;
       return Number.NaN;
     }
     const scale = POWERS_OF_TEN[Math.abs(exponent)] ?? 10 ** Math.abs(exponent);
@@ -158,9 +165,17 @@ export class TextScanner {
     for (;;) {
       const byte = this.peek();
       if (byte <= SPACE && !isLineEnd(byte)) this.offset++;
+      else if (byte > LAST_ASCII && this.wideBlankBytes() > 0) this.offset += this.wideBlankBytes();
       else if (this.atContinuation()) this.nextLine();
       else return;
     }
+  }
+
+  /** The length of a no-break space, as web pages give, or of a byte order mark, which joined files have in the middle. */
+  private wideBlankBytes(): number {
+    const { bytes, offset } = this;
+    if (bytes[offset] === 0xc2 && bytes[offset + 1] === 0xa0) return 2;
+    return bytes[offset] === 0xef && bytes[offset + 1] === 0xbb && bytes[offset + 2] === 0xbf ? 3 : 0;
   }
 
   /** Right after a number. The `#` of `1.#INF` is not one. */

@@ -13,6 +13,7 @@ describe('MTL statements', () => {
   it.each([
     ['Kd 1 0.5 0', { color: [1, expect.closeTo(0.214, 3), 0] }],
     ['\tKD 1 # grey', { color: [1, 1, 1] }],
+    ['Kd 255 102 0', { color: [1, expect.closeTo(0.133, 3), 0] }],
     ['Kd 0 0 0\nmap_Kd red.png', { color: [1, 1, 1] }],
     ['Kd 0 0 0\nmap_Kd gone.png', { color: Array(3).fill(expect.closeTo(0.604, 3)) }],
     ['Ks 1 1 1\nNs 250', { specular: [1, 1, 1], shininess: 250 }],

@@ -23,6 +23,8 @@ describe('OBJ syntax', () => {
     Object.entries({
       clean,
       'a byte order mark': `\ufeff${clean}`,
+      'a byte order mark in the middle': clean.replace('v 1.5', '\ufeffv 1.5'),
+      'no-break spaces': clean.replaceAll(' ', '\u00a0'),
       CRLF: clean.replaceAll('\n', '\r\n'),
       CR: clean.replaceAll('\n', '\r'),
       'tabs and indents': clean.replaceAll(' ', '\t ').replaceAll('\n', ' \n  '),
@@ -77,6 +79,11 @@ describe('OBJ syntax', () => {
       code: 'MODEL_INVALID',
       message: expect.stringContaining(message),
     });
+  });
+
+  it('warns once of unknown statements', async () => {
+    const { warnings } = await parseObj(`${clean}vp 1\nshadow_obj a\nv1 2 3\nwhat`);
+    expect(warnings).toEqual(['line 7: unknown statements are skipped, the first being "v1"']);
   });
 
   it('refuses a polygon past the limit', async () => {
@@ -157,8 +164,11 @@ describe('OBJ geometry', () => {
     const rim = Array.from({ length: 100 }, (_, i) => i);
     const vertices = rim.map((i) => `v ${Math.cos((i * Math.PI) / 50)} ${Math.sin((i * Math.PI) / 50)} 0\n`);
     const faces = rim.map((i) => `f 101 ${i + 1} ${((i + 1) % 100) + 1}\n`);
-    const normals = cornersOf(await first(`${vertices.join('')}v 0 0 1\ns 1\n${faces.join('')}`), 'normals');
-    expect(normals.filter((_, i) => i % 3 === 0)).toEqual(rim.map(() => [0, 0, 1]));
+    const normals = cornersOf(
+      await first(`${vertices.join('')}v 0 0 1\ns 1\n${faces.join('')}s 2\nf 101 1 2`),
+      'normals',
+    );
+    expect(normals.slice(0, -3).filter((_, i) => i % 3 === 0)).toEqual(rim.map(() => [0, 0, 1]));
   });
 
   it("keeps the file's normals at unit length, and replaces those with no direction", async () => {
@@ -192,6 +202,15 @@ describe('OBJ geometry', () => {
       [1, 1, 1, 1],
       [1, 0.1329, 0, 1],
       [1, 1, 1, 1],
+    ]);
+  });
+
+  it("reads ZBrush's vertex colours", async () => {
+    const primitive = await first(`${TRIANGLE}#MRGB ffFF6600ff000000\n#MRGB 000000ffffffffff\nf 1 2 3`);
+    expect(cornersOf(primitive, 'colors')).toEqual([
+      [1, 0.1329, 0, 1],
+      [0, 0, 0, 1],
+      [0, 0, 1, 1],
     ]);
   });
 

@@ -1,8 +1,10 @@
 import { NumberList } from '../number-list.js';
 import { AUTO_SMOOTH, areaNormal, FLAT, NONE, NOT_A_SURFACE, normalize, type Polygons } from './polygons.js';
 
-/** Under AUTO_SMOOTH, faces that meet at more than 40° keep a sharp edge. */
-const CREASE_COSINE = Math.cos((40 * Math.PI) / 180);
+/** Under AUTO_SMOOTH, faces that meet at a greater angle keep a sharp edge. */
+const CREASE = (40 * Math.PI) / 180;
+const CREASE_COSINE = Math.cos(CREASE);
+const HALF_CREASE_COSINE = Math.cos(CREASE / 2);
 /** Where more faces meet, comparing each with each would take too long. */
 const MAX_COMPARED_FACES = 32;
 
@@ -46,7 +48,9 @@ class NormalGenerator {
     for (let face = 0; face < smoothing.length; face++) if (smoothing[face] !== NOT_A_SURFACE) this.addFace(face);
     for (let position = 0; position < this.firstCorner.length; position++) {
       this.gatherCorners(position);
-      if (this.count <= MAX_COMPARED_FACES) this.smoothByComparing();
+      if (this.count === 0) continue;
+      if (this.allAlike()) this.smoothAsOne();
+      else if (this.count <= MAX_COMPARED_FACES) this.smoothByComparing();
       else this.smoothByGroup();
     }
     this.mesh.normals = this.normals.view();
@@ -77,6 +81,25 @@ class NormalGenerator {
     }
   }
 
+  /** The usual case: one group, and no two faces can make a crease, as each is within half of one of the first. */
+  private allAlike(): boolean {
+    const { faces } = this;
+    const group = this.mesh.smoothing[faces[0]];
+    for (let i = 1; i < this.count; i++) {
+      if (this.mesh.smoothing[faces[i]] !== group) return false;
+      if (group === AUTO_SMOOTH && this.cosine(faces[0], faces[i]) <= HALF_CREASE_COSINE) return false;
+    }
+    return true;
+  }
+
+  private smoothAsOne(): void {
+    const { sum, count } = this;
+    sum[0] = sum[1] = sum[2] = 0;
+    for (let i = 0; i < count; i++) this.accumulate(sum, i);
+    const normal = this.store(sum, this.faces[0]);
+    for (let i = 0; i < count; i++) this.mesh.cornerNormals[this.corners[i]] = normal;
+  }
+
   private smoothByComparing(): void {
     const { faces, sum, count } = this;
     const { smoothing, cornerNormals } = this.mesh;
@@ -91,7 +114,7 @@ class NormalGenerator {
     }
   }
 
-  /** For the hub of a fan. Under AUTO_SMOOTH each face keeps its own normal there, which suits a cap or a cone's tip. */
+  /** For the hub of a fan. Under AUTO_SMOOTH each face keeps its own normal there, which suits a cone's tip. */
   private smoothByGroup(): void {
     const { smoothing, cornerNormals } = this.mesh;
     const sums = new Map<number, Float64Array>();

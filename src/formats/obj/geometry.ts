@@ -1,6 +1,7 @@
 import type { Primitive } from '../../core/backend.js';
 import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { quote } from '../../core/quote.js';
 import { srgbToLinear } from '../../core/srgb.js';
 import { AUTO_SMOOTH, type ElementRun, FLAT, NONE, NOT_A_SURFACE, normalize, type Polygons } from '../mesh/polygons.js';
 import { NumberList } from '../number-list.js';
@@ -9,6 +10,9 @@ import type { Warnings } from '../warnings.js';
 
 const SLASH = 47;
 const FEWEST_CORNERS = { points: 1, lines: 2, triangles: 3 };
+/** Statements that have no bearing on the polygons, lines and points. */
+const IGNORED =
+  /^(g|mg|vp|cstype|deg|bmat|step|curv2|parm|trim|hole|scrv|sp|end|con|bevel|lod|[cd]_interp|[cs]tech|maplib|usemap|\w+_obj)$/;
 
 /** Consecutive elements that can be drawn together. */
 export interface ObjRun extends ElementRun {
@@ -137,6 +141,10 @@ class ObjReader {
       this.hasObjects = keyword === 'o';
     } else if (keyword === 'curv' || keyword === 'surf') {
       this.warnOnce('free-form curves and surfaces are not drawn; export them as polygons');
+    } else if (keyword === '') {
+      if (text.acceptText('#MRGB ')) this.polypaint(text.keyword());
+    } else if (!IGNORED.test(keyword)) {
+      this.warnOnce('unknown statements are skipped', `, the first being ${quote(keyword)}`);
     }
   }
 
@@ -167,6 +175,14 @@ class ObjReader {
     this.colors.push(red);
     this.colors.push(green);
     this.colors.push(blue);
+  }
+
+  /** ZBrush writes the vertices' colours after them, in comments: a mask, red, green and blue, in hexadecimal. */
+  private polypaint(digits: string): void {
+    for (const [, ...channels] of digits.matchAll(/..(..)(..)(..)/g)) {
+      if (this.colors.length === 3 * this.positions.count) return;
+      for (const channel of channels) this.colors.push(Number.parseInt(channel, 16) / 255);
+    }
   }
 
   /** OBJ's v runs up the image, and the model's down. */
@@ -251,8 +267,8 @@ class ObjReader {
     return colors.map((value) => (value < white ? srgbToLinear(Math.max(0, value / white)) : 1));
   }
 
-  private warnOnce(problem: string): void {
-    if (!this.reported.has(problem)) this.warnings.add(`line ${this.text.line}: ${problem}`);
+  private warnOnce(problem: string, detail = ''): void {
+    if (!this.reported.has(problem)) this.warnings.add(`line ${this.text.line}: ${problem}${detail}`);
     this.reported.add(problem);
   }
 }

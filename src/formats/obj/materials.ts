@@ -96,7 +96,7 @@ export class MaterialLoader {
     return {
       shading: 'blinn-phong',
       name: mtl.name,
-      color: factor(mtl.map_kd && isBlack(mtl.kd) ? undefined : mtl.kd, colorMap, DEFAULT_COLOR),
+      color: factor(mtl.map_kd && isBlack(mtl.kd) ? undefined : reflectance(mtl.kd), colorMap, DEFAULT_COLOR),
       colorMap,
       opacity: opacityOf(mtl),
       // The colour map's alpha already counts, and must not count twice.
@@ -110,7 +110,7 @@ export class MaterialLoader {
       normalSpace: 'auto',
       doubleSided: true,
       unlit: false,
-      specular: matte ? BLACK : factor(mtl.ks, specularMap, BLACK),
+      specular: matte ? BLACK : factor(reflectance(mtl.ks), specularMap, BLACK),
       specularMap: matte ? undefined : specularMap,
       shininess: Math.max(1, shininess),
     };
@@ -163,6 +163,14 @@ function looseName(name: string): string {
 
 function isBlack(color: Vec3 | undefined): boolean {
   return !color?.some((value) => value > 0);
+}
+
+/** From 0 to 1. A few exporters write 0 to 255. */
+function reflectance(color: Vec3 | undefined): Vec3 | undefined {
+  if (!color) return undefined;
+  const white = color.every(Number.isInteger) && Math.max(...color) > 2 ? 255 : 1;
+  const [red, green, blue] = color.map((value) => Math.min(1, value / white));
+  return [red, green, blue];
 }
 
 /** A linear colour. Beside a map, exporters write black to mean "the map alone". */
