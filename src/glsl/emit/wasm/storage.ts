@@ -1,0 +1,138 @@
+// Uniforms and arrays: the memory that a shader indexes. Every index is clamped here once more, in every lane, so that
+// staying in bounds rests on nothing but this file.
+
+import type { ProgramInterface } from '../../../core/program.js';
+import { TEXTURE_HEIGHT, TEXTURE_LEVELS, TEXTURE_WIDTH } from '../../../core/shader-abi.js';
+import type { ArrayInfo, Statement, Value } from '../../ir/types.js';
+import { laneBits, pushLane, type Site, writeArithmetic } from './arithmetic.js';
+import { type Code, LANES, VECTOR_BYTES } from './code.js';
+import { type Frame, ROWS, UNIFORMS } from './frame.js';
+
+const TEXTURE_FIELDS = { textureWidth: TEXTURE_WIDTH, textureHeight: TEXTURE_HEIGHT, textureLevels: TEXTURE_LEVELS };
+
+/** Elements `stride` bytes apart, from `offset` bytes after the address in the local `base`. */
+interface Table {
+  base: number;
+  offset: number;
+  length: number;
+  /** 4 where all lanes share a word, and 16 where each has its own. */
+  stride: number;
+}
+
+/** An array holds a vector for each element and copy. A constant one holds a word for each element. */
+export function arrayBytes({ length, constants }: ArrayInfo, copies: number): number {
+  return length * (constants ? 4 : VECTOR_BYTES * copies);
+}
+
+export class Storage {
+  private readonly frame: Frame;
+  private readonly program: ProgramInterface;
+  private readonly offsets: number[];
+  private readonly address: number;
+
+  constructor(frame: Frame, program: ProgramInterface) {
+    this.frame = frame;
+    this.program = program;
+    this.offsets = frame.code.arrays.map((array) => frame.allocate(arrayBytes(array, frame.copies.length)));
+    this.address = frame.scalar();
+  }
+
+  /** The module has no memory of its own to keep them in, so every call writes them to its private rows. */
+  writeConstantArrays(code: Code): void {
+    this.frame.code.arrays.forEach(({ type, constants = [] }, array) => {
+      for (let i = 0; i < constants.length; i += 4) {
+        const words = LANES.map((lane) => laneBits(type, constants[i + lane] ?? 0));
+        code
+          .get(ROWS)
+          .lanes(words)
+          .memory('store', this.offsets[array] + 4 * i);
+      }
+    });
+  }
+
+  clearArray(code: Code, array: number): void {
+    const { address } = this;
+    const info = this.frame.code.arrays[array];
+    if (info.constants) return;
+    code.int(arrayBytes(info, this.frame.copies.length)).set(address);
+    code.nest('loop', (next) => {
+      code.get(address).int(VECTOR_BYTES).scalar('sub').tee(address);
+      code.get(ROWS).scalar('add').splat(0).memory('store', this.offsets[array]);
+      code.get(address).branch('brIf', next);
+    });
+  }
+
+  pushTexture(code: Code, sampler: number): Code {
+    return code.get(UNIFORMS).loadWord(4 * (this.program.uniformWords + sampler));
+  }
+
+  /** Leaves on the stack any value that is not a row, a variable or the result of a texture call. */
+  writeValue(site: Site, value: Value): void {
+    const { code } = site;
+    const { op, type, args, immediate } = value;
+    if (op === 'constant') {
+      code.splat(laneBits(type, immediate));
+    } else if (op === 'uniform' || op === 'uniformAt') {
+      const table = { base: UNIFORMS, offset: 4 * immediate, length: this.program.uniformWords - immediate, stride: 4 };
+      if (op === 'uniform') code.get(UNIFORMS).memory('loadSplat', table.offset);
+      else this.gather(site, table, args[0]);
+      if (type === 'bool') code.splat(0).vector('ine');
+    } else if (op === 'loadAt') {
+      this.gather(site, this.tableOf(immediate, site.copy), args[0]);
+    } else if (op === 'textureWidth' || op === 'textureHeight' || op === 'textureLevels') {
+      this.pushTexture(code, immediate).memory('loadSplat', TEXTURE_FIELDS[op]);
+    } else {
+      writeArithmetic(site, value);
+    }
+  }
+
+  /** `active` is the local with the lanes that store. */
+  writeStore(site: Site, { array, index, value }: Extract<Statement, { kind: 'storeAt' }>, active: number): void {
+    const { code, frame } = site;
+    const table = this.tableOf(array, site.copy);
+    const merged = frame.vector();
+    site.push(value);
+    this.gather(site, table, index);
+    code.get(active).vector('bitselect').set(merged);
+    if (site.isUniform(index)) {
+      this.pushAddress(site, table, index, 0).get(merged).memory('store', table.offset);
+    } else {
+      for (const lane of LANES) {
+        this.pushAddress(site, table, index, lane).get(merged);
+        code.memory('storeLane', table.offset + 4 * lane).unsigned(lane);
+      }
+    }
+    frame.release([merged]);
+  }
+
+  private tableOf(array: number, copy: number): Table {
+    const { length, constants } = this.frame.code.arrays[array];
+    const offset = this.offsets[array] + (constants ? 0 : copy * length * VECTOR_BYTES);
+    return { base: ROWS, offset, length, stride: constants ? 4 : VECTOR_BYTES };
+  }
+
+  private gather(site: Site, table: Table, index: Value): void {
+    const shared = table.stride === 4;
+    if (site.isUniform(index)) {
+      this.pushAddress(site, table, index, 0).memory(shared ? 'loadSplat' : 'load', table.offset);
+      return;
+    }
+    for (const lane of LANES.toReversed()) this.pushAddress(site, table, index, lane);
+    site.code.memory('loadSplat', table.offset);
+    for (const lane of LANES.slice(1))
+      site.code.memory('loadLane', table.offset + (shared ? 0 : 4 * lane)).unsigned(lane);
+  }
+
+  /** The address of the lane's element, less the table's offset. */
+  private pushAddress(site: Site, { base, length, stride }: Table, index: Value, lane: number): Code {
+    const { address } = this;
+    const code = pushLane(site, index, lane).tee(address);
+    code
+      .int(length - 1)
+      .get(address)
+      .int(length)
+      .scalar('ltU')
+      .scalar('select');
+    return code.int(Math.log2(stride)).scalar('shl').get(base).scalar('add');
+  }
+}
