@@ -1,6 +1,7 @@
 // `rastra render`: a picture for each model. One that fails does not stop the rest.
 
 import { RastraError } from '../core/errors.js';
+import type { Color, Image } from '../core/image.js';
 import { createRasterizer } from '../index.js';
 import { writeOutput } from '../platform/output.js';
 import {
@@ -69,10 +70,20 @@ async function draw(job: Job, renderer: SceneRenderer, flags: RenderFlags, input
   job.warnings = model.warnings;
   try {
     renderer.render(model.root, placeCamera(model.root, flags), { background: flags.background });
-    job.png = await encodePng(renderer.readPixels());
+    const image = renderer.readPixels();
+    if (isBlank(image, flags.background)) {
+      job.warnings.push(
+        `the picture is blank: the model is ${flags.eye ? 'out of view, ' : ''}too thin or too faint to see`,
+      );
+    }
+    job.png = await encodePng(image);
   } finally {
     renderer.release(model.root);
   }
+}
+
+function isBlank({ data }: Image, background: Color): boolean {
+  return data.every((value, at) => value === Math.round(background[at % 4] * 255));
 }
 
 function placeCamera(scene: SceneNode, { eye, target, fov, size }: RenderFlags): Camera {

@@ -33,7 +33,7 @@ export function boundsOf(scene: SceneNode): Bounds | undefined {
  * parent, if any, must not be transformed. Returns the view, to carry on from with `camera.orbit`.
  */
 export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOptions = {}): Orbit {
-  const { aspect = 1, yaw = 35, pitch = 22, margin = 0.05, target } = options;
+  const { aspect = 1, yaw = 35, pitch = 28, margin = 0.05, target } = options;
   checkCamera(camera);
   checkNode('scene', scene);
   checkBetween('aspect', aspect, 0);

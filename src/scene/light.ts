@@ -44,8 +44,8 @@ export class SpotLight extends PointLight {
 /** The lights of a scene that has none, to be added to a camera: a key from the upper left, a fill, and ambient light. */
 export function createLightRig(): SceneNode {
   return new SceneNode({ name: 'light rig' }).add(
-    new AmbientLight({ name: 'ambient', intensity: 0.16 }),
-    new DirectionalLight({ name: 'key', intensity: 0.84, position: [-0.45, 0.62, 0.65] }).lookAt([0, 0, 0]),
+    new AmbientLight({ name: 'ambient', intensity: 0.15 }),
+    new DirectionalLight({ name: 'key', intensity: 0.9, position: [-0.45, 0.58, 0.68] }).lookAt([0, 0, 0]),
     new DirectionalLight({ name: 'fill', intensity: 0.26, position: [0.8, -0.15, 0.55] }).lookAt([0, 0, 0]),
   );
 }

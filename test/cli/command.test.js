@@ -88,6 +88,14 @@ describe('the picture', () => {
     expect(pixelsIn(image).filter(isVisible)).toEqual(pixelsIn(image, [8, top, 4, 4]));
   });
 
+  it('is said to be blank only when it is', async () => {
+    const warnings = async (target) =>
+      (await renderOne(square(), '--size', '8', '--background', '#808080', '--eye', '0,0,1', '--target', target)).report
+        .warnings;
+    expect(await warnings('0,0,2')).toEqual([expect.stringContaining('blank')]);
+    expect(await warnings('0,0,0')).toEqual([]);
+  });
+
   it('takes either of --eye and --target alone, and negative coordinates', async () => {
     const fromBehind = await renderOne(square(), '--size', '16', '--fov', '90', '--eye', '-0,0,-2');
     expect(pixelsIn(fromBehind.image).filter(isVisible)).toEqual(pixelsIn(fromBehind.image, [4, 4, 8, 8]));

@@ -9,9 +9,11 @@ describeWithCorpus('corpus models through the command', () => {
 
   it.each(models.filter((model) => model.endsWith('.obj')))('%s is framed, alike on both back ends', async (model) => {
     const render = (backend) => renderOne(corpusPath(model), '--size', '160x120', '--backend', backend);
-    const { status, stderr, image } = await render('wasm');
+    const { status, stderr, report, image } = await render('wasm');
     expect(status, stderr).toBe(0);
-    expectFramed(image);
+    // That file's one triangle has no area.
+    if (model.endsWith('number_formats.obj')) expect(report.warnings.join()).toContain('blank');
+    else expectFramed(image);
     expectAlike(image, (await render('js')).image);
   });
 });

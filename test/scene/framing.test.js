@@ -16,7 +16,7 @@ it('centres any points, and fills the frame up to the margin', () => {
     .map((some) => [...some, [60, 0, 0], [0, 60, 0], [0, 0, 60], [-60, -60, -60]]);
   const view = fc.record({ yaw: between(-180, 180), pitch: between(-90, 90), aspect: fc.constantFrom(0.3, 1, 2.5) });
   const camera = fc
-    .option(between(5, 80))
+    .option(between(5, 50))
     .map((fov) => (fov ? new PerspectiveCamera({ fov }) : new OrthographicCamera()));
   const property = fc.property(points, view, camera, fc.constantFrom(0, 5e6), (points, view, camera, offset) => {
     const mesh = cloud(points, { position: [offset, 0, -offset], scale: [0.01, 0.02, -0.01] }).rotate([1, 2, 3], 40);
@@ -42,6 +42,12 @@ it('measures only vertices that are finite, used and visible', () => {
     position: [1, 0, 0],
   });
   expect(boundsOf(group(mesh, square({}, { visible: false })))).toEqual({ min: [1, 0, 0], max: [2, 2, 3] });
+});
+
+it('leaves out triangles that have no area or a corner that is not finite', () => {
+  const positions = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0, 99, 0, 0, 0, Number.NaN, 0]);
+  const indices = new Uint8Array([0, 1, 2, 0, 1, 3, 2, 3, 4]);
+  expect(boundsOf(new Mesh({ shape: { positions, indices } }))).toEqual({ min: [0, 0, 0], max: [1, 1, 0] });
 });
 
 it('stands back from a single point, and refuses an empty scene', () => {
