@@ -1,14 +1,12 @@
-// The texture functions' overloads. Those of 3D, array and integer samplers exist only to be type-checked: the linker
-// refuses a program that uses such a sampler.
+// The texture functions' overloads. The checker refuses 3D, array and integer samplers before it looks here.
 
 import type { Value } from '../ir/types.js';
-import { FLOAT, INT, type SamplerType, type Type, vectorOf } from '../types.js';
+import { FLOAT, INT, type Type, vectorOf } from '../types.js';
 import { channels, type Lookup, levelSize, sample } from './sampling.js';
 import type { Builtin, Overloads } from './signature.js';
 
-/** How many coordinates are filtered over, and how many pick a texel. */
-const dimensions = ({ shape }: SamplerType): number => (shape === '3D' || shape === 'Cube' ? 3 : 2);
-const addressSize = ({ shape }: SamplerType): number => (shape === '2D' ? 2 : 3);
+const VEC4 = vectorOf('float', 4);
+const IVEC2 = vectorOf('int', 2);
 
 function matches(types: readonly Type[], parameters: Type[]): boolean {
   return types.length === parameters.length && parameters.every((parameter, i) => parameter === types[i]);
@@ -27,23 +25,21 @@ function filtered(name: string): Overloads {
     const [sampler, point] = types;
     if (sampler?.kind !== 'sampler') return undefined;
     const { shape, shadow } = sampler;
-    const layeredShadow = shadow && shape === '2DArray';
     if (shape === 'Cube' && (projective || hasOffset || (shadow && hasLevel))) return undefined;
-    if ((shape === '2DArray' && projective) || (layeredShadow && !hasGradients && name !== 'texture')) return undefined;
 
-    const address = addressSize(sampler);
+    const address = shape === 'Cube' ? 3 : 2;
     const pointSize = projective && point?.size === 4 ? 4 : address + Number(shadow) + Number(projective);
-    const gradient = vectorOf('float', dimensions(sampler));
+    const gradient = vectorOf('float', address);
     const parameters: Type[] = [sampler, vectorOf('float', pointSize)];
     if (hasLevel) parameters.push(FLOAT);
     if (hasGradients) parameters.push(gradient, gradient);
-    const offsetAt = hasOffset ? parameters.push(vectorOf('int', gradient.size)) - 1 : -1;
+    const offsetAt = hasOffset ? parameters.push(IVEC2) - 1 : -1;
     const implicit = !hasLevel && !hasGradients;
-    const hasBias = implicit && stage === 'fragment' && !layeredShadow && types.length > parameters.length;
+    const hasBias = implicit && stage === 'fragment' && types.length > parameters.length;
     if (hasBias) parameters.push(FLOAT);
     if (!matches(types, parameters)) return undefined;
 
-    return reading(shadow ? FLOAT : vectorOf(sampler.scalar, 4), hasOffset ? [offsetAt] : [], (m, args) => {
+    return reading(shadow ? FLOAT : VEC4, hasOffset ? [offsetAt] : [], (m, args) => {
       const place = projective ? m.scale(args[1], m.div(1, args[1][pointSize - 1])) : args[1];
       const lookup: Lookup = { sampler: args[0][0].immediate, coordinates: place.slice(0, address) };
       if (shadow) lookup.reference = place[address];
@@ -61,10 +57,8 @@ function fetching(hasOffset: boolean): Overloads {
   return (types) => {
     const [sampler] = types;
     if (sampler?.kind !== 'sampler' || sampler.shadow || sampler.shape === 'Cube') return undefined;
-    const parameters = [sampler, vectorOf('int', addressSize(sampler)), INT];
-    if (hasOffset) parameters.push(vectorOf('int', dimensions(sampler)));
-    if (!matches(types, parameters)) return undefined;
-    return reading(vectorOf(sampler.scalar, 4), hasOffset ? [3] : [], (m, [[index], point, [level], offset]) => {
+    if (!matches(types, hasOffset ? [sampler, IVEC2, INT, IVEC2] : [sampler, IVEC2, INT])) return undefined;
+    return reading(VEC4, hasOffset ? [3] : [], (m, [[index], point, [level], offset]) => {
       const texel: Value[] = point.map((x, i) => m.intOp('iadd', x, offset?.[i] ?? 0));
       return channels(m, m.build.value('fetchTexel', 'texel', [...texel, level], index.immediate));
     });
@@ -77,8 +71,7 @@ export const TEXTURE: Record<string, Overloads> = {
   textureSize: (types) => {
     const [sampler] = types;
     if (sampler?.kind !== 'sampler' || !matches(types, [sampler, INT])) return undefined;
-    const size = vectorOf('int', sampler.shape === 'Cube' ? 2 : addressSize(sampler));
-    return reading(size, [], (m, [[index], [level]]) => levelSize(m, index.immediate, level));
+    return reading(IVEC2, [], (m, [[index], [level]]) => levelSize(m, index.immediate, level));
   },
 };
 

@@ -7,7 +7,7 @@ import type { LoweredProgram } from '../ir/program.js';
 import type { StageCode } from '../ir/types.js';
 import { lowerStage, type StageLayout } from '../lower/stage.js';
 import { Rejection, shaderError } from '../source.js';
-import { type BasicType, elementOf } from '../types.js';
+import { elementOf, isInteger } from '../types.js';
 import { linkAttributes } from './attributes.js';
 import { linkError } from './matching.js';
 import { UniformLinker } from './uniforms.js';
@@ -32,17 +32,11 @@ export function lowerProgram(sources: ShaderSources): LoweredProgram {
   return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code };
 }
 
-/** There is one colour buffer, and it is not one of integers. */
 function checkColorOutput(fragment: CheckedShader): void {
-  const outputs = fragment.globals.filter(({ storage, builtin }) => storage === 'out' && !builtin);
-  for (const [i, output] of outputs.entries()) {
-    const { name, type, location } = output;
-    const element = elementOf(type) as BasicType;
-    if (i > 0 || location || type.size > element.size) {
-      linkError(fragment, output, `several outputs are not supported: "${name}" must be the only one, at location 0`);
+  for (const output of fragment.globals) {
+    if (output.storage === 'out' && output.used && isInteger(elementOf(output.type))) {
+      linkError(fragment, output, `integer outputs are not supported: "${output.name}" is ${output.type.name}`);
     }
-    if (element.scalar !== 'float')
-      linkError(fragment, output, `integer outputs are not supported: "${name}" is ${type.name}`);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import type { CheckedShader } from '../check/tree.js';
 import { type Position, shaderError } from '../source.js';
-import type { Field } from '../types.js';
+import { elementOf, type Field } from '../types.js';
 
 export function linkError(shader: CheckedShader, { position }: { position: Position }, reason: string): never {
   throw shaderError(shader, position, reason);
@@ -24,22 +24,16 @@ export function difference(
   if (comparePrecision && vertex.precision !== fragment.precision) {
     return mismatch(subject, `${vertex.precision}`, `${fragment.precision}`);
   }
-  const [first, second] = [vertex.type, fragment.type].map((type) => (type.kind === 'array' ? type.element : type));
-  if (first.kind !== 'struct' || second.kind !== 'struct') {
-    const ordersDiffer = first.kind === 'matrix' && vertex.matrixOrder !== fragment.matrixOrder;
-    return ordersDiffer ? mismatch(subject, `${vertex.matrixOrder}`, `${fragment.matrixOrder}`) : undefined;
-  }
+  if (vertex.matrixOrder !== fragment.matrixOrder)
+    return mismatch(subject, `${vertex.matrixOrder}`, `${fragment.matrixOrder}`);
+  const [first, second] = [vertex.type, fragment.type].map(elementOf);
+  if (first.kind !== 'struct' || second.kind !== 'struct') return undefined;
   const [names, otherNames] = [first, second].map(
     ({ fields }) => `{ ${fields.map((field) => field.name).join(', ')} }`,
   );
   if (names !== otherNames) return mismatch(subject, names, otherNames);
   for (const [i, field] of first.fields.entries()) {
-    const found = difference(
-      { matrixOrder: vertex.matrixOrder, ...field },
-      { matrixOrder: fragment.matrixOrder, ...second.fields[i] },
-      comparePrecision,
-      `${path}.${field.name}`,
-    );
+    const found = difference(field, second.fields[i], comparePrecision, `${path}.${field.name}`);
     if (found) return found;
   }
 }

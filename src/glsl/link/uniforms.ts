@@ -1,4 +1,5 @@
-// The uniforms, samplers and blocks of both stages, which share one space of names and words.
+// The uniforms, samplers and blocks of both stages, which share one space of names and words. Which of them are
+// used is known only once dead code is gone.
 
 import { LIMITS } from '../../core/limits.js';
 import type { BlockInfo, SamplerInfo, SamplerType, UniformInfo } from '../../core/program.js';
@@ -71,6 +72,14 @@ export class UniformLinker {
     return [...slots];
   }
 
+  /** The checker lets a shader declare the other kinds of sampler but not read them, so they need no index. */
+  private addSampler(name: string, type: string, refuse: Refuse): number {
+    if (!SUPPORTED_SAMPLERS.includes(type)) return -1;
+    if (this.samplers.length === LIMITS.samplers)
+      refuse(`with "${name}" the program passes the limit of ${LIMITS.samplers} samplers`);
+    return this.samplers.push({ name, type: type as SamplerType, used: false }) - 1;
+  }
+
   /** Appends a slot for each scalar and sampler in a value. */
   private allocate(name: string, type: Type, slots: UniformSlot[], refuse: Refuse): UniformSlot[] {
     const element = elementOf(type);
@@ -79,19 +88,13 @@ export class UniformLinker {
     } else if (type.kind === 'array' && (element.kind === 'struct' || element.kind === 'sampler')) {
       for (let i = 0; i < type.length; i++) this.allocate(`${name}[${i}]`, element, slots, refuse);
     } else if (type.kind === 'sampler') {
-      if (!SUPPORTED_SAMPLERS.includes(type.name)) {
-        refuse(`"${name}" is a ${type.name}, which is not supported (these are: ${SUPPORTED_SAMPLERS.join(', ')})`);
-      }
-      if (this.samplers.length === LIMITS.samplers)
-        refuse(`with "${name}" the program passes the limit of ${LIMITS.samplers} samplers`);
-      const info = { name, type: type.name as SamplerType, used: false };
-      slots.push({ index: this.samplers.push(info) - 1, isSampler: true, info });
+      slots.push({ index: this.addSampler(name, type.name, refuse), isSampler: true });
     } else {
       if (this.uniformWords + type.size > LIMITS.uniformComponents) {
         refuse(`with "${name}" the uniforms pass the limit of ${LIMITS.uniformComponents} components`);
       }
       const { scalar, columns, rows, size } = element as BasicType;
-      const info = {
+      this.uniforms.push({
         name,
         base: scalar,
         columns,
@@ -99,9 +102,8 @@ export class UniformLinker {
         elements: type.size / size,
         firstWord: this.uniformWords,
         used: false,
-      };
-      this.uniforms.push(info);
-      for (let i = 0; i < type.size; i++) slots.push({ index: this.uniformWords++, isSampler: false, info });
+      });
+      for (let i = 0; i < type.size; i++) slots.push({ index: this.uniformWords++, isSampler: false });
     }
     return slots;
   }

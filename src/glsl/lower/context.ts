@@ -14,8 +14,6 @@ export const LOWERING_LIMITS = {
   instructions: 200_000,
   /** Work of any kind, whether or not it leaves an instruction. */
   steps: 4_000_000,
-  /** Statements, expressions and calls inside one another. */
-  depth: 600,
   /** Scalars in all the variables that need an IR array. */
   arrayComponents: 16_384,
 } as const;
@@ -31,6 +29,7 @@ export class Context {
   readonly tables = new Map<string, number>();
   /** The loops that turned out not to be worth unrolling. */
   readonly keptLoops = new Set<Statement>();
+  /** How many statements and expressions enclose the current one. The checker has bounded it, through calls too. */
   depth = 0;
   private position: Position = START;
   private steps = 0;
@@ -50,7 +49,7 @@ export class Context {
   /** Every statement and expression is lowered between `enter` and `leave`. */
   enter(position: Position): void {
     this.position = position;
-    if (++this.depth > LOWERING_LIMITS.depth) this.refuse('depth', 'levels of nesting');
+    this.depth++;
     this.spend(4);
   }
 

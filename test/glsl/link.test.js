@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { lowerProgram } from '../../src/glsl/link/index.js';
+import { ShaderError } from '../../src/index.js';
+import { HEADER } from './support/run.js';
+
+/** Each stage is its declarations, then `|` and the body of its `main` if it has one. */
+function link(vertex, fragment) {
+  const source = (text) => `${HEADER}${text.split('|')[0]}\nvoid main() { ${text.split('|')[1] ?? ''} }`;
+  return lowerProgram({ vertex: source(vertex), fragment: source(fragment) });
+}
+
+test.each([
+  ['out vec2 a;', 'in vec3 a;', '"a" is vec2 in the vertex shader but vec3 in the fragment shader'],
+  ['flat out float a;', 'in float a;', '"a" is flat in the vertex shader but smooth'],
+  ['', 'in float a; | a;', 'reads "a", which the vertex shader does not declare'],
+  ['uniform lowp float a;', 'uniform float a;', '"a" is lowp in the vertex shader but highp'],
+  ['uniform struct S { int x; } a;', 'uniform struct S { uint x; } a;', '"a.x" is int'],
+  ['uniform B { int x; };', 'uniform B { int x, y; };', '"B" is { x } in the vertex shader but { x, y }'],
+  ['uniform B { int x; };', 'uniform int x;', '"x" is in block "B" in the vertex shader but in no block'],
+  ['uniform B { int x; } b[2];', 'uniform B { int x; } b[3];', '"B" is B[2]'],
+  ['layout(location = 0) in mat2 a; layout(location = 1) in vec2 b;', '', '"b" and "a" both have location 1'],
+  ['in mat4 a, b, c, d, e; | a + b + c + d + e;', '', 'limit of 64 components'],
+  ['out vec4 a[33];', 'in vec4 a[33]; | a[0];', 'limit of 128 components'],
+  ['uniform mat4 a[4000];', 'uniform mat4 b[4000];', 'limit of 65536 components'],
+  ['', 'uniform sampler2D maps[33];', 'limit of 32 samplers'],
+  ['', 'out ivec4 color; | color = ivec4(1);', 'integer outputs are not supported'],
+])('"%s" does not link with "%s"', (vertex, fragment, message) => {
+  expect(() => link(vertex, fragment)).toThrow(ShaderError);
+  expect(() => link(vertex, fragment)).toThrow(message);
+});
+
+test('uniforms that both stages declare share their words, and are named as in WebGL', () => {
+  const lights = 'struct Light { vec3 color; sampler2D map; float weights[2]; }; uniform Light lights[2];';
+  const { uniforms, samplers, uniformWords } = link(lights, `uniform bool on; ${lights}`);
+  expect(uniforms.map(({ name, firstWord }) => `${name} ${firstWord}`)).toEqual([
+    'lights[0].color 0',
+    'lights[0].weights 3',
+    'lights[1].color 5',
+    'lights[1].weights 8',
+    'on 10',
+  ]);
+  expect(samplers.map(({ name }) => name)).toEqual(['lights[0].map', 'lights[1].map']);
+  expect(uniformWords).toBe(11);
+});
+
+test('a block has the offsets of the std140 example in ARB_uniform_buffer_object', () => {
+  const declarations = `
+    struct F { int d; bvec2 e; };
+    struct O { uvec3 j; vec2 k; float l[2]; vec2 m; mat3 n[2]; };
+    layout(std140) uniform Example { float a; vec2 b; vec3 c; F f; float g; float h[2]; mat2x3 i; O o[2]; };`;
+  const [{ members, byteLength }] = link(declarations, '').blocks;
+  const offsets = [0, 8, 16, 32, 40, 48, 64, 96, 128, 144, 160, 192, 208, 304, 320, 336, 368, 384];
+  expect(members.map(({ offset }) => offset)).toEqual(offsets);
+  expect(byteLength).toBe(480);
+});
+
+test('a row-major matrix takes a vec4 for each row', () => {
+  const [{ members }] = link('uniform B { layout(row_major) mat2x3 m[2]; float after; } b;', '').blocks;
+  expect(members[0]).toMatchObject({ uniform: { name: 'B.m' }, rowMajor: true, arrayStride: 48, matrixStride: 16 });
+  expect(members[1].offset).toBe(96);
+});
