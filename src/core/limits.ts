@@ -1,3 +1,5 @@
+import { MAX_ATTRIBUTE_SLOTS, MAX_POINT_SIZE } from './shader-abi.js';
+
 /** Input past one of these is refused with an error that names it. */
 export const LIMITS = {
   /** Width or height of a frame, a viewport or a texture, in pixels. */
@@ -5,7 +7,7 @@ export const LIMITS = {
   /** Vertices, indices or instances in one geometry or draw. */
   elements: 2 ** 27,
   /** Scalar components of a program's attributes. */
-  attributeComponents: 64,
+  attributeComponents: MAX_ATTRIBUTE_SLOTS,
   /** Scalar components of a program's varyings. */
   varyingComponents: 128,
   /** Scalar components of a program's uniforms, blocks included. */
@@ -14,7 +16,7 @@ export const LIMITS = {
   /** Loop iterations in one run of a shader, all its loops together. */
   loopIterations: 1_000_000,
   /** In pixels. A larger `gl_PointSize` is clamped. */
-  pointSize: 1024,
+  pointSize: MAX_POINT_SIZE,
   lineWidth: 256,
   threads: 64,
   /** A model file, or one of its side files. */

@@ -20,11 +20,13 @@ export const ROW_BYTES = BATCH_VECTORS * 16;
 
 /** Not a row of vectors: an address for each attribute slot, of that slot's `vectorCount` consecutive vectors. */
 export const ROW_ATTRIBUTE_ADDRESSES = 0;
+export const MAX_ATTRIBUTE_SLOTS = 64;
 export const ROW_VERTEX_ID = 1;
 export const ROW_INSTANCE_ID = 2;
 /** Vertex output: x, y, z and w. */
 export const ROW_POSITION = 3;
 export const ROW_POINT_SIZE = 7;
+export const MAX_POINT_SIZE = 1024;
 
 /** Fragment input: x, y, z and w of gl_FragCoord. */
 export const ROW_FRAG_COORD = 0;

@@ -1,0 +1,49 @@
+// Compiles the kernel to build/kernel.wasm, and writes what the host needs to know of it as TypeScript.
+// With --names the functions keep their names, for profiling.
+import { readFileSync, writeFileSync } from 'node:fs';
+import asc from 'assemblyscript/asc';
+import binaryen from 'assemblyscript/binaryen';
+
+const SHARED_FILES = ['assembly/state.ts', 'assembly/texture/texture.ts'];
+const HEADER = '// Written by assembly/build.mjs.\n';
+
+/** The field offsets of a class, the members of an enum or the value of a constant. */
+function describe(element, program, module) {
+  if (element.instanceMembers) {
+    const struct = program.resolver.resolveClass(element, null);
+    const fields = [...struct.members].filter(([, member]) => member.instance?.isField);
+    const words = fields.map(([name, { instance }]) => [name, instance.memoryOffset / 4]);
+    return { ...Object.fromEntries(words), BYTES: struct.nextMemoryOffset };
+  }
+  if (element.members) {
+    return Object.fromEntries([...element.members].map(([name, member]) => [name, describe(member, program, module)]));
+  }
+  return binaryen.getExpressionInfo(binaryen.getGlobalInfo(module.getGlobal(element.internalName)).init).value;
+}
+
+class KernelTransform {
+  afterCompile(module) {
+    // A call spills every vector register, so inline all helpers that have no loop.
+    binaryen.setOptimizeLevel(3);
+    binaryen.setShrinkLevel(0);
+    binaryen.setFlexibleInlineMaxSize(600);
+    binaryen.setOneCallerInlineMaxSize(0);
+    binaryen.setAllowInliningFunctionsWithLoops(false);
+    module.runPasses(['inlining-optimizing']);
+
+    const files = [...this.program.filesByName.values()];
+    const shared = files.filter((file) => SHARED_FILES.includes(file.source.normalizedPath));
+    const lines = shared
+      .flatMap((file) => [...file.exports])
+      .map(([name, element]) => [name, describe(element, this.program, module)])
+      .map(([name, description]) => `export const ${name} = ${JSON.stringify(description)} as const;\n`);
+    const note = '// Fields are given as offsets in 32-bit words.\n';
+    writeFileSync('src/backend/wasm/layout.generated.ts', HEADER + note + lines.join(''));
+  }
+}
+
+const flags = process.argv.includes('--names') ? ['--debug', '--textFile', 'build/kernel.wat'] : [];
+const { error } = await asc.main(flags, { stderr: process.stderr, transforms: [KernelTransform] });
+if (error) process.exit(1);
+const base64 = readFileSync('build/kernel.wasm').toString('base64');
+writeFileSync('src/backend/wasm/kernel.generated.ts', `${HEADER}export const KERNEL_BASE64: string = '${base64}';\n`);

@@ -1,0 +1,107 @@
+// Sorts triangles into the tiles that they touch. Each thread has its own bins, so nothing here is locked.
+
+import { threadIndex } from '../scratch';
+import { addressOf, structAt } from '../simd/slice';
+import { Bin, Draw, Job, Pass, TILE_SHIFT, TILE_SIZE, Winding } from '../state';
+import { allocate } from './heap';
+import { doubleArea, edgeValue, firstPixel, lastPixel, SUBPIXELS, sampleMargin, Triangle, Vertex } from './primitives';
+
+export const CHUNK_TRIANGLES = 32;
+
+/** Triangles of one job in one tile. They follow these fields. */
+@unmanaged
+export class Chunk {
+  next: usize;
+  job: Job;
+  count: i32;
+  padding: i32;
+
+  triangle(index: i32): Triangle {
+    return structAt<Triangle>(addressOf(this) + offsetof<Chunk>(), index);
+  }
+}
+
+export function binOf(pass: Pass, thread: i32, tile: i32): Bin {
+  return structAt<Bin>(pass.bins, thread * pass.target.tileCount + tile);
+}
+
+/** Adds a chunk to a bin. Gives 0 if the heap is full. */
+function openChunk(pass: Pass, job: Job, bin: Bin): usize {
+  const address = allocate(pass, job, offsetof<Chunk>() + CHUNK_TRIANGLES * offsetof<Triangle>());
+  if (!address) return 0;
+  const chunk = changetype<Chunk>(address);
+  chunk.next = 0;
+  chunk.job = job;
+  chunk.count = 0;
+  if (bin.last) changetype<Chunk>(bin.last).next = address;
+  else bin.first = address;
+  bin.last = address;
+  return address;
+}
+
+@unmanaged
+export class Bins {
+  @inline
+  static append(pass: Pass, job: Job, bin: Bin, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
+    let chunk = changetype<Chunk>(bin.last);
+    if (!bin.last || chunk.job !== job || chunk.count === CHUNK_TRIANGLES) {
+      chunk = changetype<Chunk>(openChunk(pass, job, bin));
+      if (!addressOf(chunk)) return;
+    }
+    const triangle = chunk.triangle(chunk.count++);
+    triangle.a = a;
+    triangle.b = b;
+    triangle.c = c;
+    triangle.drawAndFacing = tag;
+  }
+}
+
+/** The `drawAndFacing` of a triangle that was submitted with this winding. */
+export function drawAndFacing(draw: Draw, winding: Winding): i32 {
+  return (addressOf(draw) as i32) + i32(winding !== draw.frontWinding);
+}
+
+/** Culls and bins a triangle of any size. Tells whether it was kept. */
+export function binTriangle(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex): bool {
+  const area = doubleArea(a, b, c);
+  const winding = area > 0 ? Winding.Clockwise : Winding.CounterClockwise;
+  if (area === 0 || !(job.draw.windings & winding)) return false;
+  const tag = drawAndFacing(job.draw, winding);
+  return area > 0 ? binClockwise(pass, job, a, b, c, tag) : binClockwise(pass, job, b, a, c, tag);
+}
+
+/** For the halves of lines and points, which always face the front. */
+export function binUnculled(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex): void {
+  const area = doubleArea(a, b, c);
+  const tag = addressOf(job.draw) as i32;
+  if (area > 0) binClockwise(pass, job, a, b, c, tag);
+  else if (area < 0) binClockwise(pass, job, b, a, c, tag);
+}
+
+function binClockwise(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex, tag: i32): bool {
+  const draw = job.draw;
+  const margin = sampleMargin(pass.target.samples);
+  const left = max(firstPixel(a.x, b.x, c.x, margin), draw.left);
+  const right = min(lastPixel(a.x, b.x, c.x, margin), draw.right);
+  const top = max(firstPixel(a.y, b.y, c.y, margin), draw.top);
+  const bottom = min(lastPixel(a.y, b.y, c.y, margin), draw.bottom);
+  if (left > right || top > bottom) return false;
+
+  const mayMissTiles = right - left > TILE_SIZE || bottom - top > TILE_SIZE;
+  for (let tileY = top >> TILE_SHIFT; tileY <= bottom >> TILE_SHIFT; tileY++) {
+    for (let tileX = left >> TILE_SHIFT; tileX <= right >> TILE_SHIFT; tileX++) {
+      if (mayMissTiles && (misses(a, b, tileX, tileY) || misses(b, c, tileX, tileY) || misses(c, a, tileX, tileY))) {
+        continue;
+      }
+      Bins.append(pass, job, binOf(pass, threadIndex, tileY * pass.target.tileColumns + tileX), a, b, c, tag);
+    }
+  }
+  return true;
+}
+
+/** Whether even the tile's corner that is farthest inside the edge is outside it. */
+function misses(from: Vertex, to: Vertex, tileX: i32, tileY: i32): bool {
+  const cornerX = (tileX + i32(from.y > to.y)) * TILE_SIZE * SUBPIXELS;
+  const cornerY = (tileY + i32(to.x > from.x)) * TILE_SIZE * SUBPIXELS;
+  return edgeValue(from, to, cornerX, cornerY) < 0;
+}

@@ -1,0 +1,89 @@
+// The tile that a thread is drawing, and where its pixels and samples lie.
+//
+// A pixel's number in the tile is 64y + x. A vector of a buffer is four pixels of a row or, with multisampling, the four
+// samples of one pixel.
+
+import { SUBPIXEL_SHIFT, SUBPIXELS } from '../geometry/primitives';
+import { scratch, TILE } from '../scratch';
+import { ints, loadPairs, storePairs } from '../simd/lanes';
+import { Pass, TILE_SHIFT, TILE_SIZE } from '../state';
+import { isMultisampled, samples } from './variants';
+
+@unmanaged
+export class Tile {
+  pass: Pass;
+  /** Its first pixel in the target. */
+  x: i32;
+  y: i32;
+  color: usize;
+  depth: usize;
+  /** The visibility buffer: for each sample, the id of the triangle that it has yet to be shaded for, or 0. */
+  ids: usize;
+  /** How many draws may have ids there, and in which rows. */
+  pendingDraws: i32;
+  firstPendingRow: i32;
+  lastPendingRow: i32;
+  /** Whether one of those draws must be shaded in quads. */
+  pendingNeedsQuads: i32;
+  /** The lengths of the lists that a sweep of it gives. */
+  visibleQuads: i32;
+  visiblePixels: i32;
+  /** The length of the forward path's queue. */
+  queuedQuads: i32;
+  fragments: i32;
+}
+
+export function currentTile(): Tile {
+  return changetype<Tile>(scratch(TILE));
+}
+
+/** Added to a triangle's id if its program needs quads. */
+export const ID_NEEDS_QUADS = 1;
+
+export function pixelAt(x: i32, y: i32): i32 {
+  return (y << TILE_SHIFT) + x;
+}
+
+/** Where a pixel starts in any of the tile's buffers. */
+export function byteOffset<Samples>(pixel: i32): usize {
+  return pixel * 4 * samples<Samples>();
+}
+
+export function rowBytes<Samples>(): usize {
+  return byteOffset<Samples>(TILE_SIZE);
+}
+
+export function pixelsPerVector<Samples>(): i32 {
+  return isMultisampled<Samples>() ? 1 : 4;
+}
+
+/** A quad's four pixels, from its first. */
+export function quadPixels(first: i32): v128 {
+  return i32x4.add(ints(first), i32x4(0, 1, TILE_SIZE, TILE_SIZE + 1));
+}
+
+export function quadPixel(first: i32, lane: i32): i32 {
+  return first + pixelAt(lane & 1, lane >> 1);
+}
+
+/** A 2×2 block of a buffer with one sample a pixel. */
+export function loadQuad(address: usize): v128 {
+  return loadPairs(address, address + 4 * TILE_SIZE);
+}
+
+export function storeQuad(address: usize, quad: v128): void {
+  storePairs(address, address + 4 * TILE_SIZE, quad);
+}
+
+/** How far each lane of a buffer's vector lies from the top left corner of its first pixel, in 1/256 pixel. */
+export function laneOffsetsX<Samples>(): v128 {
+  return isMultisampled<Samples>() ? i32x4(96, 224, 32, 160) : i32x4(128, 384, 640, 896);
+}
+
+export function laneOffsetsY<Samples>(): v128 {
+  return isMultisampled<Samples>() ? i32x4(224, 160, 96, 32) : ints(SUBPIXELS / 2);
+}
+
+export function toSubpixels(pixels: v128): v128 {
+  return i32x4.shl(pixels, SUBPIXEL_SHIFT);
+}

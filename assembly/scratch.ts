@@ -1,0 +1,49 @@
+// Each thread's working memory. The kernel has no heap and no static data: threads share the memory, and each has its own
+// instance of the module, and so its own globals.
+
+import { BATCH_VECTORS, MAX_ATTRIBUTE_SLOTS, ROW_BYTES, ROW_COUNT } from '../src/core/shader-abi';
+import { Slice, slice } from './simd/slice';
+import { MAX_PASS_DRAWS, TILE_SIZE, TILE_WORDS } from './state';
+
+const LIST_BYTES = 2 * 4 * (4 * TILE_SIZE * TILE_SIZE + 4 * MAX_PASS_DRAWS) + 1024;
+
+// Where each region starts. The file that uses a region says what it holds.
+export const TILE = 0;
+export const SETUP = TILE + 128;
+export const TEXELS = SETUP + 256;
+export const POLYGONS = TEXELS + 64;
+export const CORNERS = POLYGONS + 2048;
+export const SURVIVORS = CORNERS + 4096;
+export const SPANS = SURVIVORS + 4160;
+export const WEIGHTS = SPANS + 2 * 16 * (TILE_SIZE + 4);
+export const TAPS = WEIGHTS + 128 * BATCH_VECTORS;
+export const QUEUED_DEPTHS = TAPS + 256 * BATCH_VECTORS;
+export const LANE_LIST = QUEUED_DEPTHS + 64 * (BATCH_VECTORS + TILE_SIZE);
+export const TRIANGLE_IDS = LANE_LIST + ROW_BYTES;
+export const PENDING_DRAWS = TRIANGLE_IDS + 16 * TILE_WORDS;
+export const DRAW_CURSORS = PENDING_DRAWS + 4 * MAX_PASS_DRAWS;
+export const QUAD_LIST = DRAW_CURSORS + 4 * MAX_PASS_DRAWS;
+export const PIXEL_LIST = QUAD_LIST + LIST_BYTES;
+export const SORTED_LIST = PIXEL_LIST + LIST_BYTES;
+export const QUEUED_QUADS = SORTED_LIST + LIST_BYTES;
+export const CONSTANT_ATTRIBUTES = QUEUED_QUADS + LIST_BYTES;
+const ROWS = CONSTANT_ATTRIBUTES + MAX_ATTRIBUTE_SLOTS * ROW_BYTES;
+export const SCRATCH_BYTES = ROWS + ROW_COUNT * ROW_BYTES;
+
+let base: usize = 0;
+export let threadIndex = 0;
+
+/** Gives this instance SCRATCH_BYTES of zeroed memory. */
+export function attachThread(index: i32, address: usize): void {
+  threadIndex = index;
+  base = address;
+}
+
+export function scratch(region: i32): usize {
+  return base + region;
+}
+
+/** One of the rows shared with the shaders. */
+export function row(index: i32): Slice<v128> {
+  return slice<v128>(base + ROWS + index * ROW_BYTES);
+}

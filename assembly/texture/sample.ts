@@ -1,0 +1,70 @@
+// What compiled shaders call; see src/core/shader-abi.ts.
+
+import { BATCH_VECTORS, ROW_BYTES } from '../../src/core/shader-abi';
+import { scratch, TEXELS } from '../scratch';
+import { floats, storeTransposed } from '../simd/lanes';
+import { fillVectors, Slice, slice } from '../simd/slice';
+import { filterDepths, filterFloats, filterIntegers } from './filter';
+import { locate } from './locate';
+import { readTexel, rowStart, sizeAt, unitScale } from './texels';
+import { Format, Texture } from './texture';
+
+export function sampleColor(
+  texture: Texture,
+  u: Slice<v128>,
+  v: Slice<v128>,
+  face: Slice<v128>,
+  level: Slice<v128>,
+  rgba: Slice<v128>,
+  count: i32,
+): void {
+  locate(texture, u, v, face, level, count);
+  const format = texture.format;
+  if (format === Format.Rgba8) filterIntegers<u32>(texture, rgba, count);
+  else if (format === Format.Rgba16) filterIntegers<u64>(texture, rgba, count);
+  else if (format === Format.RgbaFloat) filterFloats(texture, rgba, count);
+  else {
+    filterDepths(texture, slice<v128>(0), rgba, count);
+    for (let channel = 1; channel < 4; channel++) {
+      fillVectors(rgba.addressOf(channel * BATCH_VECTORS), count, floats(channel === 3 ? 1 : 0));
+    }
+  }
+}
+
+export function sampleShadow(
+  texture: Texture,
+  u: Slice<v128>,
+  v: Slice<v128>,
+  face: Slice<v128>,
+  reference: Slice<v128>,
+  lit: Slice<v128>,
+  count: i32,
+): void {
+  locate(texture, u, v, face, slice<v128>(0), count);
+  filterDepths(texture, reference, lit, count);
+}
+
+function within(index: i32, size: i32): i32 {
+  return max(0, min(index, size - 1));
+}
+
+export function fetchTexel(
+  texture: Texture,
+  x: Slice<i32>,
+  y: Slice<i32>,
+  levels: Slice<i32>,
+  rgba: Slice<v128>,
+  count: i32,
+): void {
+  const texels = slice<v128>(scratch(TEXELS));
+  const scale = unitScale(texture.format);
+  for (let i = 0; i < count; i++) {
+    for (let lane = 0; lane < 4; lane++) {
+      const level = within(levels[4 * i + lane], texture.levels);
+      const start = rowStart(texture, level, 0, within(y[4 * i + lane], sizeAt(texture.height, level)));
+      const index = start + within(x[4 * i + lane], sizeAt(texture.width, level));
+      texels[lane] = f32x4.mul(readTexel(texture.format, texture.texels, index), scale);
+    }
+    storeTransposed(rgba.addressOf(i), ROW_BYTES, texels[0], texels[1], texels[2], texels[3]);
+  }
+}

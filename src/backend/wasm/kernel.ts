@@ -1,0 +1,27 @@
+import { instantiate } from '@assemblyscript/loader';
+import { KERNEL_BASE64 } from './kernel.generated.js';
+
+/** The exports of assembly/index.ts. Structs are passed by their addresses. */
+export type Kernel = {
+  table: WebAssembly.Table;
+  SCRATCH_BYTES: WebAssembly.Global;
+  attachThread(index: number, scratch: number): void;
+  shadeVertices(pass: number, job: number): void;
+  binPrimitives(pass: number, job: number): void;
+  drawTile(pass: number, tile: number): void;
+  copyDepth(target: number, firstRow: number, pitch: number): void;
+  downsampleRow(texture: number, level: number, face: number, y: number): void;
+};
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** All rasterizers share one module, and so the optimised code that the engine makes for it. */
+export function compileKernel(): Promise<WebAssembly.Module> {
+  compiled ??= WebAssembly.compile(Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0)));
+  return compiled;
+}
+
+export async function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Kernel> {
+  const { instance } = await instantiate(module, { env: { memory } });
+  return instance.exports as Kernel;
+}
