@@ -62,8 +62,9 @@ export class Context {
     return scalarsOf(type).map((scalar) => this.build.constant(irType(scalar), 0));
   }
 
-  /** Starts a new instance of a variable. */
-  declare(variable: Variable, values = this.zeros(variable.type)): void {
+  /** Starts a new instance of a variable, by default as zeros. */
+  declare(variable: Variable, initial?: Value[]): void {
+    const values = initial ?? this.zeros(variable.type);
     const isTable = !this.usage.assigned.has(variable) && values.every(isConstant);
     if (!this.usage.indexed.has(variable) || isTable) {
       this.variables.set(variable, cellStorage(this, values));
@@ -77,6 +78,8 @@ export class Context {
       }
       storage = arrayStorage(this, variable.type);
       this.variables.set(variable, storage);
+      // A new array holds zeros already, unless a loop comes back to it.
+      if (!initial && this.flow.loopDepth === 0) return;
     }
     write(this, whole(storage), values);
   }

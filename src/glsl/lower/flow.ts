@@ -48,6 +48,8 @@ function canSpeculate(statement: Statement): boolean {
 export class Flow {
   /** False after a jump, until paths meet again. */
   reachable = true;
+  /** How many loops enclose the code being written. */
+  loopDepth = 0;
   private readonly build: Builder;
   private readonly spend: (steps: number) => void;
   private readonly assignments: { cell: Cell; previous: Value }[] = [];
@@ -127,8 +129,11 @@ export class Flow {
     // A jump out need only store what has changed since the top of this iteration.
     const before = end.start;
     end.start = this.mark();
+    this.loopDepth++;
     write(end);
+    this.loopDepth--;
     if (this.reachable) this.arrive(end);
+    // The first iteration loads every variable, so all are stored ahead of the loop.
     end.start = before;
     end.arrivals = Number.POSITIVE_INFINITY;
     this.close('loop', end);

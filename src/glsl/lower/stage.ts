@@ -63,8 +63,6 @@ export function lowerStage(shader: CheckedShader, layout: StageLayout): StageCod
       context.variables.set(variable, inputStorage(context, shader, layout, variable));
     }
   }
-  // A function called from an initialiser may reach a global that is declared after it.
-  for (const variable of shader.globals) if (variable.storage === 'global' && variable.used) context.declare(variable);
   inline(context, { returnType: VOID, body: initializers });
   inline(context, main);
 
