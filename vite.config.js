@@ -11,8 +11,19 @@ const shipKernel = {
   },
 };
 
+/** We hand each image codec its WebAssembly. Its own fallback URL for the file would make Vite inline a second copy. */
+const dropCodecUrls = {
+  name: 'drop-codec-urls',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /@jsquash.*\.js$/ },
+    handler: (code) => code.replace(/new URL\(['"]\w+\.wasm['"], ?import\.meta\.url\)/g, 'undefined'),
+  },
+};
+
 export default defineConfig({
   logLevel: 'warn',
+  plugins: [dropCodecUrls],
   build: {
     target: 'es2022',
     lib: {

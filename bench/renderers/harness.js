@@ -21,9 +21,13 @@ export function pinning(threads) {
   return ['taskset', '-c', readFileSync(PROCESS_STATUS, 'utf8').match(/^Cpus_allowed_list:\s*(\d+)/m)[1]];
 }
 
-/** Runs a command, given as a list of words, and resolves to its standard output. */
+/** Runs a command, given as a list of words, and resolves to its standard output or rejects with its standard error. */
 export async function execute([command, ...args], options) {
-  return (await promisify(execFile)(command, args, options)).stdout;
+  try {
+    return (await promisify(execFile)(command, args, options)).stdout;
+  } catch (error) {
+    throw new Error(error.stderr?.trim() || error.message);
+  }
 }
 
 /** Calls `work` with a temporary folder. */

@@ -14,7 +14,7 @@ export async function whyNoLlvmpipe() {
     await runLlvmpipe({ width: 1, height: 1, samples: 1, clearColor: [0, 0, 0, 1], draws: [] }, { frames: 1 });
     return undefined;
   } catch (error) {
-    const cause = (error.stderr || error.message).trim().split('\n')[0];
+    const cause = error.message.split('\n')[0];
     return `llvmpipe cannot be run (${cause}); on Debian, install ${PACKAGES}`;
   }
 }

@@ -13,7 +13,16 @@ function spine(u: number): vec3 {
   const around = 2 * TAU * u;
   const through = 3 * TAU * u;
   const radius = 0.62 + 0.3 * Math.cos(through);
-  return [radius * Math.sin(around), radius * Math.cos(around) - 0.1, 0.32 * Math.sin(through)];
+  return [radius * Math.sin(around), radius * Math.cos(around), 0.32 * Math.sin(through)];
+}
+
+/** How far along the spine each ring is, from 0 to 1. Rings bunch on the inner turns, and the texture must not. */
+function measureRings(): number[] {
+  const lengths = [0];
+  for (let ring = 0; ring < RINGS; ring++) {
+    lengths.push(lengths[ring] + vec3.distance(spine(ring / RINGS), spine((ring + 1) / RINGS)));
+  }
+  return lengths.map((length) => length / lengths[RINGS]);
 }
 
 /** A trefoil knot of radius about 1, round the origin and facing +z. */
@@ -22,6 +31,7 @@ export function createKnot(): Shape {
   const normals: number[] = [];
   const uvs: number[] = [];
   const indices: number[] = [];
+  const ringPlaces = measureRings();
 
   for (let ring = 0; ring <= RINGS; ring++) {
     const u = ring / RINGS;
@@ -36,7 +46,7 @@ export function createKnot(): Shape {
       vec3.scaleAndAdd(normal, normal, up, Math.sin(TAU * v));
       positions.push(...vec3.scaleAndAdd([], centre, normal, TUBE_RADIUS));
       normals.push(...normal);
-      uvs.push(u * REPEATS, v);
+      uvs.push(ringPlaces[ring] * REPEATS, v);
 
       if (ring < RINGS && side < SIDES) {
         const here = ring * (SIDES + 1) + side;

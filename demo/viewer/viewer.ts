@@ -47,6 +47,8 @@ export class Viewer {
     if (backend !== this.#wantedBackend) return rasterizer.dispose();
     this.#engine?.rasterizer.dispose();
     this.#engine = { rasterizer, renderer: new SceneRenderer(rasterizer) };
+    // The first frame also uploads the model and compiles its shaders, so a second gives the time to show.
+    this.#draw();
     this.#requestFrame();
   }
 
