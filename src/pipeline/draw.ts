@@ -130,12 +130,12 @@ export class Drawer {
     }
     // The surface steps back by as much as its depth changes across a line, so that it hides no part of its own edges.
     const wireProgram = program.inFlatColor(wireColor);
-    call.depthSlopeBias += call.lineWidth / 2 + 1;
-    call.depthBias += 4 * DEPTH_UNIT;
+    const away = call.depthCompare.startsWith('greater') ? -1 : 1;
+    call.depthSlopeBias += away * (call.lineWidth / 2 + 1);
+    call.depthBias += away * 4 * DEPTH_UNIT;
     this.#submit(program, geometry, topology, first, count);
     call.attributes = geometry.bind(wireProgram.layout);
     call.blend = wireColor[3] < 1 ? 'alpha' : 'none';
-    if (call.depthCompare === 'less') call.depthCompare = 'less-equal';
     this.#submit(wireProgram, geometry, edges, first, count);
   }
 

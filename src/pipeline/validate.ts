@@ -66,7 +66,8 @@ export function unknownName(owner: string, kind: string, name: string, known: re
 }
 
 export function checkObject(what: string, value: unknown): asserts value is object {
-  if (typeof value !== 'object' || value === null || isList(value)) throw invalid(what, 'an object', value);
+  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+  if (!isObject) throw invalid(what, 'an object', value);
 }
 
 /** A misspelt option would otherwise give a wrong picture in silence. */

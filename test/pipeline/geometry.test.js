@@ -197,12 +197,14 @@ describeBackends('elements', (open) => {
       'uniform vec4 tint; void main() { color = tint; }',
     );
     const corners = [toClip(r, [1.5, 1.5], -0.9), toClip(r, [1.5, 14.5], 0.9), toClip(r, [14.5, 14.5])];
-    const row = (options) => {
-      r.clear();
+    const row = (options, depth) => {
+      r.clear({ depth });
       r.draw({ program, geometry: mesh(r, { position: corners }), uniforms: { ...red, w: 1 }, ...options });
       return picture(r.readPixels())[8];
     };
     expect(row({ wireframe: true })).toBe('.R......R.......');
-    expect(row({ wireframe: 'overlay', wireframeColor: [0, 1, 0, 1] })).toBe('.GRRRRRRG.......');
+    const overlay = { wireframe: 'overlay', wireframeColor: [0, 1, 0, 1] };
+    expect(row(overlay)).toBe('.GRRRRRRG.......');
+    expect(row({ ...overlay, depthTest: 'greater' }, 0)).toBe('.GRRRRRRG.......');
   });
 });
