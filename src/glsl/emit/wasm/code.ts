@@ -78,13 +78,21 @@ export class Code {
     return this.vector('extractLane').unsigned(lane);
   }
 
-  /** `offset` is added to the address on the stack. */
-  memory(op: VectorOp, offset: number): this {
-    return this.vector(op).unsigned(WORD_ALIGNED).unsigned(offset);
+  /** Adds to the i32 on the stack. */
+  plus(offset: number): this {
+    return offset === 0 ? this : this.int(offset).scalar('add');
+  }
+
+  /**
+   * Its offset field stays 0, and `plus` is used instead: where V8 checks bounds itself, as Node 20 does on arm64, each
+   * different offset costs a limit of its own, and one past the memory's least size a second check.
+   */
+  memory(op: VectorOp): this {
+    return this.vector(op).append([WORD_ALIGNED, 0]);
   }
 
   loadWord(offset: number): this {
-    return this.scalar('load').unsigned(WORD_ALIGNED).unsigned(offset);
+    return this.plus(offset).scalar('load').append([WORD_ALIGNED, 0]);
   }
 
   /** A branch to a loop goes to its start, and to the others to their end. */

@@ -35,7 +35,7 @@ export class Frame {
   readonly locals: WasmType[] = [];
   /**
    * The vectors that one trip of the batch loop works on: [0] or [0, 1]. Two copies of every instruction keep the CPU
-   * busy in a loop whose each step waits for the one before.
+   * busy where each step waits for the one before.
    */
   readonly copies: number[];
   /** For each copy, a local with the address of its vector in row 0. */
@@ -94,21 +94,21 @@ export class Frame {
    */
   pin(code: Code, local: number): void {
     this.pinSlot ??= this.allocate(VECTOR_BYTES);
-    code.get(ROWS).get(local).memory('store', this.pinSlot);
-    code.get(ROWS).memory('load', this.pinSlot).set(local);
+    code.get(ROWS).plus(this.pinSlot).get(local).memory('store');
+    code.get(ROWS).plus(this.pinSlot).memory('load').set(local);
   }
 
   loadRow(code: Code, { offset, shift }: Row, copy: number): Code {
-    code.get(this.cursors[copy]);
+    code.get(this.cursors[copy]).plus(offset);
     if (shift !== undefined) code.get(shift).scalar('add');
-    return code.memory('load', offset);
+    return code.memory('load');
   }
 
   storeRow(code: Code, { offset }: Row, push: (copy: number) => void): void {
     for (const copy of this.copies) {
-      code.get(this.cursors[copy]);
+      code.get(this.cursors[copy]).plus(offset);
       push(copy);
-      code.memory('store', offset);
+      code.memory('store');
     }
   }
 

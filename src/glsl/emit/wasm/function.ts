@@ -141,14 +141,13 @@ export class ShaderFunction {
     code.nest('loop', (next) => {
       if (second !== undefined) {
         // An odd vector out is done twice, as what lies after it might keep a loop running.
-        code.get(first).int(VECTOR_BYTES).scalar('add').tee(second).get(first);
+        code.get(first).plus(VECTOR_BYTES).tee(second).get(first);
         code.get(second).get(this.end).scalar('ltU').scalar('select').set(second);
       }
       write();
       code
         .get(first)
-        .int(cursors.length * VECTOR_BYTES)
-        .scalar('add')
+        .plus(cursors.length * VECTOR_BYTES)
         .tee(first);
       code.get(this.end).scalar('ltU').branch('brIf', next);
     });

@@ -13,8 +13,8 @@ import { importsFor } from './textures.js';
 
 /** Engines refuse a function of more than about 7 MB. */
 const MAX_FUNCTION_BYTES = 4_000_000;
-/** Two copies of a longer shader would crowd the instruction cache. */
-const MAX_DOUBLED_COST = 4000;
+/** Two vectors at once pay most in loops. Two copies of a longer shader would crowd the instruction cache. */
+const MAX_DOUBLED_COST = { withLoops: 4000, without: 500 };
 
 /** The program as a WebAssembly module that keeps to `core/shader-abi.ts`. Throws a `ShaderError` if it is too large. */
 export function emitWasm(program: CompiledProgram): Uint8Array {
@@ -37,7 +37,8 @@ function emitStage(code: StageCode, program: ProgramInterface, imports: Imported
   }
 
   const sweeps = planSweeps(code, isInvariant);
-  const doubled = contains(code.body, ({ kind }) => kind === 'loop') && costOfList(code.body) <= MAX_DOUBLED_COST;
+  const loops = contains(code.body, ({ kind }) => kind === 'loop');
+  const doubled = costOfList(code.body) <= MAX_DOUBLED_COST[loops ? 'withLoops' : 'without'];
   try {
     return emit(sweeps, doubled ? 2 : 1);
   } catch (error) {

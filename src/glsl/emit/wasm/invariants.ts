@@ -57,17 +57,18 @@ export class Prologue {
       return sweep.code;
     }
     const local = this.compute(value);
-    if (!this.guarded && !this.pins) return sweep.code.get(local);
+    const needsPin = this.pins && (value.op !== 'uniform' || value.type === 'bool');
+    if (!this.guarded && !needsPin) return sweep.code.get(local);
 
     // Under a guard the value stays in memory, as a local would cost a move even when the guard fails.
     if (!this.slots.has(value)) {
       const slot = this.guarded ? frame.allocate(VECTOR_BYTES) : IN_LOCAL;
       this.record(this.slots, value, slot);
       if (slot === IN_LOCAL) frame.pin(code, local);
-      else code.get(ROWS).get(local).memory('store', slot);
+      else code.get(ROWS).plus(slot).get(local).memory('store');
     }
     const slot = this.slots.get(value) as number;
-    return slot === IN_LOCAL ? sweep.code.get(local) : sweep.code.get(ROWS).memory('load', slot);
+    return slot === IN_LOCAL ? sweep.code.get(local) : sweep.code.get(ROWS).plus(slot).memory('load');
   }
 
   /** Puts on the stack an i32 that is not zero if the invariant is true. */

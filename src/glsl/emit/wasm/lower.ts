@@ -5,11 +5,18 @@ import { MathExpander } from '../../passes/expand-math.js';
 /** Adding this to a float from 0 to 255 rounds it, and leaves the result in the sum's low byte. */
 const BYTE_ROUNDER = 2 ** 23;
 const BYTE_ROUNDER_BITS = 0x4b000000;
-const ONE_BITS = 0x3f800000;
 
 /** The fragment stage with its maths expanded, and with one `color` output: an int that holds RGBA8. */
 export function lowerFragment(code: StageCode): StageCode {
   return removeDeadCode(new FragmentLowering(code).run());
+}
+
+/** A new NaN's sign depends on the CPU, and so would its place among integers. Adding a number leaves the sign alone. */
+function mayBeNegativeNaN(value: Value): boolean {
+  const isNumber = ({ op, immediate }: Value): boolean => op === 'constant' && Number.isFinite(immediate);
+  const isOffset = (value.op === 'add' || value.op === 'sub') && value.args.some(isNumber);
+  const { op, args } = isOffset ? value.args[isNumber(value.args[0]) ? 1 : 0] : value;
+  return op !== 'abs' && !((op === 'min' || op === 'max') && isNumber(args[1]));
 }
 
 /** Packing in the IR lets constant channels fold, and uniform ones leave the batch loop. */
@@ -27,14 +34,25 @@ class FragmentLowering extends MathExpander {
     else super.statement(old);
   }
 
+  /** An integer minimum or maximum is one instruction on every CPU, and against a constant of 0 or more it is right. */
+  protected override value(old: Value, args: Value[]): Value {
+    const bounded = (old.op === 'min' || old.op === 'max') && args[1].op === 'constant' && args[1].immediate >= 0;
+    if (!bounded || mayBeNegativeNaN(old.args[0])) return super.value(old, args);
+    return this.compareBits(old.op === 'min' ? 'imin' : 'imax', args[0], args[1]);
+  }
+
+  private compareBits(op: 'imin' | 'imax', a: Value, b: Value): Value {
+    const { build } = this;
+    return build.op('bitsToFloat', build.op(op, build.op('floatBits', a), build.op('floatBits', b)));
+  }
+
   private pack(): Value {
     const { build, formulas } = this;
     // Shifting drops the rounder's bits from every channel but red, so they are taken off once.
     let packed = build.int(-BYTE_ROUNDER_BITS);
     for (const channel of [3, 2, 1, 0]) {
-      // With NaN and negatives gone, floats are in the order of their bits, and an integer minimum is the cheaper.
       const positive = formulas.max(0, this.channels[channel] ?? (channel === 3 ? 1 : 0));
-      const clamped = build.op('bitsToFloat', build.op('imin', build.op('floatBits', positive), build.int(ONE_BITS)));
+      const clamped = this.compareBits('imin', positive, build.float(1));
       const rounded = formulas.op('floatBits', formulas.op('add', formulas.op('mul', clamped, 255), BYTE_ROUNDER));
       packed = build.op('iadd', packed, build.op('shl', rounded, build.int(8 * channel)));
     }

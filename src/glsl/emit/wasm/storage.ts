@@ -44,8 +44,9 @@ export class Storage {
         const words = LANES.map((lane) => laneBits(type, constants[i + lane] ?? 0));
         code
           .get(ROWS)
+          .plus(this.offsets[array] + 4 * i)
           .lanes(words)
-          .memory('store', this.offsets[array] + 4 * i);
+          .memory('store');
       }
     });
   }
@@ -57,7 +58,7 @@ export class Storage {
     code.int(arrayBytes(info, this.frame.copies.length)).set(address);
     code.nest('loop', (next) => {
       code.get(address).int(VECTOR_BYTES).scalar('sub').tee(address);
-      code.get(ROWS).scalar('add').splat(0).memory('store', this.offsets[array]);
+      code.get(ROWS).scalar('add').plus(this.offsets[array]).splat(0).memory('store');
       code.get(address).branch('brIf', next);
     });
   }
@@ -74,13 +75,13 @@ export class Storage {
       code.splat(laneBits(type, immediate));
     } else if (op === 'uniform' || op === 'uniformAt') {
       const table = { base: UNIFORMS, offset: 4 * immediate, length: this.program.uniformWords - immediate, stride: 4 };
-      if (op === 'uniform') code.get(UNIFORMS).memory('loadSplat', table.offset);
+      if (op === 'uniform') code.get(UNIFORMS).plus(table.offset).memory('loadSplat');
       else this.gather(site, table, args[0]);
       if (type === 'bool') code.splat(0).vector('ine');
     } else if (op === 'loadAt') {
       this.gather(site, this.tableOf(immediate, site.copy), args[0]);
     } else if (op === 'textureWidth' || op === 'textureHeight' || op === 'textureLevels') {
-      this.pushTexture(code, immediate).memory('loadSplat', TEXTURE_FIELDS[op]);
+      this.pushTexture(code, immediate).plus(TEXTURE_FIELDS[op]).memory('loadSplat');
     } else {
       writeArithmetic(site, value);
     }
@@ -95,11 +96,11 @@ export class Storage {
     this.gather(site, table, index);
     code.get(active).vector('bitselect').set(merged);
     if (site.isUniform(index)) {
-      this.pushAddress(site, table, index, 0).get(merged).memory('store', table.offset);
+      this.pushAddress(site, table, index, 0).get(merged).memory('store');
     } else {
       for (const lane of LANES) {
         this.pushAddress(site, table, index, lane).get(merged);
-        code.memory('storeLane', table.offset + 4 * lane).unsigned(lane);
+        code.memory('storeLane').unsigned(lane);
       }
     }
     frame.release([merged]);
@@ -112,19 +113,17 @@ export class Storage {
   }
 
   private gather(site: Site, table: Table, index: Value): void {
-    const shared = table.stride === 4;
     if (site.isUniform(index)) {
-      this.pushAddress(site, table, index, 0).memory(shared ? 'loadSplat' : 'load', table.offset);
+      this.pushAddress(site, table, index, 0).memory(table.stride === 4 ? 'loadSplat' : 'load');
       return;
     }
     for (const lane of LANES.toReversed()) this.pushAddress(site, table, index, lane);
-    site.code.memory('loadSplat', table.offset);
-    for (const lane of LANES.slice(1))
-      site.code.memory('loadLane', table.offset + (shared ? 0 : 4 * lane)).unsigned(lane);
+    site.code.memory('loadSplat');
+    for (const lane of LANES.slice(1)) site.code.memory('loadLane').unsigned(lane);
   }
 
-  /** The address of the lane's element, less the table's offset. */
-  private pushAddress(site: Site, { base, length, stride }: Table, index: Value, lane: number): Code {
+  /** The address of the lane's word of its element. */
+  private pushAddress(site: Site, { base, offset, length, stride }: Table, index: Value, lane: number): Code {
     const { address } = this;
     const code = pushLane(site, index, lane).tee(address);
     code
@@ -133,6 +132,11 @@ export class Storage {
       .int(length)
       .scalar('ltU')
       .scalar('select');
-    return code.int(Math.log2(stride)).scalar('shl').get(base).scalar('add');
+    return code
+      .int(Math.log2(stride))
+      .scalar('shl')
+      .get(base)
+      .scalar('add')
+      .plus(offset + ((4 * lane) % stride));
   }
 }

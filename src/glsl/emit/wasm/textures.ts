@@ -61,9 +61,9 @@ export class TextureCalls {
       if (!operand) return undefined;
       const offset = result + (i + 1) * copies.length * VECTOR_BYTES;
       for (const copy of copies) {
-        code.get(ROWS);
+        code.get(ROWS).plus(offset + copy * VECTOR_BYTES);
         push(operand, copy);
-        code.memory('store', offset + copy * VECTOR_BYTES);
+        code.memory('store');
       }
       return { offset };
     });
@@ -74,8 +74,8 @@ export class TextureCalls {
   private writeCall(code: Code, call: Value, rows: (Row | undefined)[], pushCount: () => void): void {
     this.storage.pushTexture(code, call.immediate);
     for (const row of rows) {
-      code.int(row?.offset ?? 0);
-      if (row) code.get(ROWS).scalar('add');
+      if (row) code.get(ROWS).plus(row.offset);
+      else code.int(0);
       if (row?.shift !== undefined) code.get(row.shift).scalar('add');
     }
     pushCount();

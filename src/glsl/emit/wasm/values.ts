@@ -106,8 +106,8 @@ export class Values {
     return (value.type === 'texel' ? [0, 1, 2, 3] : [0]).flatMap((channel) => {
       const locals = frame.vectors();
       for (const copy of read && !read.has(channel) ? [] : frame.copies) {
-        code.get(ROWS).memory('load', offset + channel * ROW_BYTES + copy * VECTOR_BYTES);
-        code.set(locals[copy]);
+        code.get(ROWS).plus(offset + channel * ROW_BYTES + copy * VECTOR_BYTES);
+        code.memory('load').set(locals[copy]);
       }
       return locals;
     });
