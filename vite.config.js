@@ -12,7 +12,7 @@ const shipKernel = {
 };
 
 /** We hand each image codec its WebAssembly. Its own fallback URL for the file would make Vite inline a second copy. */
-const dropCodecUrls = {
+export const dropCodecUrls = {
   name: 'drop-codec-urls',
   enforce: 'pre',
   transform: {
