@@ -68,15 +68,25 @@ export interface VertexIo {
   readonly outputs: Int32Array;
 }
 
-export interface FragmentIo {
-  /** Smooth and centroid varyings, by slot. */
+/** Where each pair of barycentric weights lies: at two points of the pixel, and their change per pixel in two directions. */
+export const WEIGHTS = { centre: 0, centroid: 2, rightwards: 4, upwards: 6, length: 8 } as const;
+
+/** What the fragments of one triangle have in common. */
+export interface TriangleInputs {
+  /**
+   * Three numbers for each smooth or centroid slot: its value `atA` at the triangle's vertex a, and its changes `toB` and
+   * `toC` from there to the other two. At a point with weights (b, c), the shader takes atA + b × toB + c × toC.
+   */
   readonly varyings: Float64Array;
   /** The words of flat varyings, by slot. */
   readonly flats: Int32Array;
-  /** Slot n's derivative rightwards is at 2n, and its derivative upwards at 2n + 1. */
-  readonly gradients: Float64Array;
-  readonly fragCoord: Float64Array;
   frontFacing: boolean;
+}
+
+export interface FragmentIo {
+  readonly triangle: TriangleInputs;
+  readonly weights: Float64Array;
+  readonly fragCoord: Float64Array;
 
   /** Outputs, not yet clamped. */
   readonly color: Float64Array;

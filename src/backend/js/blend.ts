@@ -1,45 +1,40 @@
-import type { DrawCall } from '../../core/backend.js';
-import { toByte } from './numbers.js';
+import type { Blend, DrawCall } from '../../core/backend.js';
+import type { Span } from './span.js';
+import type { JsTarget } from './target.js';
 
-/** Writes fragments' colours into a colour buffer. */
-export class Blender {
-  private colors: Int32Array = new Int32Array(0);
-  private mode: DrawCall['blend'] = 'none';
-  /** 255 in the byte of each channel that may not be written. */
-  private locked = 0;
+/** For each colour mask, 255 in the byte of every channel that it lets be written. */
+const WRITABLE_BYTES = Int32Array.from({ length: 16 }, (_, mask) =>
+  [0, 1, 2, 3].reduce((bytes, channel) => (mask & (1 << channel) ? bytes | (255 << (8 * channel)) : bytes), 0),
+);
 
-  bind(colors: Int32Array, { blend, colorMask }: DrawCall): void {
-    this.colors = colors;
-    this.mode = blend;
-    this.locked = 0;
-    for (let channel = 0; channel < 4; channel++)
-      if (!(colorMask & (1 << channel))) this.locked |= 255 << (8 * channel);
-  }
+/** Writes a span's colours to the samples that are left in its masks. */
+export function writeColors(span: Span, target: JsTarget, { blend, colorMask }: DrawCall): void {
+  const { y, start, end, masks, colors } = span;
+  const { colors: buffer, samples, width } = target;
+  const writable = WRITABLE_BYTES[colorMask];
+  const blends = blend !== 'none';
 
-  /** `mask` has a bit for each sample to write, counting from `firstSample`. */
-  write(color: Float64Array, firstSample: number, mask: number): void {
-    const { colors, mode, locked } = this;
-    const red = toByte(color[0]);
-    const green = toByte(color[1]);
-    const blue = toByte(color[2]);
-    const alpha = toByte(color[3]);
-
-    for (let at = firstSample, left = mask; left !== 0; at++, left >>= 1) {
-      if (!(left & 1)) continue;
-      const old = colors[at];
-      let result = red | (green << 8) | (blue << 16) | (alpha << 24);
-      if (mode !== 'none') {
-        const weight = mode === 'premultiplied' ? 255 : alpha;
-        const oldWeight = mode === 'additive' ? 255 : 255 - alpha;
-        result =
-          toChannel(red * weight + (old & 255) * oldWeight) |
-          (toChannel(green * weight + ((old >> 8) & 255) * oldWeight) << 8) |
-          (toChannel(blue * weight + ((old >> 16) & 255) * oldWeight) << 16) |
-          (toChannel(alpha * 255 + (old >>> 24) * oldWeight) << 24);
-      }
-      colors[at] = (result & ~locked) | (old & locked);
+  for (let sample = 0; sample < samples; sample++) {
+    const bit = 1 << sample;
+    for (let x = start, at = (y * width + start) * samples + sample; x < end; x++, at += samples) {
+      if ((masks[x] & bit) === 0) continue;
+      const old = buffer[at];
+      const color = blends ? combine(colors[x], old, blend) : colors[x];
+      buffer[at] = (color & writable) | (old & ~writable);
     }
   }
+}
+
+function combine(color: number, old: number, blend: Blend): number {
+  const alpha = color >>> 24;
+  const weight = blend === 'premultiplied' ? 255 : alpha;
+  const oldWeight = blend === 'additive' ? 255 : 255 - alpha;
+  return (
+    toChannel((color & 255) * weight + (old & 255) * oldWeight) |
+    (toChannel(((color >> 8) & 255) * weight + ((old >> 8) & 255) * oldWeight) << 8) |
+    (toChannel(((color >> 16) & 255) * weight + ((old >> 16) & 255) * oldWeight) << 16) |
+    (toChannel(alpha * 255 + (old >>> 24) * oldWeight) << 24)
+  );
 }
 
 /** Rounds a sum of products of bytes back to a byte. */

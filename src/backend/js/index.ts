@@ -2,8 +2,11 @@
 //
 //   vertices.ts    runs the vertex shader and projects its positions to the screen
 //   primitives.ts  joins vertices into triangles, lines and points, which clip.ts cuts down to size
-//   triangle.ts    says which samples a triangle covers, and at what depth
-//   raster.ts      walks over those samples: depth test, interpolate.ts, fragment shader, blend.ts
+//   raster.ts      draws a triangle, one row at a time:
+//     triangle.ts      which samples it covers
+//     depth.ts         which of those are visible
+//     interpolate.ts   how much each vertex counts there, for the fragment shader
+//     blend.ts         what the shader's colour does to the picture
 
 import type { Backend, Counters } from '../../core/backend.js';
 import type { JsShaderCode } from '../../core/js-shader.js';
@@ -32,6 +35,7 @@ export function createJsBackend(): Backend<JsShaderCode> {
     draw(call) {
       const program = call.program as JsProgram;
       program.bind(call);
+      vertices.bind(call);
       rasterizer.bind(call);
       for (let instance = 0; instance < call.instances; instance++) {
         vertices.shade(call, instance);

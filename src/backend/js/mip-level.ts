@@ -8,10 +8,11 @@ const LINEAR_OF_SRGB = UNIT_OF_BYTE.map(srgbToLinear);
 
 /** The texels of one level of a texture: face after face, and in each the rows from t = 0. */
 export class MipLevel {
-  readonly width: number;
-  readonly height: number;
+  readonly width: number = 0;
+  readonly height: number = 0;
   readonly format: TextureFormat;
   readonly channels: number;
+  readonly bytesPerChannel: 1 | 4 = 1;
   readonly data: Uint8Array | Float32Array;
   /** The same memory. In the eight-bit formats a word is a texel, with red in the low byte. */
   readonly words: Int32Array;
@@ -23,8 +24,9 @@ export class MipLevel {
     this.height = Math.max(1, height >> level);
     this.format = format;
     this.channels = format === 'depth' ? 1 : 4;
+    this.bytesPerChannel = format === 'rgba8' || format === 'srgba8' ? 1 : 4;
     this.data = allocate<Uint8Array | Float32Array>(
-      format === 'rgba8' || format === 'srgba8' ? Uint8Array : Float32Array,
+      this.bytesPerChannel === 1 ? Uint8Array : Float32Array,
       this.width * this.height * faces * this.channels,
       `a ${width}×${height} texture`,
     );
@@ -33,7 +35,7 @@ export class MipLevel {
   }
 
   indexOf(face: number, x: number, y: number): number {
-    return (face * this.height + y) * this.width + x;
+    return (Math.imul(Math.imul(face, this.height) + y, this.width) + x) | 0;
   }
 
   /** Fills a face with bilinear samples of the level above, whose texel centres always surround this level's. */

@@ -1,11 +1,16 @@
 import type { Comparison } from '../../core/backend.js';
 
 /** Clamps to 0..1. NaN gives 0. */
-export const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
+export const saturate = (value: number): number => (value >= 1 ? 1 : value > 0 ? value : 0);
 
 export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(value, high));
 
-export const toByte = (value: number): number => (saturate(value) * 255 + 0.5) | 0;
+/** Saturates and rounds. */
+export const toByte = (value: number): number => (value >= 1 ? 255 : value > 0 ? (value * 255 + 0.5) | 0 : 0);
+
+/** RGBA8, with red in the low byte. */
+export const packColor = (color: Float64Array): number =>
+  toByte(color[0]) | (toByte(color[1]) << 8) | (toByte(color[2]) << 16) | (toByte(color[3]) << 24);
 
 /** Doubles of this size have no fraction, so adding it rounds. */
 const NO_FRACTION = 1.5 * 2 ** 52;

@@ -7,8 +7,10 @@ import {
   MAX_OPERANDS,
   type QuadLane,
   type ShaderEnvironment,
+  type TriangleInputs,
   VERTEX_OUTPUT,
   type VertexIo,
+  WEIGHTS,
 } from '../../core/js-shader.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ProgramFeatures, ProgramInterface, VaryingLayout } from '../../core/program.js';
@@ -21,6 +23,7 @@ export class JsProgram implements Resource {
   readonly features: ProgramFeatures;
   readonly vertex: VertexIo;
   readonly vertexShader: JsStage;
+  readonly triangle: TriangleInputs;
   /** One fragment, or the four of a quad: top left, top right, bottom left and bottom right. */
   readonly fragments: FragmentIo[];
   /** Shades all of `fragments`. */
@@ -39,7 +42,12 @@ export class JsProgram implements Resource {
       instanceId: 0,
       outputs: new Int32Array(VERTEX_OUTPUT.varying + varyings.slots),
     };
-    this.fragments = Array.from({ length: features.needsQuads ? 4 : 1 }, () => createFragment(varyings));
+    this.triangle = {
+      varyings: new Float64Array(3 * varyings.flatStart),
+      flats: new Int32Array(varyings.slots),
+      frontFacing: true,
+    };
+    this.fragments = Array.from({ length: features.needsQuads ? 4 : 1 }, () => createFragment(this.triangle));
 
     this.vertexShader = new Function('environment', 'io', code.vertex)(this.environment, this.vertex);
     const instantiate = new Function('environment', 'io', code.fragment);
@@ -65,13 +73,11 @@ export class JsProgram implements Resource {
   }
 }
 
-function createFragment({ slots, gradients }: VaryingLayout): FragmentIo {
+function createFragment(triangle: TriangleInputs): FragmentIo {
   return {
-    varyings: new Float64Array(slots),
-    flats: new Int32Array(slots),
-    gradients: new Float64Array(2 * gradients),
+    triangle,
+    weights: new Float64Array(WEIGHTS.length),
     fragCoord: new Float64Array(4),
-    frontFacing: true,
     color: new Float64Array(4),
     depth: NaN,
     discarded: false,

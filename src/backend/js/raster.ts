@@ -1,12 +1,14 @@
 import type { Counters, DrawCall } from '../../core/backend.js';
-import type { FragmentIo } from '../../core/js-shader.js';
-import { Blender } from './blend.js';
-import { Interpolator } from './interpolate.js';
-import { OUTCOMES, passes, saturate } from './numbers.js';
+import { type FragmentIo, WEIGHTS } from '../../core/js-shader.js';
+import { writeColors } from './blend.js';
+import { testDepth } from './depth.js';
+import { Interpolator, loadVaryings } from './interpolate.js';
+import { OUTCOMES, packColor } from './numbers.js';
 import type { JsProgram } from './program.js';
+import { Span } from './span.js';
 import type { JsTarget } from './target.js';
 import { SAMPLE_PATTERNS, signedArea, Triangle } from './triangle.js';
-import { PIXEL, VARYINGS } from './vertex-record.js';
+import { HALF_PIXEL, PIXEL } from './vertex-record.js';
 import type { Vertices } from './vertices.js';
 
 /** Turns triangles into fragments, shades them and writes them to the target. */
@@ -15,8 +17,7 @@ export class Rasterizer {
   private readonly counters: Counters;
   private readonly triangle = new Triangle();
   private readonly interpolator = new Interpolator();
-  private readonly blender = new Blender();
-  private readonly quadMasks = new Int32Array(4);
+  private readonly spans = [new Span(), new Span()];
 
   private call!: DrawCall;
   private program!: JsProgram;
@@ -34,7 +35,6 @@ export class Rasterizer {
     this.target = call.target as JsTarget;
     this.depthOutcomes = OUTCOMES[call.depthCompare];
     this.triangle.pattern = SAMPLE_PATTERNS[this.target.samples];
-    this.blender.bind(this.target.colors, call);
   }
 
   /** Draws three projected vertices, with the flat varyings of a fourth. Returns false if the triangle was culled. */
@@ -52,103 +52,113 @@ export class Rasterizer {
     const c = area > 0 ? third : second;
     if (!triangle.setUp(vertices.ints, a, b, c, call.scissor)) return false;
 
-    const { flatStart, flat: flatCount } = program.layout;
-    interpolator.setUp(vertices, a, b, c, flatStart);
+    program.triangle.frontFacing = frontFacing;
+    loadVaryings(program, vertices, a, b, c, flat);
+    interpolator.setUp(vertices, a, b, c);
     const { depth } = interpolator;
     depth.atA += call.depthSlopeBias * Math.max(Math.abs(depth.perX), Math.abs(depth.perY)) * PIXEL + call.depthBias;
-    for (let lane = 0; lane < program.fragments.length; lane++) {
-      const fragment = program.fragments[lane];
-      fragment.frontFacing = frontFacing;
-      for (let slot = flatStart; slot < flatStart + flatCount; slot++)
-        fragment.flats[slot] = vertices.ints[flat + VARYINGS + slot];
-    }
 
-    if (program.features.needsQuads) for (let y = triangle.top & ~1; y < triangle.bottom; y += 2) this.drawQuads(y);
-    else for (let y = triangle.top; y < triangle.bottom; y++) this.drawRow(y);
+    const { top, bottom } = triangle;
+    if (program.features.needsQuads) for (let y = top & ~1; y < bottom; y += 2) this.drawQuads(y);
+    else for (let y = top; y < bottom; y++) this.drawRow(y);
     return true;
   }
 
   private drawRow(y: number): void {
-    const { triangle, interpolator, program, target } = this;
-    const fragment = program.fragments[0];
-    triangle.findSpan(y);
-    for (let x = triangle.spanStart; x < triangle.spanEnd; x++) {
-      const visible = this.visibleSamples(x, y, target.samples === 1 ? 1 : triangle.coverage(x, y));
-      if (visible === 0) continue;
-      interpolator.fill(fragment, program, triangle, x, y, target.height);
-      program.fragmentShader.run();
-      this.write(fragment, x, y, visible);
-    }
+    const span = this.spans[0];
+    if (!this.findVisible(span, y)) return;
+    this.interpolator.weigh(span);
+    this.shade(span);
+    this.write(span);
   }
 
   /** Draws rows y and y + 1 in 2×2 quads. A quad's hidden pixels are shaded too, to give the others their derivatives. */
   private drawQuads(y: number): void {
-    const { triangle, interpolator, program, quadMasks } = this;
-    triangle.findSpan(y);
-    const { spanStart, spanEnd } = triangle;
-    triangle.findSpan(y + 1);
-    for (let x = Math.min(spanStart, triangle.spanStart) & ~1; x < Math.max(spanEnd, triangle.spanEnd); x += 2) {
-      let anyVisible = 0;
-      for (let lane = 0; lane < 4; lane++) {
-        const laneX = x + (lane & 1);
-        const laneY = y + (lane >> 1);
-        const covered = triangle.boxHolds(laneX, laneY) ? triangle.coverage(laneX, laneY) : 0;
-        quadMasks[lane] = this.visibleSamples(laneX, laneY, covered);
-        anyVisible |= quadMasks[lane];
-      }
-      if (anyVisible === 0) continue;
-      for (let lane = 0; lane < 4; lane++)
-        interpolator.fill(
-          program.fragments[lane],
-          program,
-          triangle,
-          x + (lane & 1),
-          y + (lane >> 1),
-          this.target.height,
-        );
-      program.fragmentShader.run();
-      for (let lane = 0; lane < 4; lane++)
-        if (quadMasks[lane]) this.write(program.fragments[lane], x + (lane & 1), y + (lane >> 1), quadMasks[lane]);
+    const { spans } = this;
+    let start = this.triangle.right;
+    let end = 0;
+    for (let row = 0; row < 2; row++) {
+      if (!this.findVisible(spans[row], y + row)) continue;
+      start = Math.min(start, spans[row].start);
+      end = Math.max(end, spans[row].end);
+    }
+    if (start >= end) return;
+    for (const span of spans) {
+      span.pad(start & ~1, end + (end & 1));
+      this.interpolator.weigh(span);
+    }
+    this.shadeQuads();
+    for (const span of spans) this.write(span);
+  }
+
+  /** The depth test comes before the shader, unless the shader is to give the depth. Returns whether anything is left. */
+  private findVisible(span: Span, y: number): boolean {
+    const { writesDepth, discards } = this.program.features;
+    this.triangle.cover(span, y);
+    if (!writesDepth) this.testDepth(span, this.call.depthWrite && !discards);
+    return span.trim();
+  }
+
+  private shade(span: Span): void {
+    const { fragments, fragmentShader } = this.program;
+    const fragment = fragments[0];
+    const { start, end, masks } = span;
+    for (let x = start; x < end; x++) {
+      if (masks[x] === 0) continue;
+      this.giveInputs(fragment, span, x);
+      fragmentShader.run();
+      this.takeOutputs(fragment, span, x);
     }
   }
 
-  /** The depth test comes before the shader, unless the shader is to give the depth. */
-  private visibleSamples(x: number, y: number, covered: number): number {
-    if (this.program.features.writesDepth || this.depthOutcomes === OUTCOMES.always) return covered;
-    const { depths, samples, width } = this.target;
-    const firstSample = (y * width + x) * samples;
-    let visible = covered;
-    for (let sample = 0; sample < samples; sample++) {
-      const bit = 1 << sample;
-      if (covered & bit && !passes(this.depthOutcomes, this.depthAt(x, y, sample), depths[firstSample + sample]))
-        visible ^= bit;
+  private shadeQuads(): void {
+    const { fragments, fragmentShader } = this.program;
+    const { spans } = this;
+    const [upper, lower] = spans;
+    for (let x = upper.start; x < upper.end; x += 2) {
+      if ((upper.masks[x] | upper.masks[x + 1] | lower.masks[x] | lower.masks[x + 1]) === 0) continue;
+      for (let lane = 0; lane < 4; lane++) this.giveInputs(fragments[lane], spans[lane >> 1], x + (lane & 1));
+      fragmentShader.run();
+      for (let lane = 0; lane < 4; lane++)
+        if (spans[lane >> 1].masks[x + (lane & 1)]) this.takeOutputs(fragments[lane], spans[lane >> 1], x + (lane & 1));
     }
-    return visible;
   }
 
-  private depthAt(x: number, y: number, sample: number): number {
-    const { depth, originX, originY } = this.interpolator;
-    const { pattern } = this.triangle;
-    return Math.fround(
-      saturate(depth.at(x * PIXEL + pattern.x[sample] - originX, y * PIXEL + pattern.y[sample] - originY)),
-    );
+  private giveInputs(fragment: FragmentIo, span: Span, x: number): void {
+    const { interpolator, program } = this;
+    const { layout, features } = program;
+    const { weights } = fragment;
+    weights[WEIGHTS.centre] = span.b[x];
+    weights[WEIGHTS.centre + 1] = span.c[x];
+    if (layout.centroid > 0) interpolator.weighCentroid(weights, this.triangle, x, span.y);
+    if (program.needsGradients) interpolator.differentiate(weights, span, x);
+    if (features.readsFragCoordXy || features.readsFragCoordZw) this.giveFragCoord(fragment.fragCoord, span, x);
   }
 
-  private write(fragment: FragmentIo, x: number, y: number, mask: number): void {
-    const { depths, samples, width } = this.target;
-    const { writesDepth, writesColor } = this.program.features;
-    const { depthWrite } = this.call;
+  private giveFragCoord(fragCoord: Float64Array, { y, w }: Span, x: number): void {
+    fragCoord[0] = x + 0.5;
+    fragCoord[1] = this.target.height - (y + 0.5);
+    fragCoord[2] = Math.fround(this.interpolator.depth.at(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL));
+    fragCoord[3] = 1 / w[x];
+  }
+
+  private takeOutputs({ color, depth, discarded }: FragmentIo, span: Span, x: number): void {
     this.counters.fragments++;
-    if (fragment.discarded) return;
+    span.colors[x] = packColor(color);
+    span.depths[x] = depth;
+    if (discarded) span.masks[x] = 0;
+  }
 
-    const firstSample = (y * width + x) * samples;
-    let visible = mask;
-    for (let sample = 0; sample < samples && (depthWrite || writesDepth); sample++) {
-      if (!(mask & (1 << sample))) continue;
-      const depth = writesDepth ? Math.fround(saturate(fragment.depth)) : this.depthAt(x, y, sample);
-      if (writesDepth && !passes(this.depthOutcomes, depth, depths[firstSample + sample])) visible ^= 1 << sample;
-      else if (depthWrite) depths[firstSample + sample] = depth;
-    }
-    if (writesColor) this.blender.write(fragment.color, firstSample, visible);
+  private write(span: Span): void {
+    const { writesColor, writesDepth, discards } = this.program.features;
+    const { depthWrite } = this.call;
+    if (writesDepth || (discards && depthWrite)) this.testDepth(span, depthWrite);
+    if (writesColor) writeColors(span, this.target, this.call);
+  }
+
+  private testDepth(span: Span, write: boolean): void {
+    if (this.depthOutcomes === OUTCOMES.always && !write) return;
+    const plane = this.program.features.writesDepth ? undefined : this.interpolator.depth;
+    testDepth(span, plane, this.target, this.depthOutcomes, write);
   }
 }

@@ -4,18 +4,23 @@ import type { JsSampler } from '../../core/js-shader.js';
 import type { MipLevel } from './mip-level.js';
 import { clamp, OUTCOMES, passes, saturate } from './numbers.js';
 
-/** Brings a coordinate into 0..1. */
-const wrap = (coordinate: number, mode: Wrap): number => {
-  if (mode === 'repeat') return saturate(coordinate - Math.floor(coordinate));
-  if (mode === 'clamp') return saturate(coordinate);
-  return saturate(1 - Math.abs(coordinate - 2 * Math.floor(coordinate / 2) - 1));
-};
+// Numbers compare faster than strings.
+const NEAREST = 0;
+const LINEAR = 1;
+const FILTERS: Record<TexelFilter, number> = { nearest: NEAREST, linear: LINEAR };
+const REPEAT = 0;
+const CLAMP = 1;
+const MIRROR = 2;
+const WRAPS: Record<Wrap, number> = { repeat: REPEAT, clamp: CLAMP, mirror: MIRROR };
+
+const repeat = (coordinate: number): number => coordinate - Math.floor(coordinate);
+const mirror = (coordinate: number): number => 1 - Math.abs(2 * repeat(coordinate / 2) - 1);
 
 /** Every filter is a weighted sum of texels, which builds up in `red`, `green`, `blue` and `alpha`. */
 export class Sampler implements JsSampler {
-  readonly width: number;
-  readonly height: number;
-  readonly levels: number;
+  readonly width: number = 0;
+  readonly height: number = 0;
+  readonly levels: number = 0;
   readonly needsLevel: boolean;
 
   u = NaN;
@@ -29,7 +34,12 @@ export class Sampler implements JsSampler {
   blue = NaN;
   alpha = NaN;
 
-  private readonly descriptor: TextureDescriptor;
+  private readonly faces: number = 1;
+  private readonly wrapS: number = REPEAT;
+  private readonly wrapT: number = REPEAT;
+  private readonly magnify: number = LINEAR;
+  private readonly minify: number = LINEAR;
+  private readonly mipmap: number = LINEAR;
   private readonly mips: readonly MipLevel[];
   /** The share of the sum that the level being filtered has. */
   private weight = NaN;
@@ -38,9 +48,13 @@ export class Sampler implements JsSampler {
   private readonly outcomes: number;
 
   constructor(descriptor: TextureDescriptor, mips: readonly MipLevel[]) {
-    const { width, height, faces, format, levels, magnify, minify, mipmap, compare } = descriptor;
-    const [wrapS, wrapT]: Wrap[] = faces === 6 ? ['clamp', 'clamp'] : [descriptor.wrapS, descriptor.wrapT];
-    this.descriptor = { width, height, faces, format, levels, magnify, minify, mipmap, compare, wrapS, wrapT };
+    const { width, height, faces, levels, wrapS, wrapT, magnify, minify, mipmap, compare } = descriptor;
+    this.faces = faces;
+    this.wrapS = faces === 6 ? CLAMP : WRAPS[wrapS];
+    this.wrapT = faces === 6 ? CLAMP : WRAPS[wrapT];
+    this.magnify = FILTERS[magnify];
+    this.minify = FILTERS[minify];
+    this.mipmap = FILTERS[mipmap];
     this.width = width;
     this.height = height;
     this.levels = levels;
@@ -50,15 +64,18 @@ export class Sampler implements JsSampler {
   }
 
   sampleColor(): void {
-    const { magnify, minify, mipmap } = this.descriptor;
+    const { magnify, minify, mipmap } = this;
     this.begin();
     if (!(this.level > 0)) {
       this.addLevel(0, magnify);
       return;
     }
     const level = Math.min(this.level, this.levels - 1);
-    const finer = (mipmap === 'nearest' ? Math.ceil(level - 0.5) : level) | 0;
-    if (mipmap === 'linear' && level > finer) {
+    const wanted = mipmap === NEAREST ? Math.ceil(level - 0.5) : level;
+    // Counting up is quicker than rounding down: the processor guesses the count, and reads texels before it is known.
+    let finer = 0;
+    while (finer + 1 <= wanted) finer++;
+    if (mipmap === LINEAR && level > finer) {
       this.weight = level - finer;
       this.addLevel(finer + 1, minify);
       this.weight = 1 - this.weight;
@@ -70,7 +87,7 @@ export class Sampler implements JsSampler {
     this.begin();
     this.reference = Math.fround(saturate(this.reference));
     this.comparing = true;
-    this.addLevel(0, this.descriptor.magnify);
+    this.addLevel(0, this.magnify);
     this.comparing = false;
   }
 
@@ -80,17 +97,18 @@ export class Sampler implements JsSampler {
     this.addTexel(mip, mip.indexOf(0, clamp(x, 0, mip.width - 1), clamp(y, 0, mip.height - 1)), 1);
   }
 
+  /** Brings the coordinates into 0..1, and starts the sum. */
   private begin(): void {
-    const { wrapS, wrapT, faces } = this.descriptor;
-    this.u = wrap(this.u, wrapS);
-    this.v = wrap(this.v, wrapT);
-    if (this.face < 0 || this.face >= faces) this.face = 0;
+    const { u, v, face, wrapS, wrapT, faces } = this;
+    this.u = saturate(wrapS === REPEAT ? repeat(u) : wrapS === MIRROR ? mirror(u) : u);
+    this.v = saturate(wrapT === REPEAT ? repeat(v) : wrapT === MIRROR ? mirror(v) : v);
+    if (face !== 0) this.face = clamp(face, 0, faces - 1);
     this.red = this.green = this.blue = this.alpha = 0;
     this.weight = 1;
   }
 
-  private addLevel(level: number, filter: TexelFilter): void {
-    if (filter === 'linear') this.addBilinear(this.mips[level]);
+  private addLevel(level: number, filter: number): void {
+    if (filter === LINEAR) this.addBilinear(this.mips[level]);
     else this.addNearest(this.mips[level]);
   }
 
@@ -120,13 +138,13 @@ export class Sampler implements JsSampler {
     let i10 = i11 - width;
     let i00 = i10 - 1;
     if (x1 === 0 || y1 === 0 || x1 === width || y1 === height) {
-      i00 = this.indexNearEdge(mip, x1 - 1, y1 - 1);
-      i10 = this.indexNearEdge(mip, x1, y1 - 1);
-      i01 = this.indexNearEdge(mip, x1 - 1, y1);
-      i11 = this.indexNearEdge(mip, x1, y1);
+      i00 = this.indexNearEdge(mip, x1 - 1, y1 - 1) | 0;
+      i10 = this.indexNearEdge(mip, x1, y1 - 1) | 0;
+      i01 = this.indexNearEdge(mip, x1 - 1, y1) | 0;
+      i11 = this.indexNearEdge(mip, x1, y1) | 0;
     }
 
-    if (mip.format !== 'rgba8' && mip.format !== 'srgba8') {
+    if (mip.bytesPerChannel !== 1) {
       this.addTexel(mip, i00, w00);
       this.addTexel(mip, i10, w10);
       this.addTexel(mip, i01, w01);
@@ -155,15 +173,15 @@ export class Sampler implements JsSampler {
   /** Finds a texel that may be one step off the level. There, mirroring is the same as clamping. */
   private indexNearEdge(mip: MipLevel, x: number, y: number): number {
     const { width, height } = mip;
-    const { faces, wrapS, wrapT } = this.descriptor;
+    const { faces, wrapS, wrapT } = this;
     if (faces === 6) {
       const texel = texelAcrossSeam(this.face, x, y, width);
       return mip.indexOf(texel.face, texel.x | 0, texel.y | 0);
     }
     return mip.indexOf(
       0,
-      wrapS === 'repeat' ? (x + width) % width : clamp(x, 0, width - 1),
-      wrapT === 'repeat' ? (y + height) % height : clamp(y, 0, height - 1),
+      wrapS === REPEAT ? (x + width) % width : clamp(x, 0, width - 1),
+      wrapT === REPEAT ? (y + height) % height : clamp(y, 0, height - 1),
     );
   }
 

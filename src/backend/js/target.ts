@@ -1,7 +1,7 @@
 import type { Target } from '../../core/backend.js';
 import type { Color } from '../../core/image.js';
 import { allocate } from './memory.js';
-import { toByte } from './numbers.js';
+import { packColor } from './numbers.js';
 
 /** Rows run from the top, and a pixel's samples lie side by side. */
 export class JsTarget implements Target {
@@ -21,10 +21,7 @@ export class JsTarget implements Target {
   }
 
   clear(color: Color | undefined, depth: number | undefined): void {
-    if (color) {
-      const [red, green, blue, alpha] = color.map(toByte);
-      this.colors.fill(red | (green << 8) | (blue << 16) | (alpha << 24));
-    }
+    if (color) this.colors.fill(packColor(Float64Array.from(color)));
     if (depth !== undefined) this.depths.fill(depth);
   }
 

@@ -1,6 +1,7 @@
 // Which samples a triangle covers, by edge functions (Pineda, 1988).
 
 import type { Rect } from '../../core/backend.js';
+import type { Span } from './span.js';
 import { HALF_PIXEL, PIXEL, SCREEN_X, SCREEN_Y } from './vertex-record.js';
 
 /** Where a pixel's samples are, in steps from its top left corner. */
@@ -59,10 +60,6 @@ export class Triangle {
   right = 0;
   bottom = 0;
 
-  /** What `findSpan` left of a row of the box; `spanEnd` is just outside it. */
-  spanStart = 0;
-  spanEnd = 0;
-
   private readonly edges = [new Edge(), new Edge(), new Edge()];
 
   /** Takes three vertices in counter-clockwise order. Returns false if their bounding box holds no sample. */
@@ -89,27 +86,29 @@ export class Triangle {
     return true;
   }
 
-  /**
-   * Narrows a row of the box to the pixels that may have a sample inside, by solving each edge function for x. With one
-   * sample to a pixel, these are exactly the pixels that the triangle covers.
-   */
-  findSpan(y: number): void {
+  /** Makes `span` the triangle's part of row y. */
+  cover(span: Span, y: number): void {
+    const { reach, count } = this.pattern;
     let start = this.left;
-    let end = this.right;
+    let end = y >= this.top && y < this.bottom ? this.right : start;
+
+    // Solving each edge function for x narrows the row to the pixels that may have a sample inside.
     for (let n = 0; n < 3; n++) {
       const { perX, perY, constant } = this.edges[n];
       const atCentre = perX * HALF_PIXEL + perY * (y * PIXEL + HALF_PIXEL) + constant;
-      const atBest = atCentre + this.pattern.reach * (Math.abs(perX) + Math.abs(perY));
+      const atBest = atCentre + reach * (Math.abs(perX) + Math.abs(perY));
       if (perX > 0) start = Math.max(start, Math.ceil(-atBest / (perX * PIXEL)));
       else if (perX < 0) end = Math.min(end, Math.floor(-atBest / (perX * PIXEL)) + 1);
       else if (atBest < 0) end = this.left;
     }
-    this.spanStart = Math.min(start, this.right) | 0;
-    this.spanEnd = Math.max(end, this.left) | 0;
-  }
+    span.y = y;
+    span.start = Math.min(start, this.right) | 0;
+    span.end = Math.max(end, this.left) | 0;
 
-  boxHolds(x: number, y: number): boolean {
-    return x >= this.left && x < this.right && y >= this.top && y < this.bottom;
+    // If the centre is the only sample, that was already the exact answer.
+    const { masks, end: spanEnd } = span;
+    if (count === 1) for (let x = span.start; x < spanEnd; x++) masks[x] = 1;
+    else for (let x = span.start; x < spanEnd; x++) masks[x] = this.coverage(x, y);
   }
 
   /** A bit for each of a pixel's samples that is inside. */

@@ -30,6 +30,21 @@ export class Vertices {
   readonly volume = new Volume();
   private readonly viewport: Rect = { x: 0, y: 0, width: 0, height: 0 };
   private firstVertex = 0;
+  /** By attribute slot, its words if they differ from vertex to vertex. */
+  private readonly perVertex: (Int32Array | undefined)[] = [];
+
+  /** Makes room for a draw's vertices. */
+  bind({ program, viewport, firstVertex, vertexCount }: DrawCall): void {
+    this.recordLength = OUTPUTS + (program as JsProgram).vertex.outputs.length;
+    const length = (SPARE_RECORDS + vertexCount) * this.recordLength;
+    if (length > this.ints.length) {
+      this.ints = allocate(Int32Array, length, `${vertexCount} shaded vertices`);
+      this.floats = new Float32Array(this.ints.buffer);
+    }
+    this.firstVertex = firstVertex;
+    Object.assign(this.viewport, viewport);
+    this.volume.fit(viewport);
+  }
 
   /** The record of one of the draw's vertices. */
   at(vertexId: number): number {
@@ -44,19 +59,18 @@ export class Vertices {
   shade(call: DrawCall, instance: number): void {
     const { vertex: io, vertexShader } = call.program as JsProgram;
     const { attributes, outputs } = io;
-    this.reset(call, OUTPUTS + outputs.length);
+    const { ints, perVertex } = this;
 
     io.instanceId = instance;
-    const perVertex = call.attributes.map(({ buffer, constant, divisor }, slot) => {
+    for (let slot = 0; slot < attributes.length; slot++) {
+      const { buffer, constant, divisor } = call.attributes[slot];
       const words = (buffer as JsBuffer | undefined)?.words;
-      if (words && divisor === 0) return words;
-      attributes[slot] = words ? words[Math.floor(instance / divisor)] : constant;
-      return undefined;
-    });
+      perVertex[slot] = divisor === 0 ? words : undefined;
+      attributes[slot] = words && divisor > 0 ? words[Math.floor(instance / divisor)] : constant;
+    }
 
-    const { ints } = this;
     for (let vertexId = call.firstVertex; vertexId < call.firstVertex + call.vertexCount; vertexId++) {
-      for (let slot = 0; slot < perVertex.length; slot++) {
+      for (let slot = 0; slot < attributes.length; slot++) {
         const words = perVertex[slot];
         if (words !== undefined) attributes[slot] = words[vertexId];
       }
@@ -102,17 +116,6 @@ export class Vertices {
   dispose(): void {
     this.ints = new Int32Array(0);
     this.floats = new Float32Array(0);
-  }
-
-  private reset({ viewport, firstVertex, vertexCount }: DrawCall, recordLength: number): void {
-    const length = (SPARE_RECORDS + vertexCount) * recordLength;
-    if (length > this.ints.length) {
-      this.ints = allocate(Int32Array, length, `${vertexCount} shaded vertices`);
-      this.floats = new Float32Array(this.ints.buffer);
-    }
-    this.recordLength = recordLength;
-    this.firstVertex = firstVertex;
-    Object.assign(this.viewport, viewport);
-    this.volume.fit(viewport);
+    this.perVertex.length = 0;
   }
 }

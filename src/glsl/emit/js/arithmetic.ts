@@ -89,10 +89,15 @@ const TEMPLATES: Record<Exclude<ArithmeticOp, 'dFdx' | 'dFdy'>, Template> = {
   select: (condition, ifTrue, ifFalse) => `(${condition} ? ${ifTrue} : ${ifFalse})`,
 };
 
-/** What the templates call. */
+/** What the templates call. `roughLog2` picks mipmap levels: it is exact at powers of two, and within 0.001 between. */
 export const ARITHMETIC_PRELUDE = `const { abs, ceil, cos, exp, floor, fround, imul, log2, max, min, round, sin, sqrt, trunc } = Math;
 const roundToEven = (x) => (abs(x % 1) === 0.5 ? 2 * round(x / 2) : round(x));
-const asBits = new Int32Array(1), asFloat = new Float32Array(asBits.buffer);`;
+const asBits = new Int32Array(1), asFloat = new Float32Array(asBits.buffer);
+const roughLog2 = (x) => {
+  asFloat[0] = x;
+  const bits = asBits[0], m = (bits & 0x7fffff) * ${2 ** -23};
+  return ((bits >> 23) & 255) - 127 + m + m * (1 - m) * (0.42286 - 0.15922 * m);
+};`;
 
 /** These can give a double that is no float32. */
 const INEXACT = new Set<Op>(['add', 'sub', 'mul', 'div', 'sqrt', 'sin', 'cos', 'log2']);

@@ -1,4 +1,4 @@
-import { FINISHED, MAX_OPERANDS, VERTEX_OUTPUT } from '../../../core/js-shader.js';
+import { FINISHED, MAX_OPERANDS, VERTEX_OUTPUT, WEIGHTS } from '../../../core/js-shader.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { ProgramInterface } from '../../../core/program.js';
 import type { ArrayInfo, Op, StageCode, Statement, Value } from '../../ir/types.js';
@@ -18,7 +18,8 @@ const CHANNELS = ['red', 'green', 'blue', 'alpha'];
 
 const STAGE_PRELUDES = {
   vertex: `${wordViews('io', 'attributes')}\n${wordViews('io', 'outputs')}`,
-  fragment: `const { varyings, gradients, fragCoord, color, operands, dFdx, dFdy } = io;\n${wordViews('io', 'flats')}`,
+  fragment: `const { triangle, weights, fragCoord, color, operands, dFdx, dFdy } = io, { varyings } = triangle;
+${wordViews('triangle', 'flats')}`,
 };
 
 /** The body of a function of `(environment, io)` that returns a `JsStage`. */
@@ -225,17 +226,19 @@ class StageWriter {
         return word('uniforms', `${immediate} + ${this.read(args[0])}`, type).read;
       case 'attribute':
         return word('attributes', immediate, type).read;
-      case 'varying':
-        return immediate < this.program.varyings.flatStart
-          ? `varyings[${immediate}]`
-          : word('flats', immediate, type).read;
+      case 'varying': {
+        const { smooth, flatStart } = this.program.varyings;
+        if (immediate >= flatStart) return word('flats', immediate, type).read;
+        return `(varyings[${3 * immediate}] + ${weighted(immediate, immediate < smooth ? 'centre' : 'centroid')})`;
+      }
       case 'gradientX':
-        return `gradients[${2 * immediate}]`;
+        return weighted(immediate, 'rightwards');
       case 'gradientY':
-        return `gradients[${2 * immediate + 1}]`;
+        return weighted(immediate, 'upwards');
       case 'fragCoord':
         return `fragCoord[${immediate}]`;
       case 'frontFacing':
+        return 'triangle.frontFacing';
       case 'vertexId':
       case 'instanceId':
         return `io.${op}`;
@@ -253,7 +256,7 @@ class StageWriter {
         const [dudx, dvdx, dudy, dvdy, bias] = args.map((arg) => this.read(arg));
         const squared = (du: string, dv: string) =>
           `(${du} * ${sampler}.width) ** 2 + (${dv} * ${sampler}.height) ** 2`;
-        const level = `0.5 * log2(max(${squared(dudx, dvdx)}, ${squared(dudy, dvdy)})) + ${bias}`;
+        const level = `0.5 * roughLog2(max(${squared(dudx, dvdx)}, ${squared(dudy, dvdy)})) + ${bias}`;
         return this.rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
       }
       default: {
@@ -297,6 +300,12 @@ class StageWriter {
   private arrayElement(array: number, index: Value): Place {
     return element(`array${array}`, this.read(index), this.code.arrays[array].type);
   }
+}
+
+/** A varying's changes along two edges of the triangle, times a pair of weights. */
+function weighted(slot: number, pair: keyof typeof WEIGHTS): string {
+  const term = (edge: number) => `weights[${WEIGHTS[pair] + edge}] * varyings[${3 * slot + 1 + edge}]`;
+  return `(${term(0)} + ${term(1)})`;
 }
 
 function declareArray({ type, length, constants }: ArrayInfo, index: number): string {
