@@ -18,7 +18,7 @@ export interface JsStage<Result = void> {
 
 /**
  * What `run` returns if the program needs quads: a coroutine that shades one fragment after another. Where it needs its
- * neighbours it fills in `operands` and yields a number that grows along the source. After a fragment it yields FINISHED.
+ * neighbours it fills in `operands` and yields a number that grows along the source; after a fragment, FINISHED.
  */
 export type QuadLane = Iterator<number, never>;
 export const FINISHED = 2 ** 30 - 1;
@@ -68,14 +68,14 @@ export interface VertexIo {
   readonly outputs: Int32Array;
 }
 
-/** Where each pair of barycentric weights lies: at two points of the pixel, and their change per pixel in two directions. */
+/** Where each pair of barycentric weights lies: for two points of the pixel, then their change per pixel. */
 export const WEIGHTS = { centre: 0, centroid: 2, rightwards: 4, upwards: 6, length: 8 } as const;
 
 /** What the fragments of one triangle have in common. */
 export interface TriangleInputs {
   /**
-   * Three numbers for each smooth or centroid slot: its value `atA` at the triangle's vertex a, and its changes `toB` and
-   * `toC` from there to the other two. At a point with weights (b, c), the shader takes atA + b × toB + c × toC.
+   * Three numbers for each smooth or centroid slot: its value `atA` at the triangle's vertex a, and its changes `toB`
+   * and `toC` from there to the other two. With weights (b, c), the shader takes atA + b × toB + c × toC.
    */
   readonly varyings: Float64Array;
   /** The words of flat varyings, by slot. */

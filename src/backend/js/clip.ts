@@ -71,8 +71,8 @@ export class Clipper {
   }
 
   /**
-   * Cuts a triangle, or the line from a to b if `count` is 2. Leaves the corners of the rest in the first spare records,
-   * projected and with their first `slots` varyings, and returns their number.
+   * Cuts a triangle, or the line from a to b if `count` is 2. Leaves the corners of the rest in the first spare
+   * records, projected and with their first `slots` varyings, and returns their number.
    */
   clip(count: 2 | 3, a: number, b: number, c: number, slots: number): number {
     this.load(0, a);

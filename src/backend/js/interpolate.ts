@@ -1,5 +1,5 @@
-// Varyings are linear across a triangle in space, but perspective makes them uneven on the screen. Divided by w they are
-// linear there too, and so is 1/w itself: interpolate both, and divide one by the other.
+// Varyings are linear across a triangle in space, but perspective makes them uneven on the screen. Divided by w they
+// are linear there too, and so is 1/w itself: interpolate both, and divide one by the other.
 
 import { WEIGHTS } from '../../core/js-shader.js';
 import type { JsProgram } from './program.js';
@@ -101,7 +101,7 @@ export class Interpolator {
   }
 }
 
-/** Gives the fragment shader the varyings of the vertices a, b and c to mix by those weights, and the flat ones of a fourth. */
+/** Gives the shader the varyings of vertices a, b and c to mix by those weights, and the flat ones of a fourth. */
 export function loadVaryings(
   { layout, triangle }: JsProgram,
   { ints, floats }: Vertices,

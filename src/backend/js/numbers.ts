@@ -1,7 +1,7 @@
 import type { Comparison } from '../../core/backend.js';
 
 /** Clamps to 0..1. NaN gives 0. */
-export const saturate = (value: number): number => (value >= 1 ? 1 : value > 0 ? value : 0);
+export const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
 
 export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(value, high));
 

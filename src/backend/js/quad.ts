@@ -2,7 +2,7 @@ import { FINISHED, type FragmentIo, type JsStage, type QuadLane } from '../../co
 
 /**
  * Runs the four fragments of a 2×2 quad in step, so that `dFdx` and `dFdy` can be differences between neighbours. Each
- * is a coroutine that pauses at a derivative. Those furthest behind go on first, so lanes that part at a branch meet again.
+ * is a coroutine that pauses at a derivative. Those furthest behind go on first, so lanes that part meet again.
  */
 export class QuadShader implements JsStage {
   private readonly stages: JsStage<QuadLane>[];

@@ -72,7 +72,7 @@ export class Rasterizer {
     this.write(span);
   }
 
-  /** Draws rows y and y + 1 in 2×2 quads. A quad's hidden pixels are shaded too, to give the others their derivatives. */
+  /** Draws rows y and y + 1 in 2×2 quads. A quad's hidden pixels are shaded too, for the others' derivatives. */
   private drawQuads(y: number): void {
     const { spans } = this;
     let start = this.triangle.right;
@@ -91,7 +91,7 @@ export class Rasterizer {
     for (const span of spans) this.write(span);
   }
 
-  /** The depth test comes before the shader, unless the shader is to give the depth. Returns whether anything is left. */
+  /** The depth test comes before the shader, unless the shader gives the depth. Returns whether anything is left. */
   private findVisible(span: Span, y: number): boolean {
     const { writesDepth, discards } = this.program.features;
     this.triangle.cover(span, y);

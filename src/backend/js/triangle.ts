@@ -18,9 +18,12 @@ export const SAMPLE_PATTERNS: Record<1 | 4, SamplePattern> = {
   4: { count: 4, x: Int32Array.of(96, 224, 32, 160), y: Int32Array.of(224, 160, 96, 32), reach: 96 },
 };
 
+/** Up to this length, a loop is quicker than a call to `fill`. */
+const LONG_SPAN = 24;
+
 /**
- * The function perX × x + perY × y + constant, which is zero along an edge and grows towards the inside. Coordinates are
- * integers below 2²⁴, so its terms stay below 2⁵⁰ and are exact.
+ * The function perX × x + perY × y + constant, which is zero along an edge and grows towards the inside. Coordinates
+ * are integers below 2²⁴, so its terms stay below 2⁵⁰ and are exact.
  */
 class Edge {
   perX = NaN;
@@ -31,7 +34,7 @@ class Edge {
   join(x0: number, y0: number, x1: number, y1: number): void {
     this.perX = y1 - y0;
     this.perY = x0 - x1;
-    // The top-left rule: a sample exactly on the edge is inside only if the triangle is to its right, or squarely below.
+    // The top-left rule: a sample exactly on an edge is inside only if that is a left edge, or a level top one.
     const ownsTies = y1 > y0 || (y1 === y0 && x0 > x1);
     this.constant = -(this.perX * x0 + this.perY * y0) - (ownsTies ? 0 : 1);
   }
@@ -106,9 +109,8 @@ export class Triangle {
     span.end = Math.max(end, this.left) | 0;
 
     // If the centre is the only sample, that was already the exact answer.
-    const { masks, end: spanEnd } = span;
-    if (count === 1) for (let x = span.start; x < spanEnd; x++) masks[x] = 1;
-    else for (let x = span.start; x < spanEnd; x++) masks[x] = this.coverage(x, y);
+    if (count === 1 && span.end - span.start > LONG_SPAN) span.masks.fill(1, span.start, span.end);
+    else for (let x = span.start; x < span.end; x++) span.masks[x] = count === 1 ? 1 : this.coverage(x, y);
   }
 
   /** A bit for each of a pixel's samples that is inside. */

@@ -6,7 +6,7 @@ import { VERTEX_OUTPUT } from '../../core/js-shader.js';
 export const PIXEL = 256;
 export const HALF_PIXEL = PIXEL / 2;
 
-/** A bit for each clipping plane that the vertex is outside of, or UNUSABLE. If it is 0, the next four words are filled. */
+/** A bit for each clipping plane that the vertex is outside, or UNUSABLE. If 0, the next four words are filled. */
 export const OUTSIDE = 0;
 export const SCREEN_X = 1;
 export const SCREEN_Y = 2;

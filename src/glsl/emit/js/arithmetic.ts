@@ -90,7 +90,8 @@ const TEMPLATES: Record<Exclude<ArithmeticOp, 'dFdx' | 'dFdy'>, Template> = {
 };
 
 /** What the templates call. `roughLog2` picks mipmap levels: it is exact at powers of two, and within 0.001 between. */
-export const ARITHMETIC_PRELUDE = `const { abs, ceil, cos, exp, floor, fround, imul, log2, max, min, round, sin, sqrt, trunc } = Math;
+export const ARITHMETIC_PRELUDE = `
+const { abs, ceil, cos, exp, floor, fround, imul, log2, max, min, round, sin, sqrt, trunc } = Math;
 const roundToEven = (x) => (abs(x % 1) === 0.5 ? 2 * round(x / 2) : round(x));
 const asBits = new Int32Array(1), asFloat = new Float32Array(asBits.buffer);
 const roughLog2 = (x) => {

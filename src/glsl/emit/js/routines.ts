@@ -1,6 +1,6 @@
 // Deals a stage's statements out to JavaScript functions. What depends only on uniforms goes to one that runs once per
 // draw. V8 does not optimise a function of more than 60 KB of bytecode, and a coroutine allocates every number that it
-// holds across a pause, so from long stages and from coroutines whole runs of statements move to functions of their own.
+// holds across a pause, so from long stages and coroutines whole runs of statements move to functions of their own.
 
 import type { Op, Statement, Value } from '../../ir/types.js';
 

@@ -11,7 +11,7 @@ import { LOOP_BUDGET, Usage } from './usage.js';
 const LONGEST_INLINED = 200;
 /** What these read can change before their user is reached. */
 const READS_STATE = new Set<Op>(['load', 'loadAt', 'channel', 'sampleShadow', 'dFdx', 'dFdy']);
-/** A discarded fragment runs on for its quad's sake, but only for so many loop iterations: it may have no other way out. */
+/** A discarded fragment runs on for its quad's sake, but for only so many iterations: its loop may have no other end. */
 const ITERATIONS_AFTER_DISCARD = 1024;
 
 const CHANNELS = ['red', 'green', 'blue', 'alpha'];
