@@ -177,3 +177,13 @@ describe('arrays', () => {
     expect(() => new WasmShader(program)).toThrow(/arrays need more than the limit/);
   });
 });
+
+it.each([
+  ['return sin(a) + x;', 13, /limit of \d+ instructions/],
+  ['while (a < x) a++; return a * 0.5;', 11, /2048 loops/],
+])('refuses what would stall the engine: %s', (body, doublings, message) => {
+  const functions = sequence(doublings, (i) => `float f${i + 1}(float a) { return f${i}(f${i}(a)); }`).join('\n');
+  expect(() => shade(`float f0(float a) { ${body} } ${functions}`, `color.r = f${doublings}(x);`, [1])).toThrow(
+    message,
+  );
+});

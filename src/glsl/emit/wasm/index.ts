@@ -2,7 +2,7 @@ import { ShaderError } from '../../../core/errors.js';
 import type { ProgramInterface } from '../../../core/program.js';
 import type { CompiledProgram } from '../../ir/program.js';
 import type { StageCode } from '../../ir/types.js';
-import { contains, costOfList, isTextureCall, valuesOf } from '../../passes/walk.js';
+import { contains, costOfList, isTextureCall, valuesOf, walk } from '../../passes/walk.js';
 import { PARAMETERS, tooLarge } from './frame.js';
 import { type FunctionPlan, ShaderFunction } from './function.js';
 import { findInvariants } from './invariants.js';
@@ -11,19 +11,34 @@ import { type ExportedFunction, encodeModule, type ImportedFunction } from './mo
 import { planSingleSweep, planSweeps } from './plan.js';
 import { importsFor } from './textures.js';
 
-/** Engines refuse a function of more than about 7 MB. */
-const MAX_FUNCTION_BYTES = 4_000_000;
+// An engine's optimiser takes more than linear time, and at several times these sizes it takes minutes and gigabytes.
+// They are some ten times what a large material needs.
+const MAX_FUNCTION_BYTES = 1_500_000;
+const MAX_COST = 150_000;
+const MAX_LOOPS = 2000;
 /** Two vectors at once pay most in loops. Two copies of a longer shader would crowd the instruction cache. */
 const MAX_DOUBLED_COST = { withLoops: 4000, without: 500 };
 
 /** The program as a WebAssembly module that keeps to `core/shader-abi.ts`. Throws a `ShaderError` if it is too large. */
 export function emitWasm(program: CompiledProgram): Uint8Array {
+  refuseHuge(program.vertex);
+  refuseHuge(program.fragment);
   const stages = [program.vertex, lowerFragment(program.fragment)];
   const imports = importsFor(stages.flatMap(({ body }) => valuesOf(body).filter(isTextureCall)));
   return encodeModule(
     imports,
     stages.map((code) => emitStage(code, program.interface, imports)),
   );
+}
+
+function refuseHuge(code: StageCode): void {
+  let loops = 0;
+  walk(code.body, ({ kind }) => {
+    if (kind === 'loop') loops++;
+  });
+  if (loops > MAX_LOOPS) throw tooLarge(code, `it has ${loops} loops once inlined, past the limit of ${MAX_LOOPS}`);
+  if (costOfList(code.body) > MAX_COST)
+    throw tooLarge(code, `it takes more than the limit of ${MAX_COST} instructions`);
 }
 
 function emitStage(code: StageCode, program: ProgramInterface, imports: ImportedFunction[]): ExportedFunction {
