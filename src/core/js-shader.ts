@@ -37,6 +37,7 @@ export interface JsSampler {
   readonly width: number;
   readonly height: number;
   readonly levels: number;
+  readonly mipmapNearest: boolean;
   /** False if the texture has one level and one filter. */
   readonly needsLevel: boolean;
 

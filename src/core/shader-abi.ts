@@ -50,11 +50,13 @@ export const MAX_GRADIENT_SLOTS = 16;
 export const ROW_PRIVATE = ROW_GRADIENTS + 2 * MAX_GRADIENT_SLOTS;
 export const ROW_COUNT = 1024;
 
-// A texture starts with these 32-bit integers, which a shader may read.
+// The offsets of the 32-bit integers of a texture that a shader may read.
 export const TEXTURE_WIDTH = 0;
 export const TEXTURE_HEIGHT = 4;
 /** 1 if the texture has no mipmaps. */
 export const TEXTURE_LEVELS = 8;
+/** 1 if a lookup reads the nearest level, 0 if it blends two. */
+export const TEXTURE_MIPMAP_NEAREST = 40;
 
 // The texture functions. `texture` is a texture's address and `count` a number of vectors. Every other argument is the
 // address of `count` consecutive vectors; `rgba` is that of the first of four such outputs, ROW_BYTES apart. Any bit

@@ -23,6 +23,9 @@ export const SHADER_LIMITS = {
   constantScalars: 2 ** 22,
 } as const;
 
+/** What `textureOffset` and its kin take: the range that every WebGL2 has. */
+export const TEXEL_OFFSETS = { least: -8, most: 7 } as const;
+
 export function limitParameters(count: number, position: Position): void {
   if (count > SHADER_LIMITS.parameters) {
     fail(position, `a function takes at most ${SHADER_LIMITS.parameters} arguments, not ${count}`);

@@ -113,6 +113,8 @@ export const INVALID = {
     ['uniform sampler2D s[2]; @ int i; s[i];', 'constant expression'],
     ['uniform sampler2D s; @ s == s;', 'does not work'],
     ['uniform sampler2D s; @ ivec2 o; textureOffset(s, vec2(0), o);', 'argument 3 of textureOffset()'],
+    ['uniform sampler2D s; @ textureOffset(s, vec2(0), ivec2(7, 8));', 'from -8 to 7, not 8'],
+    ['uniform sampler2D s; @ texelFetchOffset(s, ivec2(0), 0, ivec2(-9));', 'from -8 to 7, not -9'],
     ['struct S { struct T { int a; } t; };', 'cannot be defined here'],
     ['struct S { int a, a; };', 'two members'],
     ['struct S { int a; }; void f(S s) {} @ struct S { int a; }; f(S(1));', 'f() takes'],

@@ -24,6 +24,7 @@ const levelsOf = (faces) => Array.from({ length: LEVELS }, (_, level) => facesOf
 /** For each sampler, its texels by level and face. */
 const TEXTURES = {
   map: levelsOf(1),
+  nearestLevel: levelsOf(1),
   cube: levelsOf(6),
   shadow: [facesOf(1, depths)],
   cubeShadow: [facesOf(6, depths)],
@@ -48,6 +49,12 @@ const CALLS = [
   ],
   'textureProjGradOffset(map, vec3(p, 2), vec2(0.25, 0), vec2(0), ivec2(-1, 1))',
   'textureProjLod(map, vec3(p, 2), 1.0)',
+  'textureProjOffset(map, vec3(p, 2), ivec2(-8, 7), -1.0)',
+  'textureProjLodOffset(map, vec4(p, 9, 2), 1.0, ivec2(2, 3))',
+  'textureProjGrad(map, vec4(p, 9, 2), vec2(0.3 * p.x, 0), vec2(0))',
+  'textureGradOffset(map, p, vec2(0), vec2(0, 0.125), ivec2(3, 1))',
+  'textureLod(nearestLevel, p, 3.0 * p.x)',
+  'textureLodOffset(nearestLevel, p, 3.0 * p.x, ivec2(1, -2))',
   'texelFetch(map, ivec2(p * 8.0), 1)',
   'texelFetchOffset(map, ivec2(p * 8.0), 0, ivec2(5, 2))',
   'vec4(textureSize(map, 2), textureSize(cube, 0)) / 16.0',
@@ -60,12 +67,19 @@ const CALLS = [
   ['textureGrad(cube, direction, p.xyx, p.yxx)', 'textureLod(cube, direction, cubeLevel(direction, p.xyx, p.yxx))'],
   'vec4(texture(shadow, vec3(p, 0.5)))',
   'vec4(textureProjOffset(shadow, vec4(p, 1, 2), ivec2(2, 1)))',
+  'vec4(texture(shadow, vec3(p, 0.3), 1.0), textureProj(shadow, vec4(p, 1, 2)), textureLod(shadow, p.xyx, 0.0), 1)',
+  'vec4(textureOffset(shadow, p.xyy, ivec2(-3, 1)), textureLodOffset(shadow, p.yxx, 0.0, ivec2(1, 4)), 0, 1)',
+  'vec4(textureProjLod(shadow, vec4(p, 1, 2), 0.0), textureProjLodOffset(shadow, vec4(p, 1, 3), 0.0, ivec2(2)), 0, 1)',
+  'vec4(textureGrad(shadow, p.xyx, p, p), textureGradOffset(shadow, p.xyy, p, p, ivec2(5, -5)), 0, 1)',
+  'vec4(textureProjGrad(shadow, vec4(p, 1, 2), p, p), textureProjGradOffset(shadow, vec4(p, 1, 3), p, p, ivec2(1)), 0, 1)',
+  'vec4(textureSize(shadow, 0), textureSize(cubeShadow, 0)) / 32.0',
+  'vec4(texture(cubeShadow, vec4(direction, p.x), 1.0), textureGrad(cubeShadow, vec4(direction, 0.4), p.xyx, p.yxx), 0, 1)',
   'vec4(texture(cubeShadow, vec4(direction, 0.5)))',
   'vec4(dFdx(p.x * p.x), dFdy(p.y * p.y), fwidth(p.x - p.y), 1) * 20.0',
 ].map((entry) => [entry].flat());
 
 const fragmentFor = (call) => `${HEADER}
-  uniform highp sampler2D map; uniform highp samplerCube cube;
+  uniform highp sampler2D map, nearestLevel; uniform highp samplerCube cube;
   uniform highp sampler2DShadow shadow; uniform highp samplerCubeShadow cubeShadow;
   out vec4 color;
   float cubeLevel(vec3 d, vec3 dx, vec3 dy) {
@@ -83,7 +97,7 @@ const fragmentFor = (call) => `${HEADER}
 /** Runs in the page. Gives the pixels for each fragment shader, top row first. */
 function drawInWebgl({ vertex, fragments, textures, frame, size }) {
   const gl = new OffscreenCanvas(frame, frame).getContext('webgl2', { antialias: false });
-  for (const [unit, levels] of Object.values(textures).entries()) {
+  for (const [unit, [name, levels]] of Object.entries(textures).entries()) {
     const [isCube, isDepth] = [levels[0].length === 6, levels.length === 1];
     const target = isCube ? gl.TEXTURE_CUBE_MAP : gl.TEXTURE_2D;
     gl.activeTexture(gl.TEXTURE0 + unit);
@@ -104,7 +118,8 @@ function drawInWebgl({ vertex, fragments, textures, frame, size }) {
         else gl.texImage2D(...image, gl.RGBA8, ...extent, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(texels));
       }
     }
-    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, isDepth ? gl.LINEAR : gl.LINEAR_MIPMAP_LINEAR);
+    const mipmapped = name === 'nearestLevel' ? gl.LINEAR_MIPMAP_NEAREST : gl.LINEAR_MIPMAP_LINEAR;
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, isDepth ? gl.LINEAR : mipmapped);
     if (isDepth) gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
   }
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -135,13 +150,15 @@ function drawInWebgl({ vertex, fragments, textures, frame, size }) {
   });
 }
 
-function createTexture(rasterizer, levels) {
+function createTexture(rasterizer, name, levels) {
   const [cube, isDepth] = [levels[0].length === 6, levels.length === 1];
   const [data, ...mipmaps] = levels.map((faces) => {
     const arrays = faces.map((texels) => (isDepth ? Float32Array : Uint8Array).from(texels));
     return cube ? arrays : arrays[0];
   });
-  const kind = isDepth ? { format: 'depth', filter: 'bilinear' } : { mipmaps };
+  const kind = isDepth
+    ? { format: 'depth', filter: 'bilinear' }
+    : { mipmaps, mipFilter: name === 'nearestLevel' ? 'nearest' : 'linear' };
   return rasterizer.createTexture({ width: SIZE, height: SIZE, cube, data, ...kind });
 }
 
@@ -162,7 +179,7 @@ describeInChromium(
       const rasterizer = await createRasterizer({ width: FRAME, height: FRAME, backend, threads: 1 });
       const geometry = rasterizer.createGeometry(COVERING_TRIANGLE);
       const uniforms = Object.fromEntries(
-        Object.entries(TEXTURES).map(([name, levels]) => [name, createTexture(rasterizer, levels)]),
+        Object.entries(TEXTURES).map(([name, levels]) => [name, createTexture(rasterizer, name, levels)]),
       );
       for (const [i, [call]] of CALLS.entries()) {
         const fragment = fragmentFor(call);

@@ -63,6 +63,10 @@ export class Sampler implements JsSampler {
     this.outcomes = OUTCOMES[compare];
   }
 
+  get mipmapNearest(): boolean {
+    return this.mipmap === NEAREST;
+  }
+
   sampleColor(): void {
     const { magnify, minify, mipmap } = this;
     this.begin();

@@ -95,11 +95,13 @@ export function sample(m: Maths, lookup: Lookup): Value[] {
   // An offset counts texels of the level that is read, so each of the two blended levels needs its own coordinates.
   const last = m.op('intToFloat', m.intOp('isub', build.value('textureLevels', 'int', [], sampler), 1));
   const clamped = m.op('min', m.select(m.less(0, level), level, 0), last);
-  const [finer, coarser] = [m.op('floor', clamped), m.op('ceil', clamped)];
+  const readsOneLevel = m.intOp('ine', build.value('textureMipmapNearest', 'int', [], sampler), 0);
+  const chosen = m.select(readsOneLevel, m.op('abs', m.op('ceil', m.sub(clamped, 0.5))), clamped);
+  const [finer, coarser] = [m.op('floor', chosen), m.op('ceil', chosen)];
   // Level 0 itself would be magnified, so a minified lookup reads it from a hair above.
   const filtered = (whole: Value): Value => m.select(m.less(0, level), m.op('max', whole, 2 ** -16), 0);
   const [fine, coarse] = [finer, coarser].map((whole) =>
     colorAt(shifted(m, sampler, uv, offset, whole), filtered(whole)),
   );
-  return fine.map((channel, i) => m.add(channel, m.mul(m.sub(coarse[i], channel), m.sub(clamped, finer))));
+  return fine.map((channel, i) => m.add(channel, m.mul(m.sub(coarse[i], channel), m.sub(chosen, finer))));
 }

@@ -50,7 +50,8 @@ function pow(m: Maths, x: Value, y: Value): Value {
   if (Number.isInteger(exponent) && Math.abs(exponent) <= MAX_MULTIPLIED_EXPONENT) {
     return integerPower(m, exponent < 0 ? m.div(1, x) : x, Math.abs(exponent));
   }
-  return m.select(m.op('le', x, 0), 0, m.op('exp2', m.mul(m.op('log2', x), y)));
+  const withoutLogarithm = m.select(m.op('eq', y, 0), 1, 0);
+  return m.select(m.op('le', x, 0), withoutLogarithm, m.op('exp2', m.mul(m.op('log2', x), y)));
 }
 
 export const TRANSCENDENTAL: Record<string, Overloads> = {

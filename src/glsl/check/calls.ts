@@ -1,7 +1,8 @@
 // Calls of constructors, of the shader's functions and of built-in ones.
 
 import { findBuiltin, isBuiltinName } from '../builtins/index.js';
-import { limitParameters } from '../limits.js';
+import { limitParameters, TEXEL_OFFSETS } from '../limits.js';
+import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
@@ -100,9 +101,15 @@ function checkBuiltinCall(context: Context, position: Token, args: Expression[])
     fail(position, `there is no built-in function ${call}`);
   }
   for (const i of builtin.outParameters) checkWrite(context, args[i]);
-  for (const i of builtin.constantParameters) expectConstant(args[i], `argument ${i + 1} of ${name}()`);
+  for (const i of builtin.constantParameters) checkTexelOffset(args[i], `argument ${i + 1} of ${name}()`);
   const constant = builtin.foldable && args.every((arg) => arg.constant);
   return { kind: 'builtin', name, builtin, args, type: builtin.returnType, constant, position };
+}
+
+function checkTexelOffset(offset: Expression, role: string): void {
+  const { least, most } = TEXEL_OFFSETS;
+  const outside = evaluateConstant(expectConstant(offset, role)).find((texels) => texels < least || texels > most);
+  if (outside !== undefined) fail(offset.position, `a texel offset must be from ${least} to ${most}, not ${outside}`);
 }
 
 /** Such samplers may be declared and passed around; only reading one is refused. */

@@ -1,6 +1,7 @@
 // The variables, constants and default precisions that a shader starts with.
 
 import { LIMITS } from '../../core/limits.js';
+import { TEXEL_OFFSETS } from '../limits.js';
 import { START } from '../source.js';
 import { BOOL, FLOAT, INT, structOf, type Type, vectorOf } from '../types.js';
 import type { Context } from './context.js';
@@ -39,8 +40,8 @@ const CONSTANTS = {
   gl_MaxCombinedTextureImageUnits: LIMITS.samplers,
   // The least that the language allows, though only the first can be written.
   gl_MaxDrawBuffers: 4,
-  gl_MinProgramTexelOffset: -8,
-  gl_MaxProgramTexelOffset: 7,
+  gl_MinProgramTexelOffset: TEXEL_OFFSETS.least,
+  gl_MaxProgramTexelOffset: TEXEL_OFFSETS.most,
 };
 
 export function predeclare({ stage, scopes, globals }: Context): void {

@@ -106,6 +106,8 @@ export type TextureOp =
   | 'textureHeight'
   /** () → int */
   | 'textureLevels'
+  /** () → int: 1 if a lookup reads the nearest level, 0 if it blends two. */
+  | 'textureMipmapNearest'
   /**
    * (dudx, dvdx, dudy, dvdy, bias) → log2 of the longer of the pixel's two steps in texels, plus the bias. If the
    * texture has one level and one filter the result is arbitrary.

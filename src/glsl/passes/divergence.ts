@@ -19,6 +19,7 @@ const DRAW_SOURCES = new Set<Op>([
   'textureWidth',
   'textureHeight',
   'textureLevels',
+  'textureMipmapNearest',
 ]);
 
 /** Whether the value stays the same throughout a draw if its operands do. */

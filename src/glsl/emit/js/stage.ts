@@ -252,6 +252,8 @@ class StageWriter {
         return `${sampler}.height`;
       case 'textureLevels':
         return `${sampler}.levels`;
+      case 'textureMipmapNearest':
+        return `+${sampler}.mipmapNearest`;
       case 'textureLevel': {
         const [dudx, dvdx, dudy, dvdy, bias] = args.map((arg) => this.read(arg));
         const squared = (du: string, dv: string) =>

@@ -2,13 +2,18 @@
 // staying in bounds rests on nothing but this file.
 
 import type { ProgramInterface } from '../../../core/program.js';
-import { TEXTURE_HEIGHT, TEXTURE_LEVELS, TEXTURE_WIDTH } from '../../../core/shader-abi.js';
+import { TEXTURE_HEIGHT, TEXTURE_LEVELS, TEXTURE_MIPMAP_NEAREST, TEXTURE_WIDTH } from '../../../core/shader-abi.js';
 import type { ArrayInfo, Statement, Value } from '../../ir/types.js';
 import { laneBits, pushLane, type Site, writeArithmetic } from './arithmetic.js';
 import { type Code, LANES, VECTOR_BYTES } from './code.js';
 import { type Frame, ROWS, UNIFORMS } from './frame.js';
 
-const TEXTURE_FIELDS = { textureWidth: TEXTURE_WIDTH, textureHeight: TEXTURE_HEIGHT, textureLevels: TEXTURE_LEVELS };
+const TEXTURE_FIELDS: Partial<Record<Value['op'], number>> = {
+  textureWidth: TEXTURE_WIDTH,
+  textureHeight: TEXTURE_HEIGHT,
+  textureLevels: TEXTURE_LEVELS,
+  textureMipmapNearest: TEXTURE_MIPMAP_NEAREST,
+};
 
 /** Elements `stride` bytes apart, from `offset` bytes after the address in the local `base`. */
 interface Table {
@@ -80,7 +85,7 @@ export class Storage {
       if (type === 'bool') code.splat(0).vector('ine');
     } else if (op === 'loadAt') {
       this.gather(site, this.tableOf(immediate, site.copy), args[0]);
-    } else if (op === 'textureWidth' || op === 'textureHeight' || op === 'textureLevels') {
+    } else if (TEXTURE_FIELDS[op] !== undefined) {
       this.pushTexture(code, immediate).plus(TEXTURE_FIELDS[op]).memory('loadSplat');
     } else {
       writeArithmetic(site, value);
