@@ -7,7 +7,9 @@ export const TILE_WORDS = TILE_SIZE * (TILE_SIZE + 2);
 
 export const MAX_PASS_DRAWS = 4096;
 
+/** In falling order of their number of elements, from four to one. */
 export enum Primitive {
+  Edges,
   Triangles,
   Lines,
   Points,

@@ -5,7 +5,7 @@ import { column0, column1, column2, column3, firsts, ints, loadPairs, max3, min3
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
 import { Bin, Draw, Job, Pass, Primitive, TILE_SHIFT, Winding } from '../state';
 import { Bins, binOf, binTriangle, drawAndFacing } from './bin';
-import { clipLine, clipTriangle, isRejected, needsClipping } from './clip';
+import { clipLine, clipTriangle, isRejected, needsClipping, windingInSpace } from './clip';
 import { binLine, binPoint } from './expand';
 import { isCancelled } from './heap';
 import { doubleAreas, firstPixels, lastPixels, sampleMargin, UNPROJECTED, Vertex } from './primitives';
@@ -28,13 +28,14 @@ export function binPrimitives(pass: Pass, job: Job): void {
     findCorners(pass, draw, place / draw.primitiveCount, first, count, corners);
     if (draw.primitive === Primitive.Triangles) binTriangles(pass, job, corners, count);
     else if (draw.primitive === Primitive.Lines) binLines(pass, job, corners, count);
+    else if (draw.primitive === Primitive.Edges) binEdges(pass, job, corners, count);
     else binPoints(pass, job, corners, count);
     place += count;
   }
 }
 
 function findCorners(pass: Pass, draw: Draw, instance: i32, first: i32, count: i32, corners: Slice<Vertex>): void {
-  const perPrimitive = 3 - draw.primitive;
+  const perPrimitive = 4 - draw.primitive;
   const firstElement = first * perPrimitive;
   const elements = count * perPrimitive;
   const records = pass.vertices + draw.verticesOffset + instance * verticesPerInstance(draw) * draw.vertexBytes;
@@ -52,12 +53,26 @@ function findCorners(pass: Pass, draw: Draw, instance: i32, first: i32, count: i
 }
 
 function binLines(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): void {
+  for (let i = 0; i < count; i++) clipAndBinLine(pass, job, corners[2 * i], corners[2 * i + 1]);
+}
+
+/** See DrawCall.primitive in src/core/backend.ts. */
+function binEdges(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): void {
+  const draw = job.draw;
+  const keepsAll = draw.windings === (Winding.Clockwise | Winding.CounterClockwise);
   for (let i = 0; i < count; i++) {
-    const from = corners[2 * i];
-    const to = corners[2 * i + 1];
-    if (!needsClipping(from, to, to)) binLine(pass, job, from, to);
-    else if (!isRejected(from, to, to)) clipLine(pass, job, from, to);
+    const a = corners[4 * i];
+    const b = corners[4 * i + 1];
+    const c = corners[4 * i + 2];
+    const d = corners[4 * i + 3];
+    if (keepsAll || draw.windings & windingInSpace(pass, draw, a, b, c)) clipAndBinLine(pass, job, a, b);
+    else if (d !== a && draw.windings & windingInSpace(pass, draw, b, a, d)) clipAndBinLine(pass, job, b, a);
   }
+}
+
+function clipAndBinLine(pass: Pass, job: Job, from: Vertex, to: Vertex): void {
+  if (!needsClipping(from, to, to)) binLine(pass, job, from, to);
+  else if (!isRejected(from, to, to)) clipLine(pass, job, from, to);
 }
 
 function binPoints(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): void {

@@ -4,7 +4,7 @@
 import { POLYGONS, scratch } from '../scratch';
 import { firstLane, floats } from '../simd/lanes';
 import { addressOf, slice, structAt } from '../simd/slice';
-import { Draw, Job, Pass } from '../state';
+import { Draw, Job, Pass, Winding } from '../state';
 import { binTriangle } from './bin';
 import { binLine } from './expand';
 import { allocate } from './heap';
@@ -80,6 +80,18 @@ export function clipLine(pass: Pass, job: Job, from: Vertex, to: Vertex): void {
   }
   const ends = toVertices(pass, job, addressOf(start), 2, from, to, to);
   if (ends) binLine(pass, job, changetype<Vertex>(ends), changetype<Vertex>(ends + draw.vertexBytes));
+}
+
+/** The winding of a triangle, even one that reaches behind the eye: the sign of the determinant of x, y and w. Or 0. */
+export function windingInSpace(pass: Pass, draw: Draw, first: Vertex, second: Vertex, third: Vertex): i32 {
+  const a = structAt<Corner>(scratch(POLYGONS), 0);
+  const b = structAt<Corner>(scratch(POLYGONS), 1);
+  const c = structAt<Corner>(scratch(POLYGONS), 2);
+  loadCorner(pass, draw, first, 0, 0, a);
+  loadCorner(pass, draw, second, 1, 0, b);
+  loadCorner(pass, draw, third, 0, 1, c);
+  const volume = a.x * (b.y * c.w - c.y * b.w) + b.x * (c.y * a.w - a.y * c.w) + c.x * (a.y * b.w - b.y * a.w);
+  return volume > 0 ? Winding.CounterClockwise : volume < 0 ? Winding.Clockwise : 0;
 }
 
 function loadCorner(pass: Pass, draw: Draw, vertex: Vertex, towardsB: f64, towardsC: f64, corner: Corner): void {

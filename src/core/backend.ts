@@ -105,8 +105,12 @@ export interface DrawCall {
   /** By attribute slot. */
   attributes: readonly AttributeSource[];
 
-  /** Separate primitives only: the pipeline unrolls strips, fans and loops. Flat varyings come from the last vertex. */
-  primitive: Primitive;
+  /**
+   * Separate primitives only: the pipeline unrolls strips, fans and loops. Flat varyings come from the last vertex.
+   * A wireframe's edge has four elements, a b c d. It is the line a b, unless both triangles a b c and b a d are culled;
+   * if only the first is, the line b a. An edge of only one triangle has d = a.
+   */
+  primitive: Primitive | 'edges';
   /** Without indices, element n is vertex n. */
   indices: WordBuffer | undefined;
   firstElement: number;

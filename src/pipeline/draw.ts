@@ -142,11 +142,19 @@ export class Drawer {
   #submit(program: Program, geometry: Geometry, topology: Topology, first: number, count: number): void {
     const call = this.#call;
     geometry.elements.select(call, topology, first, count);
+    if (call.primitiveCount === 0) return;
     if (call.primitive !== 'triangles') call.depthSlopeBias = call.depthBias = 0;
     call.program = program.code;
     call.uniforms = program.binder.store.words;
     call.textures = program.binder.store.textures;
-    this.#device.backend.draw(call);
+    const device = this.#device;
+    device.shading = program.runsFunctions;
+    try {
+      device.observer?.submit(call, program, geometry);
+      device.backend.draw(call);
+    } finally {
+      device.shading = false;
+    }
   }
 }
 

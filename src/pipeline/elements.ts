@@ -3,6 +3,7 @@ import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { CHUNK_WORDS, chunk } from './chunk.js';
 import type { Holdings } from './device.js';
+import { EDGE_WORDS, findEdges } from './edges.js';
 import type { Topology } from './topology.js';
 import { allocate, integer, type NumberArray, numberArray, withinLimit } from './validate.js';
 
@@ -11,6 +12,7 @@ interface Range {
   count: number;
   firstVertex: number;
   vertexCount: number;
+  primitives: number;
   /** The range as separate primitives, if it was not so already. */
   unrolled: WordBuffer | undefined;
 }
@@ -57,11 +59,11 @@ export class Elements {
     }
   }
 
-  /** Sets the primitives of a call to a range of elements, which must hold at least one. */
+  /** Sets the primitives of a call to a range of elements, which must hold at least one. A wireframe may have none. */
   select(call: DrawCall, topology: Topology, first: number, count: number): void {
     const range = this.#indices || topology.element ? this.#range(topology, first, count) : undefined;
-    call.primitive = topology.primitive;
-    call.primitiveCount = topology.primitives(count);
+    call.primitive = topology.isWireframe ? 'edges' : topology.primitive;
+    call.primitiveCount = range ? range.primitives : topology.primitives(count);
     call.indices = range?.unrolled ?? this.#indices;
     call.firstElement = range?.unrolled ? 0 : first;
     call.firstVertex = range ? range.firstVertex : first;
@@ -74,11 +76,12 @@ export class Elements {
     if (this.#cachedWords > CACHE_WORDS + CACHE_WORDS_PER_ELEMENT * (this.count ?? count)) this.#emptyCache();
 
     const [firstVertex, lastVertex] = this.#vertexBounds(first, count);
-    const unrolled = this.#unroll(topology, first, count);
-    const range = { count, firstVertex, vertexCount: lastVertex - firstVertex + 1, unrolled };
+    const { primitives, unrolled } = this.#unroll(topology, first, count);
+    const range = { count, firstVertex, vertexCount: lastVertex - firstVertex + 1, primitives, unrolled };
     const ranges = this.#ranges.get(topology) ?? new Map<number, Range>();
     this.#ranges.set(topology, ranges.set(first, range));
-    this.#cachedWords += RANGE_OVERHEAD_WORDS + (unrolled ? topology.primitives(count) * topology.corners : 0);
+    const wordsEach = topology.isWireframe ? EDGE_WORDS : topology.corners;
+    this.#cachedWords += RANGE_OVERHEAD_WORDS + (unrolled ? primitives * wordsEach : 0);
     this.#holdings.release(cached?.unrolled);
     return range;
   }
@@ -99,21 +102,31 @@ export class Elements {
     return [lowest, highest];
   }
 
-  #unroll({ element, corners, primitives }: Topology, first: number, count: number): WordBuffer | undefined {
-    if (!element) return undefined;
+  #unroll(topology: Topology, first: number, count: number): Pick<Range, 'primitives' | 'unrolled'> {
+    const { element, corners } = topology;
+    const primitives = topology.primitives(count);
+    if (!element) return { primitives, unrolled: undefined };
     const indices = this.#indices && allocate('a copy of the indices', Uint32Array, count);
     if (indices) this.#indices?.read(first, indices);
-    const length = primitives(count) * corners;
+    const vertexAt = (primitive: number, corner: number): number => {
+      const at = element(primitive, corner, count);
+      return indices ? indices[at] : first + at;
+    };
+
+    const edges = topology.isWireframe ? findEdges(primitives, vertexAt) : undefined;
+    const length = edges ? edges.length : primitives * corners;
     const unrolled = this.#holdings.add(this.#holdings.device.backend.createBuffer(length));
+    if (edges) {
+      unrolled.write(0, edges);
+      return { primitives: length / EDGE_WORDS, unrolled };
+    }
     for (let done = 0; done < length; done += CHUNK_WORDS) {
       const words = chunk.uint.subarray(0, Math.min(CHUNK_WORDS, length - done));
-      for (let i = 0; i < words.length; i++) {
-        const at = element(Math.floor((done + i) / corners), (done + i) % corners, count);
-        words[i] = indices ? indices[at] : first + at;
-      }
+      for (let i = 0; i < words.length; i++)
+        words[i] = vertexAt(Math.floor((done + i) / corners), (done + i) % corners);
       unrolled.write(done, words);
     }
-    return unrolled;
+    return { primitives, unrolled };
   }
 
   #emptyCache(): void {

@@ -10,19 +10,15 @@ export interface Topology {
   primitives(elements: number): number;
   /** Which element is a primitive's corner. Undefined if the elements are separate primitives already. */
   element?(primitive: number, corner: number, elements: number): number;
-  /** For triangles: the three edges of each, as lines. */
+  /** For triangles: the same triangles, to be drawn as a wireframe. */
   edges?: Topology;
+  isWireframe?: boolean;
 }
 
 function triangles(primitives: Topology['primitives'], element?: Topology['element']): Topology {
+  const filled: Topology = { primitive: 'triangles', corners: 3, primitives, element };
   const triangleCorner = element ?? ((triangle: number, corner: number) => 3 * triangle + corner);
-  const edges: Topology = {
-    primitive: 'lines',
-    corners: 2,
-    primitives: (elements) => 3 * primitives(elements),
-    element: (edge, end, elements) => triangleCorner(Math.floor(edge / 3), (edge + end) % 3, elements),
-  };
-  return { primitive: 'triangles', corners: 3, primitives, element, edges };
+  return { ...filled, edges: { ...filled, element: triangleCorner, isWireframe: true } };
 }
 
 function lines(primitives: Topology['primitives'], element?: Topology['element']): Topology {

@@ -6,18 +6,18 @@ import { roundToEven } from './numbers.js';
 import type { JsProgram } from './program.js';
 import type { Rasterizer } from './raster.js';
 import type { JsTarget } from './target.js';
-import { HALF_PIXEL, OUTSIDE, POINT_SIZE, SCREEN_X, SCREEN_Y, UNUSABLE, VARYINGS } from './vertex-record.js';
+import { HALF_PIXEL, OUTSIDE, POINT_SIZE, POSITION, SCREEN_X, SCREEN_Y, UNUSABLE, VARYINGS } from './vertex-record.js';
 import type { Vertices } from './vertices.js';
 
 /** The corners of a line's or point's rectangle go in the spare records after the two ends of a clipped line. */
-const RECTANGLE = 2;
+export const RECTANGLE = 2;
 
 /** Joins shaded vertices into primitives, and hands each to the rasterizer as triangles that need no more clipping. */
 export class Assembler {
   private readonly vertices: Vertices;
   private readonly rasterizer: Rasterizer;
   private readonly counters: Counters;
-  private readonly clipper: Clipper;
+  protected readonly clipper: Clipper;
 
   constructor(vertices: Vertices, rasterizer: Rasterizer, counters: Counters) {
     this.vertices = vertices;
@@ -36,6 +36,8 @@ export class Assembler {
       } else if (primitive === 'lines') {
         const first = call.firstElement + 2 * n;
         this.drawLine(call, this.at(indices, first), this.at(indices, first + 1));
+      } else if (primitive === 'edges') {
+        this.drawEdge(call, indices, call.firstElement + 4 * n);
       } else {
         this.drawPoint(call, this.at(indices, call.firstElement + n));
       }
@@ -46,7 +48,7 @@ export class Assembler {
     return this.vertices.at(indices ? indices[element] : element);
   }
 
-  private drawTriangle(call: DrawCall, a: number, b: number, c: number): void {
+  protected drawTriangle(call: DrawCall, a: number, b: number, c: number): void {
     const { vertices, rasterizer, counters } = this;
     const { ints } = vertices;
     const anyOutside = ints[a + OUTSIDE] | ints[b + OUTSIDE] | ints[c + OUTSIDE];
@@ -65,7 +67,26 @@ export class Assembler {
     }
   }
 
-  private drawLine(call: DrawCall, a: number, b: number): void {
+  private drawEdge(call: DrawCall, indices: Int32Array | undefined, first: number): void {
+    const a = this.at(indices, first);
+    const b = this.at(indices, first + 1);
+    const d = this.at(indices, first + 3);
+    if (this.escapesCulling(call, a, b, this.at(indices, first + 2))) this.drawLine(call, a, b);
+    else if (d !== a && this.escapesCulling(call, b, a, d)) this.drawLine(call, b, a);
+  }
+
+  /** The determinant of x, y and w is positive for a counter-clockwise triangle, even one that reaches behind the eye. */
+  private escapesCulling({ cull, frontFace }: DrawCall, a: number, b: number, c: number): boolean {
+    if (cull === 'none') return true;
+    const { floats } = this.vertices;
+    const [x, y, w] = [POSITION, POSITION + 1, POSITION + 3];
+    const term = (p: number, q: number, r: number): number =>
+      floats[p + x] * (floats[q + y] * floats[r + w] - floats[r + y] * floats[q + w]);
+    const volume = term(a, b, c) + term(b, c, a) + term(c, a, b);
+    return (cull === 'back') === (frontFace === 'ccw') ? volume > 0 : volume < 0;
+  }
+
+  protected drawLine(call: DrawCall, a: number, b: number): void {
     const { vertices } = this;
     const anyOutside = vertices.ints[a + OUTSIDE] | vertices.ints[b + OUTSIDE];
     const allOutside = vertices.ints[a + OUTSIDE] & vertices.ints[b + OUTSIDE];
@@ -76,7 +97,7 @@ export class Assembler {
   }
 
   /** Draws a line as a parallelogram, by moving each end to either side. */
-  private widenLine({ lineWidth, target }: DrawCall, from: number, to: number, flat: number): void {
+  protected widenLine({ lineWidth, target }: DrawCall, from: number, to: number, flat: number): void {
     const { vertices } = this;
     const dx = vertices.ints[to + SCREEN_X] - vertices.ints[from + SCREEN_X];
     const dy = vertices.ints[to + SCREEN_Y] - vertices.ints[from + SCREEN_Y];
@@ -107,7 +128,7 @@ export class Assembler {
     );
   }
 
-  private drawPoint(call: DrawCall, centre: number): void {
+  protected drawPoint(call: DrawCall, centre: number): void {
     if (this.vertices.ints[centre + OUTSIDE] !== 0) return;
     const size = this.vertices.floats[centre + POINT_SIZE];
     const half = roundToEven((size > 1 ? Math.min(size, LIMITS.pointSize) : 1) * HALF_PIXEL);

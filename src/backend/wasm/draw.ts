@@ -10,7 +10,12 @@ import type { Part } from './parts.js';
 import type { WasmProgram } from './program.js';
 import type { WasmTexture } from './texture.js';
 
-const PRIMITIVES = { triangles: Primitive.Triangles, lines: Primitive.Lines, points: Primitive.Points } as const;
+const PRIMITIVES = {
+  edges: Primitive.Edges,
+  triangles: Primitive.Triangles,
+  lines: Primitive.Lines,
+  points: Primitive.Points,
+} as const;
 const BLENDS = {
   none: Blend.None,
   alpha: Blend.Alpha,

@@ -8,7 +8,7 @@ import { type Heap, roundUp } from './heap.js';
 export const PART_VERTEX_BYTES = 32 * 2 ** 20;
 export const PART_PRIMITIVES = 2 ** 21;
 
-export const ELEMENTS_PER_PRIMITIVE = { triangles: 3, lines: 2, points: 1 } as const;
+export const ELEMENTS_PER_PRIMITIVE = { edges: 4, triangles: 3, lines: 2, points: 1 } as const;
 
 export interface Part
   extends Pick<DrawCall, 'firstElement' | 'primitiveCount' | 'firstVertex' | 'vertexCount' | 'instances'> {
