@@ -27,7 +27,13 @@ export default defineConfig({
   build: {
     target: 'es2022',
     lib: {
-      entry: { index: 'src/index.ts', '2d': 'src/2d/index.ts', scene: 'src/scene/index.ts', cli: 'src/cli/main.ts' },
+      entry: {
+        index: 'src/index.ts',
+        '2d': 'src/2d/index.ts',
+        scene: 'src/scene/index.ts',
+        debug: 'src/debug/index.ts',
+        cli: 'src/cli/main.ts',
+      },
       formats: ['es'],
     },
     // Users' bundlers minify; in Node, stack traces and profiles stay readable.

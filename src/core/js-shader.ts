@@ -3,10 +3,12 @@
 // Numbers pass through arrays and fields that are made once, because an engine allocates each fraction that it passes
 // as an argument or a result.
 
-/** The emitter's output: for each stage, the body of a function of `(environment, io)` that returns a `JsStage`. */
+export type StageMaker<Io> = (environment: ShaderEnvironment, io: Io) => JsStage<unknown>;
+
+/** For each stage, its maker or, from the emitter, the text of its maker's body. */
 export interface JsShaderCode {
-  vertex: string;
-  fragment: string;
+  vertex: StageMaker<VertexIo> | string;
+  fragment: StageMaker<FragmentIo> | string;
 }
 
 export interface JsStage<Result = void> {
@@ -94,6 +96,8 @@ export interface FragmentIo {
   depth: number;
   /** Written by every run of a shader that can discard. */
   discarded: boolean;
+  /** Set while a fragment is being watched. A traced shader gives it each scalar of a site in turn. */
+  trace: ((site: number, scalar: number) => void) | undefined;
 
   /** When a `QuadLane` goes on, the differences of its operands are in `dFdx` and `dFdy`. */
   readonly operands: Float64Array;

@@ -46,6 +46,7 @@ export class Clearer {
     const color = givenColor === false ? undefined : rgba('color', givenColor);
     const depth = givenDepth === false ? undefined : givenDepth;
     const target = this.#drawer.targetOf(options);
+    this.#device.observer?.clear(target.face(face), color, depth, scissor);
     if (scissor === undefined) {
       target.face(face).clear(color, depth);
       target.markChanged(face);

@@ -3,18 +3,23 @@
 import type { Backend, Resource } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import type { ShaderFunctions } from './functions/types.js';
+import type { Observer } from './observer.js';
 import { invalid } from './validate.js';
 
 /** A back end, and the compiler for its kind of code. */
 export interface Toolchain {
   backend: Backend;
-  compile(sources: ShaderSources): { layout: ProgramInterface; code: unknown };
+  compile(sources: ShaderSources | ShaderFunctions): { layout: ProgramInterface; code: unknown };
 }
 
 export class Device {
   readonly backend: Backend;
   readonly compile: Toolchain['compile'];
   disposed = false;
+  observer: Observer | undefined;
+  /** A user's shader function may be running, in the middle of a draw. */
+  shading = false;
   /** What handles owned when they were garbage-collected. Freeing may finish draws and so throw: it waits for a caller. */
   readonly #abandoned: Holdings[] = [];
   readonly #finalizer = new FinalizationRegistry<Holdings>((holdings) => this.#abandoned.push(holdings));
@@ -26,6 +31,7 @@ export class Device {
 
   checkAlive(): void {
     if (this.disposed) throw new ArgumentError('the rasterizer has been disposed', 'DISPOSED');
+    if (this.shading) throw new ArgumentError('a shader function cannot use the rasterizer that is running it');
   }
 
   /** Makes a handle, and leaves nothing allocated if that fails. */
@@ -73,6 +79,10 @@ export class Holdings {
 
   constructor(device: Device) {
     this.device = device;
+  }
+
+  get disposed(): boolean {
+    return this.#disposed;
   }
 
   checkAlive(what: string): void {

@@ -70,6 +70,11 @@ export class Geometry extends Handle {
     this.elements.update(indices, first);
   }
 
+  /** @internal */
+  has(attribute: string): boolean {
+    return this.#attributes.has(attribute);
+  }
+
   /** @internal What feeds each of a program's attribute slots. */
   bind(layout: ProgramInterface): readonly AttributeSource[] {
     let sources = this.#bindings.get(layout);

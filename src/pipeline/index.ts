@@ -2,6 +2,16 @@ export type { AttributeOptions } from './attribute.js';
 export type { ClearOptions } from './clear.js';
 export type { Destination, DrawOptions } from './draw.js';
 export type { DrawState } from './draw-state.js';
+export type {
+  CubeSampler,
+  FragmentInputs,
+  FragmentResult,
+  Sampler2D,
+  ShaderFunctions,
+  ShadowSampler,
+  VertexInputs,
+  VertexResult,
+} from './functions/types.js';
 export type { Geometry, GeometryOptions } from './geometry.js';
 export type { Program } from './program.js';
 export { type BackendName, createRasterizer, type Rasterizer, type RasterizerOptions } from './rasterizer.js';

@@ -2,6 +2,7 @@ import type { Resource } from '../core/backend.js';
 import type { Color } from '../core/image.js';
 import type { ProgramInterface, ShaderSources } from '../core/program.js';
 import { Handle, type Holdings } from './device.js';
+import { areFunctions, type ShaderFunctions } from './functions/types.js';
 import { UniformBinder } from './uniforms.js';
 import { checkOptions, invalid } from './validate.js';
 
@@ -13,6 +14,22 @@ uniform highp vec4 ${WIRE_COLOR};
 out highp vec4 color;
 void main() { color = ${WIRE_COLOR}; }`;
 
+function checkSources(sources: ShaderSources): void {
+  checkOptions('createProgram', sources, STAGES);
+  for (const stage of STAGES) {
+    if (typeof sources[stage] !== 'string') throw invalid(stage, 'a string of GLSL', sources[stage]);
+  }
+}
+
+function withWireFragment(sources: ShaderSources | ShaderFunctions): ShaderSources | ShaderFunctions {
+  if (!areFunctions(sources)) return { vertex: sources.vertex, fragment: WIRE_FRAGMENT };
+  return {
+    ...sources,
+    uniforms: { ...sources.uniforms, [WIRE_COLOR]: 'vec4' },
+    fragment: ({ uniforms }) => uniforms[WIRE_COLOR] as Color,
+  };
+}
+
 /** A vertex and a fragment shader, compiled and linked. */
 export class Program extends Handle {
   /** @internal */
@@ -23,22 +40,23 @@ export class Program extends Handle {
   readonly code: Resource;
   /** @internal */
   readonly binder: UniformBinder;
-  readonly #vertexSource: string;
+  /** @internal */
+  readonly sources: ShaderSources | ShaderFunctions;
+  /** @internal */
+  readonly runsFunctions: boolean;
   #wireProgram: Program | undefined;
 
   /** @internal */
-  constructor(holdings: Holdings, sources: ShaderSources) {
+  constructor(holdings: Holdings, sources: ShaderSources | ShaderFunctions) {
     super(holdings);
-    checkOptions('createProgram', sources, STAGES);
-    for (const stage of STAGES) {
-      if (typeof sources[stage] !== 'string') throw invalid(stage, 'a string of GLSL', sources[stage]);
-    }
+    this.runsFunctions = areFunctions(sources);
+    if (!this.runsFunctions) checkSources(sources as ShaderSources);
     const { device } = holdings;
     const { layout, code } = device.compile(sources);
     this.layout = layout;
     this.code = holdings.add(device.backend.createProgram(layout, code));
     this.binder = new UniformBinder(device, layout);
-    this.#vertexSource = sources.vertex;
+    this.sources = { ...sources };
   }
 
   /** The attributes that the vertex shader reads, and so that a geometry must have. */
@@ -53,7 +71,7 @@ export class Program extends Handle {
 
   /** @internal The same vertex shader, with the uniforms last bound, drawing in one colour. */
   inFlatColor(color: Color): Program {
-    this.#wireProgram ??= new Program(this.holdings, { vertex: this.#vertexSource, fragment: WIRE_FRAGMENT });
+    this.#wireProgram ??= new Program(this.holdings, withWireFragment(this.sources));
     const { binder, layout } = this.#wireProgram;
     binder.copyShared(layout, this.layout, this.binder.store);
     binder.store.floats.set(color, layout.uniforms.find(({ name }) => name === WIRE_COLOR)?.firstWord);

@@ -6,6 +6,7 @@ import { type Canvas, presentPixels } from '../platform/canvas.js';
 import { Clearer, type ClearOptions } from './clear.js';
 import { Device } from './device.js';
 import { Drawer, type DrawOptions } from './draw.js';
+import type { AttributeTypes, ShaderFunctions, UniformTypes, VaryingTypes } from './functions/types.js';
 import { Geometry, type GeometryOptions } from './geometry.js';
 import { Program } from './program.js';
 import { type DepthImage, RenderTarget, type RenderTargetOptions } from './render-target.js';
@@ -69,6 +70,11 @@ export class Rasterizer {
     this.#clearer = new Clearer(device, this.#drawer);
   }
 
+  /** @internal */
+  get frame(): RenderTarget {
+    return this.#frame;
+  }
+
   get width(): number {
     return this.#frame.width;
   }
@@ -82,7 +88,14 @@ export class Rasterizer {
   }
 
   /** Compiles and links GLSL ES 3.00, or throws a `ShaderError`. */
-  createProgram(sources: ShaderSources): Program {
+  createProgram(sources: ShaderSources): Program;
+  /** On the `js` back end, shaders can be plain functions. */
+  createProgram<
+    const Attributes extends AttributeTypes = Record<never, never>,
+    const Uniforms extends UniformTypes = Record<never, never>,
+    const Varyings extends VaryingTypes = Record<never, never>,
+  >(functions: ShaderFunctions<Attributes, Uniforms, Varyings>): Program;
+  createProgram(sources: ShaderSources | ShaderFunctions): Program {
     return this.#device.create((holdings) => new Program(holdings, sources));
   }
 
@@ -107,6 +120,7 @@ export class Rasterizer {
 
   draw(options: DrawOptions): void {
     this.#device.checkAlive();
+    this.#device.observer?.draw(options);
     this.#drawer.draw(options);
   }
 

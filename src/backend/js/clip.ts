@@ -84,6 +84,13 @@ export class Clipper {
     return left;
   }
 
+  /** How much a corner that `clip` left has of a, b and c. */
+  shares(corner: number): number[] {
+    const ofB = this.corners[corner * CORNER + SHARE_OF_B];
+    const ofC = this.corners[corner * CORNER + SHARE_OF_C];
+    return [1 - ofB - ofC, ofB, ofC];
+  }
+
   private load(corner: number, vertex: number): void {
     const at = corner * CORNER;
     for (let axis = 0; axis < 4; axis++) this.corners[at + axis] = this.vertices.floats[vertex + POSITION + axis];

@@ -67,7 +67,7 @@ export class Assembler {
     }
   }
 
-  private drawEdge(call: DrawCall, indices: Int32Array | undefined, first: number): void {
+  protected drawEdge(call: DrawCall, indices: Int32Array | undefined, first: number): void {
     const a = this.at(indices, first);
     const b = this.at(indices, first + 1);
     const d = this.at(indices, first + 3);

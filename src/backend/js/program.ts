@@ -7,6 +7,7 @@ import {
   MAX_OPERANDS,
   type QuadLane,
   type ShaderEnvironment,
+  type StageMaker,
   type TriangleInputs,
   VERTEX_OUTPUT,
   type VertexIo,
@@ -49,9 +50,9 @@ export class JsProgram implements Resource {
     };
     this.fragments = Array.from({ length: features.needsQuads ? 4 : 1 }, () => createFragment(this.triangle));
 
-    this.vertexShader = new Function('environment', 'io', code.vertex)(this.environment, this.vertex);
-    const instantiate = new Function('environment', 'io', code.fragment);
-    const stages: JsStage<QuadLane>[] = this.fragments.map((fragment) => instantiate(this.environment, fragment));
+    this.vertexShader = makerOf(code.vertex)(this.environment, this.vertex);
+    const instantiate = makerOf(code.fragment);
+    const stages = this.fragments.map((fragment) => instantiate(this.environment, fragment) as JsStage<QuadLane>);
     this.fragmentShader = features.needsQuads ? new QuadShader(stages, this.fragments) : stages[0];
   }
 
@@ -73,6 +74,10 @@ export class JsProgram implements Resource {
   }
 }
 
+function makerOf<Io>(code: StageMaker<Io> | string): StageMaker<Io> {
+  return typeof code === 'string' ? (new Function('environment', 'io', code) as StageMaker<Io>) : code;
+}
+
 function createFragment(triangle: TriangleInputs): FragmentIo {
   return {
     triangle,
@@ -81,6 +86,7 @@ function createFragment(triangle: TriangleInputs): FragmentIo {
     color: new Float64Array(4),
     depth: NaN,
     discarded: false,
+    trace: undefined,
     operands: new Float64Array(MAX_OPERANDS),
     operandCount: 0,
     dFdx: new Float64Array(MAX_OPERANDS),

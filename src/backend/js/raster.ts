@@ -13,15 +13,15 @@ import type { Vertices } from './vertices.js';
 
 /** Turns triangles into fragments, shades them and writes them to the target. */
 export class Rasterizer {
-  private readonly vertices: Vertices;
+  protected readonly vertices: Vertices;
   private readonly counters: Counters;
-  private readonly triangle = new Triangle();
-  private readonly interpolator = new Interpolator();
+  protected readonly triangle = new Triangle();
+  protected readonly interpolator = new Interpolator();
   private readonly spans = [new Span(), new Span()];
 
-  private call!: DrawCall;
-  private program!: JsProgram;
-  private target!: JsTarget;
+  protected call!: DrawCall;
+  protected program!: JsProgram;
+  protected target!: JsTarget;
   private depthOutcomes = 0;
 
   constructor(vertices: Vertices, counters: Counters) {
@@ -92,14 +92,14 @@ export class Rasterizer {
   }
 
   /** The depth test comes before the shader, unless the shader gives the depth. Returns whether anything is left. */
-  private findVisible(span: Span, y: number): boolean {
+  protected findVisible(span: Span, y: number): boolean {
     const { writesDepth, discards } = this.program.features;
     this.triangle.cover(span, y);
     if (!writesDepth) this.testDepth(span, this.call.depthWrite && !discards);
     return span.trim();
   }
 
-  private shade(span: Span): void {
+  protected shade(span: Span): void {
     const { fragments, fragmentShader } = this.program;
     const fragment = fragments[0];
     const { start, end, masks } = span;
@@ -111,7 +111,7 @@ export class Rasterizer {
     }
   }
 
-  private shadeQuads(): void {
+  protected shadeQuads(): void {
     const { fragments, fragmentShader } = this.program;
     const { spans } = this;
     const [upper, lower] = spans;
@@ -124,7 +124,7 @@ export class Rasterizer {
     }
   }
 
-  private giveInputs(fragment: FragmentIo, span: Span, x: number): void {
+  protected giveInputs(fragment: FragmentIo, span: Span, x: number): void {
     const { interpolator, program } = this;
     const { layout, features } = program;
     const { weights } = fragment;
@@ -149,14 +149,14 @@ export class Rasterizer {
     if (discarded) span.masks[x] = 0;
   }
 
-  private write(span: Span): void {
+  protected write(span: Span): void {
     const { writesColor, writesDepth, discards } = this.program.features;
     const { depthWrite } = this.call;
     if (writesDepth || (discards && depthWrite)) this.testDepth(span, depthWrite);
     if (writesColor) writeColors(span, this.target, this.call);
   }
 
-  private testDepth(span: Span, write: boolean): void {
+  protected testDepth(span: Span, write: boolean): void {
     if (this.depthOutcomes === OUTCOMES.always && !write) return;
     const plane = this.program.features.writesDepth ? undefined : this.interpolator.depth;
     testDepth(span, plane, this.target, this.depthOutcomes, write);

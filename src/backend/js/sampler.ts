@@ -1,5 +1,5 @@
 import type { TexelFilter, TextureDescriptor, Wrap } from '../../core/backend.js';
-import { texelAcrossSeam } from '../../core/cube.js';
+import { isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import type { MipLevel } from './mip-level.js';
 import { clamp, OUTCOMES, passes, saturate } from './numbers.js';
@@ -142,6 +142,13 @@ export class Sampler implements JsSampler {
     let i10 = i11 - width;
     let i00 = i10 - 1;
     if (x1 === 0 || y1 === 0 || x1 === width || y1 === height) {
+      if (this.faces === 6) {
+        this.addCubeTexel(mip, x1 - 1, y1 - 1, w00);
+        this.addCubeTexel(mip, x1, y1 - 1, w10);
+        this.addCubeTexel(mip, x1 - 1, y1, w01);
+        this.addCubeTexel(mip, x1, y1, w11);
+        return;
+      }
       i00 = this.indexNearEdge(mip, x1 - 1, y1 - 1) | 0;
       i10 = this.indexNearEdge(mip, x1, y1 - 1) | 0;
       i01 = this.indexNearEdge(mip, x1 - 1, y1) | 0;
@@ -174,14 +181,19 @@ export class Sampler implements JsSampler {
     this.alpha += ((a >>> 24) * w00 + (b >>> 24) * w10 + ((c >>> 24) * w01 + (d >>> 24) * w11)) * (1 / 255);
   }
 
+  /** Adds a texel that may be one step off its face. */
+  private addCubeTexel(mip: MipLevel, x: number, y: number, weight: number): void {
+    const texels =
+      isOffCorner(x, y, mip.width) && mip.format !== 'depth'
+        ? texelsAtCorner(this.face, x, y, mip.width)
+        : [texelAcrossSeam(this.face, x, y, mip.width)];
+    for (const texel of texels) this.addTexel(mip, mip.indexOf(texel.face, texel.x, texel.y), weight / texels.length);
+  }
+
   /** Finds a texel that may be one step off the level. There, mirroring is the same as clamping. */
   private indexNearEdge(mip: MipLevel, x: number, y: number): number {
     const { width, height } = mip;
-    const { faces, wrapS, wrapT } = this;
-    if (faces === 6) {
-      const texel = texelAcrossSeam(this.face, x, y, width);
-      return mip.indexOf(texel.face, texel.x | 0, texel.y | 0);
-    }
+    const { wrapS, wrapT } = this;
     return mip.indexOf(
       0,
       wrapS === REPEAT ? (x + width) % width : clamp(x, 0, width - 1),

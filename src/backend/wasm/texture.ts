@@ -1,8 +1,8 @@
 // Lays textures out as assembly/texture/texture.ts describes.
 
 import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend.js';
-import { texelAcrossSeam } from '../../core/cube.js';
-import { srgbToLinear } from '../../core/srgb.js';
+import { type CubeTexel, isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
+import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
 import { roundUp } from './heap.js';
 import { Format, Level, SHORT_ONE, Texture, Wrap } from './layout.generated.js';
 import { ORDERINGS } from './orderings.js';
@@ -15,6 +15,8 @@ const FORMATS = {
   rgba32f: { format: Format.RgbaFloat, words: 4 },
   depth: { format: Format.Depth, words: 1 },
 } as const;
+/** For the four channels of a colour texel, by its size in words. */
+const CHANNEL_ARRAYS = { 1: Uint8Array, 2: Uint16Array, 4: Float32Array } as const;
 const WRAPS = { repeat: Wrap.Repeat, clamp: Wrap.Clamp, mirror: Wrap.Mirror } as const;
 const LINEAR_SHORTS = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(srgbToLinear(byte / 255) * SHORT_ONE));
 
@@ -40,6 +42,8 @@ function layOutLevels({ width, height, faces, levels }: TextureDescriptor): { la
 
 export class WasmTexture extends Stored implements BackendTexture {
   readonly needsLevel: boolean;
+  /** Grows with every change of texels. */
+  revision = 0;
   readonly #descriptor: TextureDescriptor;
   readonly #levels: LevelLayout[];
   readonly #texelWords: number;
@@ -80,6 +84,24 @@ export class WasmTexture extends Stored implements BackendTexture {
       ints[at + Level.pitch] = layout.pitch;
       ints[at + Level.start] = layout.start;
     });
+  }
+
+  get descriptor(): TextureDescriptor {
+    return this.#descriptor;
+  }
+
+  /** One face of a level, as `write` takes it. */
+  read(face: number, level: number): Uint8Array | Float32Array {
+    const { width, height } = this.#levels[level];
+    const rowWords = width * this.#texelWords;
+    const words = new Int32Array(rowWords * height);
+    for (let y = 0; y < height; y++) {
+      const start = this.#wordAt(level, face, 0, y);
+      words.set(this.context.heap.ints.subarray(start, start + rowWords), y * rowWords);
+    }
+    const { format } = this.#descriptor;
+    if (format === 'srgba8') return encodeShorts(new Uint16Array(words.buffer));
+    return format === 'rgba8' ? new Uint8Array(words.buffer) : new Float32Array(words.buffer);
   }
 
   write(face: number, level: number, region: Rect, texels: Uint8Array | Float32Array): void {
@@ -140,6 +162,7 @@ export class WasmTexture extends Stored implements BackendTexture {
   }
 
   #fillBorders(level: number): void {
+    this.revision++;
     const { width, height } = this.#levels[level];
     for (let face = 0; face < this.#descriptor.faces; face++) {
       for (let x = -1; x <= width; x++) {
@@ -155,7 +178,11 @@ export class WasmTexture extends Stored implements BackendTexture {
 
   #fillBorderTexel(level: number, face: number, x: number, y: number): void {
     const { width, height } = this.#levels[level];
-    const { faces, wrapS, wrapT } = this.#descriptor;
+    const { faces, format, wrapS, wrapT } = this.#descriptor;
+    if (faces === 6 && format !== 'depth' && isOffCorner(x, y, width)) {
+      this.#fillCubeCorner(level, face, x, y);
+      return;
+    }
     const beyond =
       faces === 6
         ? texelAcrossSeam(face, x, y, width)
@@ -165,6 +192,27 @@ export class WasmTexture extends Stored implements BackendTexture {
     const { ints } = this.context.heap;
     for (let word = 0; word < this.#texelWords; word++) ints[destination + word] = ints[source + word];
   }
+
+  #fillCubeCorner(level: number, face: number, x: number, y: number): void {
+    const Channels = CHANNEL_ARRAYS[this.#texelWords as keyof typeof CHANNEL_ARRAYS];
+    const channelsAt = (texel: CubeTexel) =>
+      new Channels(this.context.heap.memory.buffer, 4 * this.#wordAt(level, texel.face, texel.x, texel.y), 4);
+    const [a, b, c] = texelsAtCorner(face, x, y, this.#levels[level].width).map(channelsAt);
+    const mean = channelsAt({ face, x, y });
+    const rounding = mean instanceof Float32Array ? 0 : 0.5;
+    for (let i = 0; i < 4; i++) mean[i] = (a[i] + b[i] + c[i]) / 3 + rounding;
+  }
+}
+
+let srgbOfShort: Uint8Array | undefined;
+
+/** From 16-bit linear light back to sRGB bytes. */
+function encodeShorts(shorts: Uint16Array): Uint8Array {
+  srgbOfShort ??= Uint8Array.from({ length: SHORT_ONE + 1 }, (_, short) => 255 * linearToSrgb(short / SHORT_ONE) + 0.5);
+  const bytes = new Uint8Array(shorts.length);
+  for (let i = 0; i < bytes.length; i++)
+    bytes[i] = i % 4 === 3 ? (255 * shorts[i]) / SHORT_ONE + 0.5 : srgbOfShort[shorts[i]];
+  return bytes;
 }
 
 /** For an index at most one step outside, where mirroring is clamping. */

@@ -1,4 +1,4 @@
-import type { ProgramInterface } from '../../core/program.js';
+import type { BaseType, ProgramInterface } from '../../core/program.js';
 import type { StageCode } from './types.js';
 
 /** One scalar that passes from the vertex to the fragment stage. */
@@ -10,8 +10,8 @@ export interface VaryingComponent {
 }
 
 /**
- * Both stages as the front end gives them: linked, not optimised. A varying's slot is its place in `varyings`. Attributes
- * and uniforms are all listed, read or not.
+ * Both stages as the front end gives them: linked, not optimised. A varying's slot is its place in `varyings`. Uniforms
+ * are all listed, read or not; attributes only if the vertex shader's text uses them.
  */
 export interface LoweredProgram
   extends Pick<
@@ -21,6 +21,17 @@ export interface LoweredProgram
   vertex: StageCode;
   fragment: StageCode;
   varyings: VaryingComponent[];
+}
+
+/** A place in the fragment shader whose value a traced build reports. */
+export interface TraceSite {
+  /** Undefined for a varying, which is reported before anything runs. */
+  line: number | undefined;
+  /** What gets the value: `color.xyz`, `weights[i]`, `return`. */
+  name: string;
+  type: string;
+  /** One `trace` statement reports each. */
+  scalars: BaseType[];
 }
 
 /** Both stages ready for an emitter, with varyings in their final slots. */

@@ -8,7 +8,7 @@ export type ScalarType = 'float' | 'int' | 'bool';
 
 /** No operation traps, whatever its operands. */
 export type ArithmeticOp =
-  // float → float. `round` takes halves to even; `min` and `max` may give either operand if one is NaN.
+  // float → float. `round` takes halves to even; `min` and `max` of NaN and a constant give the constant.
   | 'add'
   | 'sub'
   | 'mul'
@@ -152,6 +152,8 @@ export type Statement =
   | { kind: 'exit'; label: number }
   /** The fragment is not written. It may stop here, or run on to give its neighbours their derivatives. */
   | { kind: 'discard' }
+  /** Only in a traced build, for JavaScript: reports the next scalar of a `TraceSite`. */
+  | { kind: 'trace'; site: number; value: Value }
   /** `index` is the component or the slot. Outputs stand last in the stage's body, once each. */
   | { kind: 'output'; name: OutputName; index: number; value: Value };
 

@@ -3,7 +3,7 @@
 import type { ShaderSources } from '../../core/program.js';
 import { checkShader } from '../check/index.js';
 import type { CheckedShader, Variable } from '../check/tree.js';
-import type { LoweredProgram } from '../ir/program.js';
+import type { LoweredProgram, TraceSite } from '../ir/program.js';
 import type { StageCode } from '../ir/types.js';
 import { lowerStage, type StageLayout } from '../lower/stage.js';
 import { Rejection, shaderError } from '../source.js';
@@ -13,8 +13,11 @@ import { linkError } from './matching.js';
 import { UniformLinker } from './uniforms.js';
 import { linkVaryings } from './varyings.js';
 
-/** Checks, links and lowers both stages. Throws a ShaderError if they are invalid or pass a limit. */
-export function lowerProgram(sources: ShaderSources): LoweredProgram {
+/**
+ * Checks, links and lowers both stages. Throws a ShaderError if they are invalid or pass a limit. Given `traceSites` to
+ * fill, it makes the fragment stage report what it assigns.
+ */
+export function lowerProgram(sources: ShaderSources, traceSites?: TraceSite[]): LoweredProgram {
   const vertex = checkShader('vertex', sources.vertex);
   const fragment = checkShader('fragment', sources.fragment);
   checkColorOutput(fragment);
@@ -28,7 +31,7 @@ export function lowerProgram(sources: ShaderSources): LoweredProgram {
 
   const { uniforms, uniformWords, blocks, samplers } = linker;
   const layout = { slots, uniforms: linker.slots };
-  const code = { vertex: lower(vertex, layout), fragment: lower(fragment, layout) };
+  const code = { vertex: lower(vertex, layout), fragment: lower(fragment, { ...layout, traceSites }) };
   return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code };
 }
 

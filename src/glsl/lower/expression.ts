@@ -10,6 +10,7 @@ import { binaryOperation, construct, type TypedValues, unaryOperation } from './
 import { fieldOffset, irType, scalarsOf } from './scalars.js';
 import { inline } from './statement.js';
 import { choose, type Place, read, type Storage, valueStorage, whole, write } from './storage.js';
+import { trace } from './trace.js';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
@@ -89,6 +90,7 @@ function assign(context: Context, { operator, target, value, type }: Of<'assign'
     ? binaryOperation(context.m, operator, { type, values: read(context, place, type) }, right)
     : right.values;
   write(context, place, values);
+  trace(context, target.position, target, values);
   return values;
 }
 
@@ -98,6 +100,7 @@ function update(context: Context, { operator, prefix, target, type }: Of<'update
   const one = { type: FLOAT, values: [context.build.constant(before[0].type as ScalarType, 1)] };
   const after = binaryOperation(context.m, operator, { type, values: before }, one);
   write(context, place, after);
+  trace(context, target.position, target, after);
   return prefix ? after : before;
 }
 
@@ -106,21 +109,27 @@ function call(context: Context, callee: UserFunction, args: Expression[]): Value
   const passed = callee.parameters.map((parameter, i) => {
     const place = locate(context, args[i]);
     const values = parameter.direction === 'out' ? undefined : read(context, place, parameter.type);
-    return { parameter, place, values };
+    return { parameter, arg: args[i], place, values };
   });
-  for (const { parameter, values } of passed) context.declare(parameter, values);
+  for (const { parameter, values } of passed) {
+    context.declare(parameter, values);
+    if (values) trace(context, parameter.position, parameter, values);
+  }
   const result = inline(context, callee);
-  for (const { parameter, place } of passed) {
-    if (parameter.direction?.endsWith('out')) write(context, place, readVariable(context, parameter));
+  for (const { parameter, arg, place } of passed) {
+    if (!parameter.direction?.endsWith('out')) continue;
+    const values = readVariable(context, parameter);
+    write(context, place, values);
+    trace(context, arg.position, arg, values);
   }
   return result;
 }
 
 function callBuiltin(context: Context, { builtin, args, type }: Of<'builtin'>): Value[] {
-  const outputs: { place: Place; size: number }[] = [];
+  const outputs: { place: Place; arg: Expression }[] = [];
   const inputs = args.map((arg, i) => {
     if (builtin.outParameters.includes(i)) {
-      outputs.push({ place: locate(context, arg), size: arg.type.size });
+      outputs.push({ place: locate(context, arg), arg });
       return [];
     }
     const values = lowerExpression(context, arg);
@@ -129,7 +138,11 @@ function callBuiltin(context: Context, { builtin, args, type }: Of<'builtin'>): 
     return values;
   });
   const results = builtin.lower(context.m, inputs);
-  for (const { place, size } of outputs) write(context, place, results.splice(type.size, size));
+  for (const { place, arg } of outputs) {
+    const values = results.splice(type.size, arg.type.size);
+    write(context, place, values);
+    trace(context, arg.position, arg, values);
+  }
   return results;
 }
 

@@ -1,12 +1,14 @@
 // One whole stage: its inputs, the globals' initialisers, `main`, and its outputs.
 
 import type { CheckedShader, Variable } from '../check/tree.js';
+import type { TraceSite } from '../ir/program.js';
 import type { Op, OutputName, StageCode, Value } from '../ir/types.js';
 import { VOID } from '../types.js';
 import { Context } from './context.js';
 import { readVariable } from './expression.js';
 import { inline } from './statement.js';
 import { type Storage, valueStorage } from './storage.js';
+import { trace } from './trace.js';
 import { type UniformSlot, uniformStorage } from './uniform.js';
 
 /** What the linker decided about a stage's variables. */
@@ -15,6 +17,7 @@ export interface StageLayout {
   slots: Map<Variable, number>;
   /** One entry for each scalar or sampler. */
   uniforms: Map<Variable, UniformSlot[]>;
+  traceSites?: TraceSite[];
 }
 
 const BUILTIN_INPUTS: Partial<Record<string, Op>> = {
@@ -51,7 +54,7 @@ function initialValues({ build }: Context, { name }: Variable): Value[] | undefi
 
 export function lowerStage(shader: CheckedShader, layout: StageLayout): StageCode {
   const { stage, initializers, main } = shader;
-  const context = new Context([...initializers, ...(main.body ?? [])]);
+  const context = new Context([...initializers, ...(main.body ?? [])], layout.traceSites);
   const { build } = context;
   const outputs: Variable[] = [];
   for (const variable of shader.globals) {
@@ -61,6 +64,8 @@ export function lowerStage(shader: CheckedShader, layout: StageLayout): StageCod
       outputs.push(variable);
     } else if (used && (storage === 'in' || storage === 'uniform')) {
       context.variables.set(variable, inputStorage(context, shader, layout, variable));
+      if (layout.traceSites && layout.slots.has(variable))
+        trace(context, undefined, variable, readVariable(context, variable));
     }
   }
   inline(context, { returnType: VOID, body: initializers });

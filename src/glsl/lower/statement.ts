@@ -7,6 +7,7 @@ import type { Context } from './context.js';
 import { lowerExpression } from './expression.js';
 import type { Cell, Target } from './flow.js';
 import { survey } from './survey.js';
+import { trace } from './trace.js';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
@@ -64,9 +65,12 @@ function lowerStatement(context: Context, node: Statement, jumps: Jumps, next?: 
     case 'expression':
       lowerExpression(context, node.expression);
       break;
-    case 'declare':
-      context.declare(node.variable, node.initializer && lowerExpression(context, node.initializer));
+    case 'declare': {
+      const values = node.initializer && lowerExpression(context, node.initializer);
+      context.declare(node.variable, values);
+      if (values) trace(context, node.position, node.variable, values);
       break;
+    }
     case 'block':
       lowerStatements(context, node.body, jumps, next);
       break;
@@ -89,7 +93,9 @@ function lowerStatement(context: Context, node: Statement, jumps: Jumps, next?: 
       break;
     default:
       if (node.kind === 'return' && node.value) {
-        for (const [i, value] of lowerExpression(context, node.value).entries()) flow.assign(jumps.result[i], value);
+        const values = lowerExpression(context, node.value);
+        trace(context, node.position, { name: 'return', type: node.value.type }, values);
+        for (const [i, value] of values.entries()) flow.assign(jumps.result[i], value);
       }
       if (jumps[node.kind] !== next) flow.jump(jumps[node.kind] as Target);
   }

@@ -53,7 +53,7 @@ export class Rewriter {
       build.append({ ...old, body: build.nested(() => this.list(old.body)) });
     } else if (old.kind === 'storeAt') {
       build.append({ ...old, index: this.copyOf(old.index), value: this.copyOf(old.value) });
-    } else if (old.kind === 'store' || old.kind === 'output') {
+    } else if (old.kind === 'store' || old.kind === 'trace' || old.kind === 'output') {
       build.append({ ...old, value: this.copyOf(old.value) });
     } else {
       build.append({ ...old });

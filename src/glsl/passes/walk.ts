@@ -19,6 +19,7 @@ export function operandsOf(statement: Statement): Value[] {
     case 'value':
       return statement.args;
     case 'store':
+    case 'trace':
     case 'output':
       return [statement.value];
     case 'storeAt':

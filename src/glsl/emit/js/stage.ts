@@ -23,13 +23,14 @@ ${wordViews('triangle', 'flats')}`,
 };
 
 /** The body of a function of `(environment, io)` that returns a `JsStage`. */
-export function emitStage(code: StageCode, program: ProgramInterface): string {
-  return new StageWriter(code, program).write();
+export function emitStage(code: StageCode, program: ProgramInterface, exact: boolean): string {
+  return new StageWriter(code, program, exact).write();
 }
 
 class StageWriter {
   private readonly code: StageCode;
   private readonly program: ProgramInterface;
+  private readonly alwaysExact: boolean;
   private readonly coroutine: boolean;
   private readonly routines: Routines;
   private readonly usage: Usage;
@@ -40,7 +41,8 @@ class StageWriter {
   private routine = MAIN;
   private pauses = 0;
 
-  constructor(code: StageCode, program: ProgramInterface) {
+  constructor(code: StageCode, program: ProgramInterface, exact: boolean) {
+    this.alwaysExact = exact;
     this.code = code;
     this.program = program;
     this.coroutine = code.stage === 'fragment' && program.features.needsQuads;
@@ -154,6 +156,9 @@ class StageWriter {
       case 'discard':
         this.discard();
         break;
+      case 'trace':
+        this.line(`if (!io.discarded) io.trace?.(${statement.site}, +${this.read(statement.value)});`);
+        break;
       case 'output':
         this.line(this.output(statement).write(this.read(statement.value)));
     }
@@ -229,7 +234,9 @@ class StageWriter {
       case 'varying': {
         const { smooth, flatStart } = this.program.varyings;
         if (immediate >= flatStart) return word('flats', immediate, type).read;
-        return `(varyings[${3 * immediate}] + ${weighted(immediate, immediate < smooth ? 'centre' : 'centroid')})`;
+        return this.rounded(
+          `(varyings[${3 * immediate}] + ${weighted(immediate, immediate < smooth ? 'centre' : 'centroid')})`,
+        );
       }
       case 'gradientX':
         return weighted(immediate, 'rightwards');
@@ -273,7 +280,7 @@ class StageWriter {
 
   /** Vertices must land exactly where the kernel puts them. Fragments are left in doubles, which is twice as fast. */
   private get exact(): boolean {
-    return this.code.stage === 'vertex' || this.routine === PREPARE;
+    return this.alwaysExact || this.routine === PREPARE;
   }
 
   private rounded(expression: string): string {

@@ -96,7 +96,8 @@ export class ControlFlow {
         if (divergence.isUniform(statement.condition)) this.uniformBranch(statement);
         else this.divergentBranch(statement);
         return;
-      default:
+      case 'block':
+      case 'loop':
         this.labelled(statement);
     }
   }

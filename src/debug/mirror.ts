@@ -1,0 +1,79 @@
+import { JsBuffer } from '../backend/js/memory.js';
+import { JsTexture } from '../backend/js/texture.js';
+import type { WasmTexture } from '../backend/wasm/texture.js';
+import type { BackendTexture, DrawCall, WordBuffer } from '../core/backend.js';
+import type { ProgramInterface } from '../core/program.js';
+import type { Geometry } from '../pipeline/geometry.js';
+import { describeTexture } from '../pipeline/sampling.js';
+import { Texture } from '../pipeline/texture.js';
+import type { Uniforms } from '../pipeline/uniforms.js';
+
+const ELEMENTS = { triangles: 3, lines: 2, points: 1, edges: 4 };
+
+/** Gives the TypeScript back end a draw's resources: its own as they are, and copies of the kernel's. */
+export class Mirror {
+  readonly #textures = new Map<WasmTexture, { revision: number; copy: JsTexture }>();
+  readonly #blank = new JsTexture(
+    describeTexture({ width: 1, height: 1, faces: 1, format: 'rgba8' }, {}, 'nearest', 'clamp'),
+  );
+
+  /**
+   * A traced `layout` keeps lines that the real program drops as useless, so it may read an attribute or a texture that
+   * the draw was not obliged to have. Those read as zeros.
+   */
+  resources(
+    call: DrawCall,
+    layout: ProgramInterface,
+    geometry: Geometry,
+    uniforms: Uniforms | undefined,
+  ): Pick<DrawCall, 'attributes' | 'indices' | 'textures'> {
+    const sources = geometry.bind({
+      ...layout,
+      attributes: layout.attributes.filter(({ name }) => geometry.has(name)),
+    });
+    return {
+      attributes: sources.map(({ buffer, constant, divisor }) => ({
+        buffer: divisor
+          ? mirrorBuffer(buffer, 0, Math.ceil(call.instances / divisor))
+          : mirrorBuffer(buffer, call.firstVertex, call.vertexCount),
+        constant,
+        divisor,
+      })),
+      indices: mirrorBuffer(call.indices, call.firstElement, call.primitiveCount * ELEMENTS[call.primitive]),
+      textures: layout.samplers.map(({ name, used }, index) =>
+        used ? this.#texture(call.textures[index] ?? givenTexture(uniforms?.[name], geometry)) : undefined,
+      ),
+    };
+  }
+
+  #texture(texture: BackendTexture | undefined): JsTexture {
+    if (!texture || texture instanceof JsTexture) return texture ?? this.#blank;
+    const source = texture as WasmTexture;
+    const { descriptor, revision } = source;
+    const known = this.#textures.get(source);
+    if (known?.revision === revision) return known.copy;
+
+    const copy = known?.copy ?? new JsTexture(descriptor);
+    for (let level = 0; level < descriptor.levels; level++) {
+      const [width, height] = [descriptor.width, descriptor.height].map((size) => Math.max(1, size >> level));
+      for (let face = 0; face < descriptor.faces; face++) {
+        copy.write(face, level, { x: 0, y: 0, width, height }, source.read(face, level));
+      }
+    }
+    this.#textures.set(source, { revision, copy });
+    return copy;
+  }
+}
+
+function givenTexture(value: unknown, { holdings: { device } }: Geometry): BackendTexture | undefined {
+  const isUsable = value instanceof Texture && value.holdings.device === device && !value.holdings.disposed;
+  return isUsable ? value.prepare() : undefined;
+}
+
+/** A copy holds only the `count` words from `first`, in their places. */
+function mirrorBuffer(buffer: WordBuffer | undefined, first: number, count: number): JsBuffer | undefined {
+  if (!buffer || buffer instanceof JsBuffer) return buffer;
+  const copy = new JsBuffer(first + count);
+  buffer.read(first, new Uint32Array(copy.words.buffer, 4 * first, count));
+  return copy;
+}

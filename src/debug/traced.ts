@@ -1,0 +1,76 @@
+import { JsProgram } from '../backend/js/program.js';
+import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import { emitJs } from '../glsl/emit/js/index.js';
+import type { TraceSite } from '../glsl/ir/program.js';
+import { lowerProgram } from '../glsl/link/index.js';
+import { expandMath } from '../glsl/passes/expand-math.js';
+import { optimiseProgram } from '../glsl/passes/index.js';
+import { linkFunctions } from '../pipeline/functions/link.js';
+import { areFunctions, type ShaderFunctions } from '../pipeline/functions/types.js';
+import type { Program } from '../pipeline/program.js';
+import type { Assignment } from './types.js';
+
+/** It has the uniform words and sampler indices of the real program, but may use more attributes and samplers. */
+export interface TracedProgram {
+  layout: ProgramInterface;
+  code: JsProgram;
+  sites: TraceSite[];
+}
+
+const builds = new WeakMap<Program, TracedProgram>();
+
+/** `likeKernel` makes it do the kernel's 32-bit arithmetic, without which a hash would give other numbers. */
+export function tracedBuild(program: Program, likeKernel: boolean): TracedProgram {
+  const { sources } = program;
+  const build =
+    builds.get(program) ?? (areFunctions(sources) ? traceFunctions(sources) : traceGlsl(sources, likeKernel));
+  builds.set(program, build);
+  return build;
+}
+
+function traceGlsl(sources: ShaderSources, likeKernel: boolean): TracedProgram {
+  const sites: TraceSite[] = [];
+  const compiled = optimiseProgram(lowerProgram(sources, sites));
+  if (likeKernel) compiled.fragment = expandMath(compiled.fragment);
+  const layout = compiled.interface;
+  return { layout, code: new JsProgram(layout, emitJs(compiled, { exactFragments: likeKernel })), sites };
+}
+
+function traceFunctions(functions: ShaderFunctions): TracedProgram {
+  const { layout, code, varyings } = linkFunctions(functions);
+  const sites = varyings.map(({ name, type, rows }) => ({
+    line: undefined,
+    name,
+    type,
+    scalars: Array(rows).fill('float'),
+  }));
+  return { layout, code: new JsProgram(layout, code), sites };
+}
+
+/** Collects what one run of a traced fragment shader reports. */
+export class Trace {
+  readonly varyings: Record<string, number[]> = {};
+  readonly assignments: Assignment[] = [];
+  truncated = false;
+  readonly #sites: TraceSite[];
+  readonly #limit: number;
+  #pending: Assignment['values'] = [];
+
+  constructor(sites: TraceSite[], limit: number) {
+    this.#sites = sites;
+    this.#limit = limit;
+  }
+
+  readonly report = (site: number, scalar: number): void => {
+    const { line, name, type, scalars } = this.#sites[site];
+    this.truncated ||= line !== undefined && this.assignments.length === this.#limit;
+    if (this.truncated) return;
+    const values = this.#pending;
+    const base = scalars[values.length];
+    values.push(base === 'bool' ? scalar !== 0 : base === 'uint' ? scalar >>> 0 : scalar);
+    if (values.length < scalars.length) return;
+    if (line === undefined) this.varyings[name] = values as number[];
+    else this.assignments.push({ line, name, type, values });
+    this.#pending = [];
+  };
+}

@@ -1,0 +1,61 @@
+import type { Color } from '../core/image.js';
+
+/** A value that a line of GLSL gave to a variable or a parameter, or returned. */
+export interface Assignment {
+  line: number;
+  /** `color.xyz`, `weights[i]`, `return`. */
+  name: string;
+  /** As GLSL spells it. */
+  type: string;
+  /** Its scalars; a matrix's go column by column. */
+  values: (number | boolean)[];
+}
+
+/** `passed`, or what stopped the fragment. */
+export type Outcome = 'passed' | 'culled' | 'scissor' | 'depth' | 'discard';
+
+export interface PixelState {
+  /** The mean of the samples, as `readPixels` gives it, but from 0 to 1. */
+  color: Color;
+  /** Of each sample. */
+  depths: number[];
+}
+
+export interface FragmentRecord {
+  /** Counts the calls of `draw` in the frame from 0, whatever their targets. */
+  draw: number;
+  instance: number;
+  /** Which of the draw's triangles, lines, points or wireframe edges, from 0. */
+  primitive: number;
+  /** The primitive's vertices, as `gl_VertexID` numbers them. */
+  vertices: number[];
+  /** The perspective-correct weight of each of `vertices` at the pixel's centre. */
+  barycentrics: number[];
+  frontFacing: boolean;
+  /** At the pixel's centre, or as the shader gave it. */
+  depth: number;
+  /** Those that the fragment shader uses. */
+  varyings: Record<string, number[]>;
+  /** A bit for each sample that the primitive covers, and for each that passed every test. */
+  coverage: number;
+  passedSamples: number;
+  outcome: Outcome;
+  /** The shader's, not yet clamped; undefined if it gave none. */
+  color: Color | undefined;
+  before: PixelState;
+  after: PixelState;
+  /** For GLSL, in the order of execution. */
+  assignments: Assignment[];
+  /** Whether there were more than `maxAssignments`. */
+  truncated: boolean;
+}
+
+export interface PixelHistory {
+  x: number;
+  y: number;
+  /** In the order of drawing. */
+  fragments: FragmentRecord[];
+  /** The finished pixel, read from the real picture. */
+  color: Color;
+  depth: number;
+}

@@ -1,0 +1,204 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { pixelHistory } from '../../src/debug/index.js';
+import {
+  compile,
+  cover,
+  describeBackends,
+  flatProgram,
+  forAll,
+  int,
+  mesh,
+  PASS_POSITION,
+  painter,
+  real,
+  several,
+} from '../pipeline/support.js';
+
+const expectNear = (actual, expected, tolerance) =>
+  expect(Math.max(...expected.map((value, i) => Math.abs(actual[i] - value)))).toBeLessThanOrEqual(tolerance);
+const noise = (length) => Uint8Array.from({ length }, (_, i) => Math.imul(i, 0x9e3779b1) >>> 24);
+
+describeBackends('pixelHistory', (open, backend) => {
+  it('lists each fragment with what stopped it', async () => {
+    const r = await open();
+    const program = compile(
+      r,
+      PASS_POSITION,
+      'uniform vec4 tint; void main() { if (tint.a == 0.) discard; color = tint; }',
+    );
+    const other = r.createRenderTarget({ width: 4, height: 4 });
+    const draw = (z, tint, state) => r.draw({ program, geometry: cover(r, z), uniforms: { tint }, ...state });
+    const { fragments, color, depth } = pixelHistory(r, 1, 2, () => {
+      r.clear({ color: [0, 0, 1, 1], scissor: { x: 1, y: 2, width: 1, height: 1 } });
+      draw(0, [1, 0, 0, 1]);
+      draw(0, [1, 1, 1, 1], { target: other });
+      draw(0.5, [0, 1, 0, 1]);
+      draw(-0.5, [0, 1, 0, 0]);
+      draw(-0.5, [0, 1, 0, 1], { cull: 'front' });
+      draw(-0.5, [0, 1, 0, 1], { scissor: { x: 0, y: 0, width: 1, height: 1 } });
+      draw(-0.5, [0, 1, 0, 1], { blend: 'additive' });
+    });
+    expect(fragments.map((f) => [f.draw, f.outcome, f.depth, f.color, f.after.color])).toEqual([
+      [0, 'passed', 0.5, [1, 0, 0, 1], [1, 0, 0, 1]],
+      [2, 'depth', 0.75, [0, 1, 0, 1], [1, 0, 0, 1]],
+      [3, 'discard', 0.25, undefined, [1, 0, 0, 1]],
+      [4, 'culled', 0.25, [0, 1, 0, 1], [1, 0, 0, 1]],
+      [5, 'scissor', 0.25, [0, 1, 0, 1], [1, 0, 0, 1]],
+      [6, 'passed', 0.25, [0, 1, 0, 1], [1, 1, 0, 1]],
+    ]);
+    expect(fragments[0].before).toEqual({ color: [0, 0, 1, 1], depths: [1] });
+    expect([color, depth]).toEqual([[1, 1, 0, 1], 0.25]);
+  });
+
+  it.each([1, 4])('agrees with the picture and the mesh in random frames, with %i samples', async (samples) => {
+    const r = await open({ width: 16, height: 16, samples });
+    const program = compile(
+      r,
+      'in vec4 position; out vec4 at; void main() { gl_Position = at = position; gl_PointSize = 9.; }',
+      'in vec4 at; uniform sampler2D map; void main() { color = texture(map, at.xy); }',
+    );
+    const map = r.createTexture({ width: 8, height: 8, data: noise(256), format: 'srgba8' });
+    const frames = fc.record({
+      position: several(6, fc.tuple(real(-2, 2), real(-2, 2), real(-2, 2), real(-0.3, 2))),
+      indices: several(9, fc.noBias(int(0, 5))),
+      mode: fc.constantFrom('triangles', 'triangle-strip', 'triangle-fan', 'line-strip', 'points'),
+      blend: fc.constantFrom('none', 'alpha'),
+      wireframe: fc.constantFrom(false, true),
+      at: several(2, int(4, 11)),
+    });
+    let seen = 0;
+    forAll(250, frames, ({ position, indices, at, ...state }) => {
+      const geometry = mesh(r, { position }, indices);
+      const history = pixelHistory(r, ...at, () => {
+        r.clear();
+        r.draw({ program, geometry, uniforms: { map }, first: 1, lineWidth: 6, ...state });
+      });
+      const last = history.fragments.at(-1)?.after ?? { color: [0, 0, 0, 1], depths: [1] };
+      expectNear(last.color, history.color, backend === 'js' ? 0 : 4 / 255);
+      expectNear(last.depths, [history.depth], 1e-4);
+      for (const { primitive, vertices, barycentrics, varyings } of history.fragments) {
+        seen++;
+        const mixed = [0, 1, 2, 3].map((axis) =>
+          vertices.reduce((sum, id, i) => sum + barycentrics[i] * position[id][axis], 0),
+        );
+        expectNear(varyings.at, mixed, 1e-3);
+        const newest = { triangles: 3 * primitive + 2, 'line-strip': primitive + 1, points: primitive }[state.mode];
+        if (!state.wireframe) expect(vertices.at(-1)).toBe(indices[1 + (newest ?? primitive + 2)]);
+      }
+    });
+    expect(seen).toBeGreaterThan(80);
+  });
+
+  it('gives the value of each line, through loops and calls', async () => {
+    const r = await open();
+    const program = r.createProgram({
+      vertex: `#version 300 es\n${PASS_POSITION}`,
+      fragment: `#version 300 es
+        precision highp float; uniform int trips; out vec4 color;
+        float twice(float x, out bool big) { big = x > 1.;
+          return 2. * x; }
+        void main() {
+          float sum = 1.; bool flag; uint unused = ~0u;
+          for (int i = 0; i < trips; i++)
+            sum = twice(sum, flag);
+          if (sum < 0.) sum = 9.;
+          color.xy = vec2(sum, dFdx(gl_FragCoord.x * gl_FragCoord.x));
+        }`,
+    });
+    const trace = (trips, options) =>
+      pixelHistory(r, 3, 1, () => r.draw({ program, geometry: cover(r), uniforms: { trips } }), options).fragments[0];
+    const trip = (x, i) => [
+      `3 x ${x}`,
+      `3 big ${x > 1}`,
+      `4 return ${2 * x}`,
+      `8 flag ${x > 1}`,
+      `8 sum ${2 * x}`,
+      `7 i ${i}`,
+    ];
+    expect(trace(2).assignments.map(({ line, name, values }) => `${line} ${name} ${values}`)).toEqual([
+      '6 sum 1',
+      '6 unused 4294967295',
+      '7 i 0',
+      ...trip(1, 1),
+      ...trip(2, 2),
+      '10 color.xy 4,6',
+    ]);
+    expect(trace(5000, { maxAssignments: 7 })).toMatchObject({ truncated: true, assignments: { length: 7 } });
+  });
+
+  it('follows textures that change within the frame, and those that only a useless line samples', async () => {
+    const r = await open();
+    const paint = painter(
+      r,
+      'uniform sampler2D map, idle; void main() { vec4 spare = texture(idle, uv); color = texture(map, uv); }',
+    );
+    const target = r.createRenderTarget({ width: 2, height: 2 });
+    const idle = r.createTexture({ width: 1, height: 1, format: 'rgba32f', data: Float32Array.of(1, 2, 3, 4) });
+    const { fragments } = pixelHistory(r, 0, 0, () => {
+      r.clear({ target, color: [1, 0, 0, 1] });
+      paint({ map: target.color, idle });
+      r.clear({ target, color: [0, 1, 0, 1] });
+      paint({ map: target.color });
+    });
+    expect(fragments.map(({ assignments }) => assignments.map(({ values }) => values.join()))).toEqual([
+      ['1,2,3,4', '1,0,0,1'],
+      ['0,0,0,0', '0,1,0,1'],
+    ]);
+  });
+
+  it("gives a hash the picture's own value", async () => {
+    const r = await open();
+    const paint = painter(
+      r,
+      'void main() { color = vec4(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453)); }',
+    );
+    for (let x = 0; x < 4; x++) {
+      const { fragments, color } = pixelHistory(r, x, 1, () => paint());
+      expect(fragments[0].after.color).toEqual(color);
+    }
+  });
+
+  it('counts instances, and leaves the counters alone', async () => {
+    const r = await open();
+    const program = compile(
+      r,
+      'in vec4 position; in float z; void main() { gl_Position = position; gl_Position.z = z; }',
+      'void main() { color = vec4(1); }',
+    );
+    const geometry = r.createGeometry({
+      attributes: { position: { data: [-1, -1, 3, -1, -1, 3], size: 2 }, z: { data: [0, -0.5], size: 1, divisor: 2 } },
+    });
+    const { fragments } = pixelHistory(r, 0, 0, () => r.draw({ program, geometry }));
+    expect(fragments.map(({ instance, outcome }) => `${instance} ${outcome}`)).toEqual([
+      '0 passed',
+      '1 depth',
+      '2 passed',
+      '3 depth',
+    ]);
+    expect(r.takeCounters().triangles).toBe(4);
+  });
+
+  it('refuses bad calls, and works afterwards', async () => {
+    const r = await open();
+    const frame = () => r.draw({ program: flatProgram(r), geometry: cover(r) });
+    expect(() => pixelHistory(r, 4, 0, frame)).toThrow(/x must be a whole number from 0 to 3/);
+    expect(() => pixelHistory(r, 0, 0, async () => {})).toThrow(/promise/);
+    expect(() => pixelHistory(r, 0, 0, () => pixelHistory(r, 0, 0, frame))).toThrow(/inside another/);
+    expect(() => pixelHistory(r, 0, 0, () => r.resize(2, 2))).toThrow(/resized/);
+    expect(pixelHistory(r, 0, 0, frame).fragments).toHaveLength(1);
+  });
+
+  it.runIf(backend === 'js')('follows shader functions', async () => {
+    const r = await open();
+    const program = r.createProgram({
+      attributes: { position: 'vec4' },
+      varyings: { xy: 'vec2' },
+      vertex: ({ attributes: { position } }) => ({ position, varyings: { xy: position.slice(0, 2) } }),
+      fragment: ({ varyings }) => [...varyings.xy, 0, 1],
+    });
+    const [fragment] = pixelHistory(r, 3, 1, () => r.draw({ program, geometry: cover(r) })).fragments;
+    expectNear(fragment.varyings.xy, [0.75, 0.25], 1e-9);
+    expectNear(fragment.color, [0.75, 0.25, 0, 1], 1e-9);
+  });
+});
