@@ -19,8 +19,10 @@ export const SHADER_LIMITS = {
   structNesting: 32,
   /** Scalars in one array or struct. */
   typeSize: 65536,
-  /** Scalars in all constant expressions and their parts. One from a built-in function counts 16 times. */
+  /** Scalars in all constant expressions and their parts. */
   constantScalars: 2 ** 22,
+  /** Arithmetic on scalars, to evaluate them. */
+  constantOperations: 2 ** 19,
 } as const;
 
 /** What `textureOffset` and its kin take: the range that every WebGL2 has. */

@@ -1,9 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ShaderError } from '../../src/core/errors.js';
-import { checkShader } from '../../src/glsl/check/index.js';
 import { SHADER_LIMITS } from '../../src/glsl/limits.js';
+import { createRasterizer } from '../../src/index.js';
 import { INVALID, shaderFrom, VALID } from './language-rules.js';
+import { BACKENDS } from './support/run.js';
+
+const rasterizers = await Promise.all(
+  BACKENDS.map((backend) => createRasterizer({ width: 1, height: 1, backend, threads: 1 })),
+);
+
+/** Compiles on every back end, with an empty shader as the other stage. */
+function compile(stage, source) {
+  const sources = { vertex: shaderFrom(''), fragment: shaderFrom(''), [stage]: source };
+  for (const rasterizer of rasterizers) rasterizer.createProgram(sources).dispose();
+}
 
 const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i + 1)).join('\n');
 
@@ -18,10 +29,11 @@ const DEEP = {
   constructors: (n) => `const int a = ${'int('.repeat(n)}1${')'.repeat(n)};`,
   indices: (n) => `int a[1]; ${'a['.repeat(n)}0${']'.repeat(n)};`,
   blocks: (n) => '{'.repeat(n) + '}'.repeat(n),
-  loops: (n) => `${'for (;;) '.repeat(n)};`,
   switches: (n) => `${'switch (1) { default: '.repeat(n)};${'}'.repeat(n)}`,
   'else ifs': (n) => `${'if (true) {} else '.repeat(n)};`,
   calls: (n) => `void f0() {}\n${lines(n / 2, (i) => `void f${i}() { f${i - 1}(); }`)} @`,
+  'branches on an input': (n) => `${lines(n, (i) => `if (gl_VertexID > ${i})`)} gl_Position.x = 1.0;`,
+  'built-in calls': (n) => `gl_Position.x = ${'sin('.repeat(n)}float(gl_VertexID)${')'.repeat(n)};`,
   'calls of prototypes': (n) =>
     `${lines(n / 2, (i) => `void f${i}();`)}\n${lines(n / 2, (i) => `void f${i}() { ${i < n / 2 ? `f${i + 1}()` : ''}; }`)} @`,
   '#if parentheses': (n) => `#if ${'('.repeat(n)}1${')'.repeat(n)}\n#endif @`,
@@ -29,8 +41,8 @@ const DEEP = {
 };
 
 test.each(Object.entries(DEEP))('%s nest up to the limit and no further', (_, make) => {
-  expect(checkShader('vertex', shaderFrom(make(SHADER_LIMITS.nesting - 10))).main.name).toBe('main');
-  expect(() => checkShader('vertex', shaderFrom(make(20_000)))).toThrow(/the limit of/);
+  expect(() => compile('vertex', shaderFrom(make(SHADER_LIMITS.nesting - 10)))).not.toThrow();
+  expect(() => compile('vertex', shaderFrom(make(20_000)))).toThrow(/the limit of/);
 });
 
 test.each([
@@ -43,11 +55,17 @@ test.each([
   ['structs that double', `struct S0 { int a; }; ${lines(30, (i) => `struct S${i} { S${i - 1} a, b; };`)}`],
   ['structs in structs', `struct S0 { int a; }; ${lines(100, (i) => `struct S${i} { S${i - 1} a; };`)}`],
   ['copies of a big constant', `const int a[] = int[](${'1,'.repeat(9999)}1); ${'a == a;'.repeat(1000)}`],
+  ['loops in loops', `int a; ${'while (a++ < gl_VertexID) '.repeat(33)} gl_Position.x++;`],
+  ['costly constants', lines(9, (i) => `const mat4 m${i} = ${'inverse('.repeat(200)}mat4(2)${')'.repeat(200)};`)],
+  [
+    'calls that double',
+    `void f0() { inverse(mat4(2)); } ${lines(40, (i) => `void f${i}() { f${i - 1}(); f${i - 1}(); }`)} @ f40();`,
+  ],
 ])('refuses %s', (_, text) => {
-  expect(() => checkShader('vertex', shaderFrom(text))).toThrow(/limit/);
+  expect(() => compile('vertex', shaderFrom(text))).toThrow(/limit/);
 });
 
-test('any mangled shader gives a tree or a ShaderError that points into it', () => {
+test('any mangled shader gives a program or a ShaderError that points into it', () => {
   const texts = [VALID.vertex, VALID.fragment, [...INVALID.vertex, ...INVALID.fragment].map(([text]) => text)];
   const split = (text) => shaderFrom(text).match(/\w+|\s+|./g);
   const words = [...new Set(texts.flat().flatMap(split)), '\\\n', '/*', '\n#', '\0', '__proto__', 'constructor'];
@@ -66,10 +84,12 @@ test('any mangled shader gives a tree or a ShaderError that points into it', () 
           edited.splice(header + (at % (parts.length - header)), removed, ...added);
         const source = edited.join('');
         try {
-          outcomes.add(checkShader(stage, source).main.name);
+          compile(stage, source);
+          outcomes.add('program');
         } catch (error) {
           if (!(error instanceof ShaderError)) throw error;
           outcomes.add(error.name);
+          if (error.stage !== stage) return;
           expect(source.split('\n')[error.line - 1]).toBe(error.sourceLine);
           expect(error.column).toBeLessThanOrEqual(error.sourceLine.length + 1);
         }
@@ -77,5 +97,5 @@ test('any mangled shader gives a tree or a ShaderError that points into it', () 
     ),
     { seed: 1, numRuns: 5000 },
   );
-  expect(outcomes).toEqual(new Set(['main', 'ShaderError']));
+  expect(outcomes).toEqual(new Set(['program', 'ShaderError']));
 });

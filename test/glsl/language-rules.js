@@ -32,6 +32,7 @@ export const VALID = {
     'int i; switch (i) { case 1: case 2 + 1: int a = 1; default: break; case 4: ; } switch (1u) {}',
     'int i; while (bool more = i < 3) i++; for (; bool more = i < 6; i++) continue; for (;;) break;',
     'layout(std140, row_major) uniform; uniform B { layout(column_major) mat2 m; uniform int n; } b[2]; @ b[1].m;',
+    'uniform int k; const int n = 2; @ float[n] a; float[a.length() + n] b; float c = float[](1., 2.)[k + 1];',
     '#define JOIN(a, b) a ## b\n#define N 1 @ int JOIN(x, N) = JOIN(1, 2); xN JOIN(+, =) 1;',
     '#define F(x) x\n#define G F @ int F = G(F(1));',
     '#if 0\n#nonsense $ "\n#if 1 / 0\n#else\n#endif\n#elif 1 || UNDEFINED\n#else\n#error\n#endif @',

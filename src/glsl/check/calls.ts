@@ -101,14 +101,16 @@ function checkBuiltinCall(context: Context, position: Token, args: Expression[])
     fail(position, `there is no built-in function ${call}`);
   }
   for (const i of builtin.outParameters) checkWrite(context, args[i]);
-  for (const i of builtin.constantParameters) checkTexelOffset(args[i], `argument ${i + 1} of ${name}()`);
+  for (const i of builtin.constantParameters) checkTexelOffset(context, args[i], `argument ${i + 1} of ${name}()`);
   const constant = builtin.foldable && args.every((arg) => arg.constant);
   return { kind: 'builtin', name, builtin, args, type: builtin.returnType, constant, position };
 }
 
-function checkTexelOffset(offset: Expression, role: string): void {
+function checkTexelOffset(context: Context, offset: Expression, role: string): void {
   const { least, most } = TEXEL_OFFSETS;
-  const outside = evaluateConstant(expectConstant(offset, role)).find((texels) => texels < least || texels > most);
+  const outside = evaluateConstant(context, expectConstant(offset, role)).find(
+    (texels) => texels < least || texels > most,
+  );
   if (outside !== undefined) fail(offset.position, `a texel offset must be from ${least} to ${most}, not ${outside}`);
 }
 

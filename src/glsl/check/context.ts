@@ -34,6 +34,7 @@ export class Context {
   /** Grows with each expression that may write to a variable. */
   sideEffects = 0;
   constantScalars = 0;
+  constantOperations = 0;
 
   constructor(stage: ShaderStage) {
     this.stage = stage;

@@ -17,7 +17,7 @@ export function checkExpression(context: Context, node: syntax.Expression): Expr
   context.descend(node.token);
   const expression = checkNode(context, node);
   context.depth--;
-  if (expression.constant) context.constantScalars += expression.type.size * (expression.kind === 'builtin' ? 16 : 1);
+  if (expression.constant) context.constantScalars += expression.type.size;
   if (context.constantScalars > SHADER_LIMITS.constantScalars) {
     fail(node.token, `constant expressions handle more than the limit of ${SHADER_LIMITS.constantScalars} scalars`);
   }
@@ -99,7 +99,7 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
       return { kind: 'conditional', condition, whenTrue, whenFalse, type, constant, position };
     }
     case 'index':
-      return checkIndex(position, checkExpression(context, node.base), checkExpression(context, node.index));
+      return checkIndex(context, position, checkExpression(context, node.base), checkExpression(context, node.index));
     case 'member':
       return checkMember(position, checkExpression(context, node.base));
     case 'length':
@@ -167,7 +167,7 @@ function checkAssignment(context: Context, position: Token, target: Expression, 
   return { kind: 'assign', operator, target, value, type, constant: false, position };
 }
 
-function checkIndex(position: Token, base: Expression, index: Expression): Expression {
+function checkIndex(context: Context, position: Token, base: Expression, index: Expression): Expression {
   const [type, length] = elementsOf(base.type) ?? fail(position, `${base.type.name} cannot be indexed`);
   expectInteger(index, 'an index');
   if (containsSampler(type)) expectConstant(index, 'an index into samplers');
@@ -181,7 +181,7 @@ function checkIndex(position: Token, base: Expression, index: Expression): Expre
     expectConstant(index, 'an index into fragment outputs');
   }
   if (!index.constant) return { kind: 'index', base, index, type, constant: false, position };
-  const [value] = evaluateConstant(index);
+  const [value] = evaluateConstant(context, index);
   if (value < 0 || value >= length)
     fail(index.position, `the index ${value} is outside ${base.type.name}, which has 0 to ${length - 1}`);
   return {

@@ -79,7 +79,7 @@ export function withDimension(context: Context, type: Type, array?: syntax.Array
     );
   }
   const size = expectConstant(expectInteger(checkExpression(context, array.size), 'an array size'), 'an array size');
-  return makeArray(type, evaluateConstant(size)[0], size.position);
+  return makeArray(type, evaluateConstant(context, size)[0], size.position);
 }
 
 /** The type whose default precision this one follows. Booleans, structs and void have no precision. */

@@ -111,7 +111,7 @@ function checkSwitch(context: Context, node: syntax.Switch): Statement {
 
 function checkLabel(context: Context, node: syntax.Expression, selector: Expression): number {
   const label = expectType(checkExpression(context, node), selector.type, 'a case of this switch');
-  return evaluateConstant(expectConstant(label, 'a case'))[0];
+  return evaluateConstant(context, expectConstant(label, 'a case'))[0];
 }
 
 function checkReturn(context: Context, position: Token, node?: syntax.Expression): Statement {

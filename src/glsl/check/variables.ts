@@ -49,7 +49,7 @@ export function checkVariables(context: Context, node: syntax.Variables): Statem
       if (qualifiers.storage) fail(name, `"${storage}" variables cannot have an initializer`);
       expectType(initializer, type, role);
       if (storage !== 'local') expectConstant(initializer, role);
-      if (storage === 'const') variable.value = evaluateConstant(initializer);
+      if (storage === 'const') variable.value = evaluateConstant(context, initializer);
     } else if (storage === 'const') {
       fail(name, `the constant "${name.text}" needs an initializer`);
     }

@@ -21,6 +21,8 @@ export class Builder {
   readonly variables: ScalarType[];
   readonly arrays: ArrayInfo[];
   valueCount = 0;
+  /** Arithmetic asked for so far, including what was folded or found in scope. */
+  operations = 0;
   /** The list being written. */
   statements: Statement[] = [];
   private readonly constants = {
@@ -63,6 +65,7 @@ export class Builder {
   }
 
   op(op: ArithmeticOp, ...args: Value[]): Value {
+    this.operations++;
     const type = resultType(op) ?? (args[1].type as ScalarType);
     if (args.every(isConstant)) {
       return this.constant(type, fold(op, args[0].immediate, args[1]?.immediate, args[2]?.immediate));

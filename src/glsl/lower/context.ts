@@ -1,6 +1,7 @@
 import { Maths } from '../builtins/maths.js';
 import type { Statement, Variable } from '../check/tree.js';
 import { Builder, isConstant } from '../ir/builder.js';
+import type { TraceSite } from '../ir/program.js';
 import type { Value } from '../ir/types.js';
 import { fail, type Position, START } from '../source.js';
 import type { Type } from '../types.js';
@@ -12,8 +13,12 @@ import { type Survey, survey } from './survey.js';
 /** Inlining can make a short shader exponentially long, so a stage past one of these is refused. */
 export const LOWERING_LIMITS = {
   instructions: 200_000,
-  /** Work of any kind, whether or not it leaves an instruction. */
+  /** Arithmetic on scalars, including what folds away. */
+  operations: 1_000_000,
+  /** Other work, whether or not it leaves an instruction. */
   steps: 4_000_000,
+  /** Loops inside one another. The passes go over a loop's body again for each loop around it. */
+  loopDepth: 32,
   /** Scalars in all the variables that need an IR array. */
   arrayComponents: 16_384,
 } as const;
@@ -31,18 +36,22 @@ export class Context {
   readonly keptLoops = new Set<Statement>();
   /** How many statements and expressions enclose the current one. The checker has bounded it, through calls too. */
   depth = 0;
+  /** Only in a traced build. */
+  readonly traceSites: TraceSite[] | undefined;
   private position: Position = START;
   private steps = 0;
   private arrayComponents = 0;
   private readonly usage: Survey;
 
-  constructor(code: Statement[]) {
+  constructor(code: Statement[], traceSites?: TraceSite[]) {
+    this.traceSites = traceSites;
     this.usage = survey(code);
   }
 
   spend(steps: number): void {
     this.steps += steps;
     if (this.steps > LOWERING_LIMITS.steps) this.refuse('steps', 'compile steps');
+    if (this.build.operations > LOWERING_LIMITS.operations) this.refuse('operations', 'operations');
     if (this.build.valueCount > LOWERING_LIMITS.instructions) this.refuse('instructions', 'instructions');
   }
 
@@ -50,6 +59,7 @@ export class Context {
   enter(position: Position): void {
     this.position = position;
     this.depth++;
+    if (this.flow.loopDepth > LOWERING_LIMITS.loopDepth) this.refuse('loopDepth', 'nested loops');
     this.spend(4);
   }
 
