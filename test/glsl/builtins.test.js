@@ -64,7 +64,31 @@ const CONSTANTS = [
   ['unpackSnorm2x16(0x7fff8000u), unpackUnorm2x16(0xffff0000u)', [-1, 1, 0, 1]],
 ];
 
+/** What docs/shaders.md promises where GLSL promises nothing. The compiler cannot know that `zero` is 0. */
+const CORNERS = [
+  ['max(zero / zero, 0.5)', 0.5],
+  ['min(0.5, zero / zero)', 0.5],
+  ['max(0.5, 0.0 / 0.0)', 0.5],
+  ['clamp(sqrt(zero - 1.0), 0.25, 1.0)', 0.25],
+  ['(1.0 / zero) * 0.0', 0],
+  ['pow(zero, zero)', 1],
+  ['pow(zero - 2.0, 3.0)', -8],
+  ['pow(zero - 2.0, zero + 3.0)', 0],
+  ['tanh(-1.0 / zero)', -1],
+  ['exp(zero + 100.0)', Number.POSITIVE_INFINITY],
+  ['exp(-1.0 / zero)', 0],
+  ['acos(zero + 1.1)', 0],
+  ['atan(zero, zero)', 0],
+  ['float(7 / int(zero))', 0],
+  ['float(uint(zero - 1.0))', 0],
+];
+
 describe.each(BACKENDS)('on %s', (backend) => {
+  test.each(CORNERS)('%s is %d', async (expression, wanted) => {
+    const source = `uniform float zero; uint result(int lane) { return floatBitsToUint(${expression}); }`;
+    expect(new Float32Array(await runLanes(backend, source, 1))[0]).toBe(wanted);
+  });
+
   test.each(CURVES)('%s from %d to %d', async (expression, low, high, definition) => {
     const inputs = spread(low, high);
     const source = `

@@ -29,8 +29,9 @@ const TEMPLATES: Record<Exclude<ArithmeticOp, 'dFdx' | 'dFdy'>, Template> = {
   sub: infix('-'),
   mul: infix('*'),
   div: infix('/'),
-  min: call2('min'),
-  max: call2('max'),
+  // A constant comes second, and these let it win over NaN, which Math's do not.
+  min: call2('lesser'),
+  max: call2('greater'),
   neg: (a) => `(-${a})`,
   abs: call1('abs'),
   sqrt: call1('sqrt'),
@@ -92,6 +93,7 @@ const TEMPLATES: Record<Exclude<ArithmeticOp, 'dFdx' | 'dFdy'>, Template> = {
 /** What the templates call. `roughLog2` picks mipmap levels: it is exact at powers of two, and within 0.001 between. */
 export const ARITHMETIC_PRELUDE = `
 const { abs, ceil, cos, exp, floor, fround, imul, log2, max, min, round, sin, sqrt, trunc } = Math;
+const lesser = (a, b) => (a < b ? a : b), greater = (a, b) => (a > b ? a : b);
 const roundToEven = (x) => (abs(x % 1) === 0.5 ? 2 * round(x / 2) : round(x));
 const asBits = new Int32Array(1), asFloat = new Float32Array(asBits.buffer);
 const roughLog2 = (x) => {
