@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
+import { measureCompiling, printCompiling } from './compile/index.js';
 import { describeMachine } from './machine.js';
 import { parseOptions } from './options.js';
 import { canPin } from './renderers/harness.js';
@@ -71,11 +72,17 @@ for (const { name, title } of options.renderers) if (leftOut[name]) say(`${title
 if (out) mkdirSync(out, { recursive: true });
 
 const runs = [];
-for (const threads of options.threads) runs.push(await measureAll(threads));
+if (options.workloads.length > 0) {
+  for (const threads of options.threads) runs.push(await measureAll(threads));
+  say(renderers.map(({ name, title }) => `\n${title}: ${versions[name]}`).join(''));
+}
 
-say(renderers.map(({ name, title }) => `\n${title}: ${versions[name]}`).join(''));
+const backends = renderers.filter(({ isRastra }) => isRastra);
+const compile = options.compile && backends.length > 0 ? await measureCompiling(backends, frames) : undefined;
+if (compile && !options.json) printCompiling(backends, compile);
+
 if (options.json) {
   // JSON has no infinity, which is the PSNR of equal pictures.
   const finite = (_, value) => (value === Infinity ? 'Infinity' : value);
-  console.log(JSON.stringify({ machine, frames, seed, versions, leftOut, runs }, finite, 2));
+  console.log(JSON.stringify({ machine, frames, seed, versions, leftOut, runs, compile }, finite, 2));
 }

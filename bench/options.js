@@ -19,7 +19,12 @@ export function parseOptions() {
   const rendererNames = renderers.map(({ name }) => name);
   const command = new Command('npm run bench --')
     .description('Times rastra beside llvmpipe and SwiftShader, and compares their pictures.')
-    .addArgument(new Argument('[workload...]', 'all, if none is named').choices(workloadNames))
+    .addArgument(
+      new Argument('[workload...]', 'all, if none is named; "compile" times createProgram').choices([
+        ...workloadNames,
+        'compile',
+      ]),
+    )
     .option('--renderers <list>', 'separated by commas', listOf(rendererNames), rendererNames)
     .option('--threads <list>', '1, all, or 1,all for a table of each', listOf(['1', 'all']), ['1'])
     .option('--frames <count>', 'timed frames per workload', integerFrom(1), 15)
@@ -30,7 +35,8 @@ export function parseOptions() {
   const options = command.opts();
   return {
     ...options,
-    workloads: command.args.length > 0 ? command.args : workloadNames,
+    workloads: command.args.length > 0 ? command.args.filter((name) => name !== 'compile') : workloadNames,
+    compile: command.args.length === 0 || command.args.includes('compile'),
     renderers: renderers.filter(({ name }) => options.renderers.includes(name)),
     threads: options.threads.map((mode) => (mode === '1' ? 1 : mode)),
   };

@@ -23,6 +23,12 @@ describe('the benchmark', () => {
     expect(stdout).toMatch(/^\| fill +\| +[\d.]+ \| +[\d.]+ \|$/m);
   });
 
+  it('times the compiling of both shader pairs', () => {
+    const { stdout, stderr } = bench(['compile', '--renderers', 'wasm', '--frames', '1']);
+    expect(stderr).toBe('');
+    expect(stdout.match(/^\| (small|three\.js) (first|warm) +\| +[\d.]+ \|$/gm)).toHaveLength(4);
+  });
+
   it.each([[['nothing']], [['--frames', '0']], [['--renderers', 'gpu']], [['--threads', '3']]])(
     'refuses %j',
     (args) => {
