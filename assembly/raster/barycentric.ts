@@ -56,7 +56,9 @@ export function weigh(
   const aShare = f32x4.mul(areaTowards(bX, bY, cX, cY, x, y), aInverseW);
   const bShare = f32x4.mul(areaTowards(aX, aY, cX, cY, x, y), f32x4.neg(bInverseW));
   const cShare = f32x4.mul(areaTowards(aX, aY, bX, bY, x, y), cInverseW);
-  const scale = f32x4.div(floats(1), sum3(aShare, bShare, cShare));
+  const total = sum3(aShare, bShare, cShare);
+  // Rounding can swallow the whole area of a long sliver. It then takes vertex a's values, rather than NaN.
+  const scale = v128.and(f32x4.div(floats(1), total), f32x4.ne(total, floats(0)));
   const b = f32x4.mul(bShare, scale);
   const c = f32x4.mul(cShare, scale);
   weights.b = b;
