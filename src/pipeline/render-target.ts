@@ -43,6 +43,8 @@ export class RenderTarget extends Handle {
   /** @internal */
   constructor(holdings: Holdings, options: RenderTargetOptions) {
     super(holdings);
+    refuseFormat(options);
+    refuseFormat(options?.color);
     checkOptions('createRenderTarget', options, OPTIONS);
     const { width, height, samples = 1, cube = false, color = {}, depth = {} } = options;
     checkOptions('color', color, TEXTURE_OPTIONS);
@@ -152,6 +154,15 @@ export class RenderTarget extends Handle {
     }
     return image;
   }
+}
+
+/** "Unknown option" would leave the reader looking for the right name. */
+function refuseFormat(options: unknown): void {
+  const format = (options as { format?: unknown } | undefined)?.format;
+  if (format === undefined) return;
+  throw new ArgumentError(
+    `a render target takes no format (got ${show(format)}): its colour is always rgba8, and only createTexture makes sRGB and float textures`,
+  );
 }
 
 const ALL_FACES = 0b111111;
