@@ -1,8 +1,6 @@
 import type { WordBuffer } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { CHUNK_WORDS, chunk, type WordType } from './chunk.js';
-import type { Holdings } from './device.js';
 import {
   checkOptions,
   flag,
@@ -14,7 +12,9 @@ import {
   show,
   typedArrayName,
   withinLimit,
-} from './validate.js';
+} from '../core/validate.js';
+import { CHUNK_WORDS, chunk, type WordType } from './chunk.js';
+import type { Holdings } from './device.js';
 
 export interface AttributeOptions {
   data: NumberArray;

@@ -1,9 +1,9 @@
 import type { Rect } from '../core/backend.js';
 import type { Color } from '../core/image.js';
+import { checkOptions, invalid, isFraction, rgba } from '../core/validate.js';
 import type { Device } from './device.js';
 import type { Destination, Drawer } from './draw.js';
 import { Program } from './program.js';
-import { checkOptions, invalid, isFraction, rgba } from './validate.js';
 
 export interface ClearOptions extends Destination {
   /** Default opaque black. False keeps the colours. */

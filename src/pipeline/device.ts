@@ -3,9 +3,9 @@
 import type { Backend, Resource } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import { invalid } from '../core/validate.js';
 import type { ShaderFunctions } from './functions/types.js';
 import type { Observer } from './observer.js';
-import { invalid } from './validate.js';
 
 /** A back end, and the compiler for its kind of code. */
 export interface Toolchain {

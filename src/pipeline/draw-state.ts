@@ -2,8 +2,8 @@
 
 import type { Blend, Comparison, DrawCall, Rect } from '../core/backend.js';
 import { LIMITS } from '../core/limits.js';
+import { amount, checkOptions, finite, flag, integer, invalid, isList, oneOf, withinLimit } from '../core/validate.js';
 import { COMPARISONS } from './sampling.js';
-import { amount, checkOptions, finite, flag, integer, invalid, isList, oneOf, withinLimit } from './validate.js';
 
 export interface DrawState {
   /** Where clip space lands, in pixels from the top left. Default the whole target. */

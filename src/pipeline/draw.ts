@@ -2,6 +2,7 @@ import type { DrawCall } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
+import { amount, checkOptions, invalid, oneOf, rgba, withinLimit } from '../core/validate.js';
 import type { Device } from './device.js';
 import { applyState, DEPTH_UNIT, type DrawState, STATE_OPTIONS } from './draw-state.js';
 import { Geometry } from './geometry.js';
@@ -9,7 +10,6 @@ import { Program } from './program.js';
 import { RenderTarget } from './render-target.js';
 import { MODES, type Mode, TOPOLOGIES, type Topology } from './topology.js';
 import type { Uniforms } from './uniforms.js';
-import { amount, checkOptions, invalid, oneOf, rgba, withinLimit } from './validate.js';
 
 /** Where a draw or a clear goes. */
 export interface Destination {

@@ -1,6 +1,6 @@
 // The edges of a wireframe. Each knows the triangles on both sides of it, so it is drawn once, and only if one is not culled.
 
-import { allocate } from './validate.js';
+import { allocate } from '../core/validate.js';
 
 /** An edge's words: see `DrawCall.primitive`. */
 export const EDGE_WORDS = 4;

@@ -1,11 +1,11 @@
 import type { DrawCall, WordBuffer } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import { allocate, integer, type NumberArray, numberArray, withinLimit } from '../core/validate.js';
 import { CHUNK_WORDS, chunk } from './chunk.js';
 import type { Holdings } from './device.js';
 import { EDGE_WORDS, findEdges } from './edges.js';
 import type { Topology } from './topology.js';
-import { allocate, integer, type NumberArray, numberArray, withinLimit } from './validate.js';
 
 /** What had to be worked out to draw a range of elements in one topology. */
 interface Range {

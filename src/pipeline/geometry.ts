@@ -1,10 +1,10 @@
 import type { AttributeSource } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { AttributeInfo, ProgramInterface } from '../core/program.js';
+import { checkObject, checkOptions, type NumberArray, show, showNames, unknownName } from '../core/validate.js';
 import { Attribute, type AttributeOptions } from './attribute.js';
 import { Handle, type Holdings } from './device.js';
 import { Elements } from './elements.js';
-import { checkObject, checkOptions, type NumberArray, show, showNames, unknownName } from './validate.js';
 
 export interface GeometryOptions {
   /** By the names that vertex shaders give them. */

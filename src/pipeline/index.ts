@@ -1,3 +1,4 @@
+export type { NumberArray } from '../core/validate.js';
 export type { AttributeOptions } from './attribute.js';
 export type { ClearOptions } from './clear.js';
 export type { Destination, DrawOptions } from './draw.js';
@@ -20,4 +21,3 @@ export type { Filter, SamplingOptions } from './sampling.js';
 export type { Texels, Texture, TextureOptions, TextureUpdate } from './texture.js';
 export type { Mode } from './topology.js';
 export type { Uniforms, UniformValue } from './uniforms.js';
-export type { NumberArray } from './validate.js';

@@ -1,10 +1,10 @@
 import type { Resource } from '../core/backend.js';
 import type { Color } from '../core/image.js';
 import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import { checkOptions, invalid } from '../core/validate.js';
 import { Handle, type Holdings } from './device.js';
 import { areFunctions, type ShaderFunctions } from './functions/types.js';
 import { UniformBinder } from './uniforms.js';
-import { checkOptions, invalid } from './validate.js';
 
 const STAGES = new Set(['vertex', 'fragment'] as const);
 

@@ -2,6 +2,7 @@ import type { Counters } from '../core/backend.js';
 import type { Image } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import type { ShaderSources } from '../core/program.js';
+import { amount, checkOptions, extent, invalid, oneOf } from '../core/validate.js';
 import { type Canvas, presentPixels } from '../platform/canvas.js';
 import { Clearer, type ClearOptions } from './clear.js';
 import { Device } from './device.js';
@@ -11,7 +12,6 @@ import { Geometry, type GeometryOptions } from './geometry.js';
 import { Program } from './program.js';
 import { type DepthImage, RenderTarget, type RenderTargetOptions } from './render-target.js';
 import { DataTexture, type Texture, type TextureOptions } from './texture.js';
-import { amount, checkOptions, extent, invalid, oneOf } from './validate.js';
 import { createWasmToolchain } from './wasm-toolchain.js';
 
 export type BackendName = 'wasm' | 'js';

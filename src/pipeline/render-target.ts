@@ -1,10 +1,19 @@
 import type { BackendTexture, Target, TextureDescriptor } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
+import {
+  allocate,
+  checkObject,
+  checkOptions,
+  integer,
+  invalid,
+  oneOf,
+  show,
+  typedArrayName,
+} from '../core/validate.js';
 import { Handle, type Holdings } from './device.js';
 import { describeTexture, SAMPLING_OPTIONS, type SamplingOptions } from './sampling.js';
 import { checkShape, Texture } from './texture.js';
-import { allocate, checkObject, checkOptions, integer, invalid, oneOf, show, typedArrayName } from './validate.js';
 
 export interface RenderTargetOptions {
   width: number;

@@ -1,5 +1,5 @@
 import type { Comparison, TexelFilter, TextureDescriptor, Wrap } from '../core/backend.js';
-import { oneOf } from './validate.js';
+import { oneOf } from '../core/validate.js';
 
 export type Filter = keyof typeof FILTERS;
 

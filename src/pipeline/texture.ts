@@ -1,8 +1,8 @@
 import type { BackendTexture, Rect, TextureDescriptor, TextureFormat } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
+import { checkOptions, extent, flag, integer, invalid, oneOf, typedArrayName } from '../core/validate.js';
 import { Handle, type Holdings } from './device.js';
 import { describeTexture, SAMPLING_OPTIONS, type SamplingOptions, type TextureShape } from './sampling.js';
-import { checkOptions, extent, flag, integer, invalid, oneOf, typedArrayName } from './validate.js';
 
 /** Tightly packed rows, from t = 0: bytes for `rgba8` and `srgba8`, floats for `rgba32f` and `depth`. */
 export type Texels = Uint8Array | Uint8ClampedArray | Float32Array;

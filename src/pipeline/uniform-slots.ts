@@ -3,9 +3,9 @@
 import type { BackendTexture } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
 import type { BlockInfo, SamplerInfo, Shape } from '../core/program.js';
+import { invalid, isList, show, unknownName } from '../core/validate.js';
 import type { Device } from './device.js';
 import { Texture } from './texture.js';
-import { invalid, isList, show, unknownName } from './validate.js';
 
 /** What a draw hands to the back end. */
 export interface UniformStore {

@@ -1,9 +1,9 @@
 import { ArgumentError } from '../core/errors.js';
 import type { ProgramInterface, SamplerInfo } from '../core/program.js';
+import { checkObject, unknownName } from '../core/validate.js';
 import type { Device } from './device.js';
 import type { Texture } from './texture.js';
 import { GroupSlot, NumberSlot, SamplerSlot, type Slot, type UniformStore } from './uniform-slots.js';
-import { checkObject, unknownName } from './validate.js';
 
 /** Numbers, flat or an array for each element; a texture; an object for a struct; std140 bytes for a block. */
 export type UniformValue =

@@ -3,7 +3,7 @@
 import type { JsShaderCode } from '../../core/js-shader.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ProgramInterface, SamplerType, Shape, VaryingLayout } from '../../core/program.js';
-import { checkObject, checkOptions, flag, invalid, oneOf, show, withinLimit } from '../validate.js';
+import { checkObject, checkOptions, flag, invalid, oneOf, show, withinLimit } from '../../core/validate.js';
 import { fragmentStage, type Varying, vertexStage } from './stages.js';
 import type { ShaderFunctions } from './types.js';
 

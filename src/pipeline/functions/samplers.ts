@@ -3,7 +3,7 @@
 import { type Direction, faceToward, projectOnFace } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import type { SamplerInfo } from '../../core/program.js';
-import { invalid, isList } from '../validate.js';
+import { invalid, isList } from '../../core/validate.js';
 import type { CubeSampler, Sampler2D, ShadowSampler } from './types.js';
 
 type Point = readonly number[];

@@ -10,7 +10,7 @@ import {
   WEIGHTS,
 } from '../../core/js-shader.js';
 import type { ProgramInterface, Shape } from '../../core/program.js';
-import { checkObject, checkOptions, invalid, isList, show } from '../validate.js';
+import { checkObject, checkOptions, invalid, isList, show } from '../../core/validate.js';
 import { type SlopesOf, wrapSampler } from './samplers.js';
 import type { FragmentInputs, FragmentResult, ShaderFunctions, VertexInputs } from './types.js';
 
