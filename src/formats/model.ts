@@ -9,10 +9,15 @@ import type { Image } from '../core/image.js';
 
 export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
+/** A rotation of unit length: x, y, z, w. */
+export type Quaternion = readonly [number, number, number, number];
 
 export interface Model {
-  /** The roots of the node tree. Together they hold at least one primitive. */
+  /** The roots of the node tree, for the scene that is shown. Together they hold at least one primitive. */
   nodes: ModelNode[];
+  /** The names of the file's scenes. Only one is read: see `ParseOptions.scene`. */
+  scenes?: string[];
+  animations?: ModelAnimation[];
   /**
    * The point, in the file's own coordinates, that became (0, 0, 0). Far-off models are moved before their coordinates
    * are rounded to 32 bits; for all others it is zero. Subtract it from a camera placed in the file's coordinates.
@@ -22,12 +27,69 @@ export interface Model {
   warnings: string[];
 }
 
+/** A node has one parent at most. The tree may be too deep to walk by recursion. */
 export interface ModelNode {
   name: string;
-  /** To the parent's coordinates: 16 numbers, column-major. Without one, the identity. */
+  /** To the parent's coordinates: 16 numbers, column-major. Without one: scale, then rotation, then translation. */
   matrix?: readonly number[];
+  translation?: Vec3;
+  rotation?: Quaternion;
+  scale?: Vec3;
   mesh?: ModelMesh;
+  /** One for each morph target of the mesh: the node's own, or else the mesh's, or else zeros. */
+  weights?: readonly number[];
+  /** Places the primitives that have `influences`; the node's own transform does not apply to those. */
+  skin?: ModelSkin;
+  /** The mesh is drawn once for each 16 numbers: a column-major matrix, to the node's coordinates. */
+  instances?: Float32Array;
+  camera?: ModelCamera;
+  light?: ModelLight;
   children: ModelNode[];
+}
+
+export interface ModelSkin {
+  /** Each is in the model's tree. */
+  joints: ModelNode[];
+  /** Sixteen numbers a joint, column-major. */
+  inverseBindMatrices: Float32Array;
+}
+
+/** It looks along its node's -z, with +y up. */
+export type ModelCamera = { name: string /** Its place among the file's cameras. */; index: number; near: number } & (
+  | { type: 'perspective' /** Vertical, in radians. */; yfov: number; aspectRatio?: number; far?: number }
+  | { type: 'orthographic' /** Half the view's width and height. */; xmag: number; ymag: number; far: number }
+);
+
+/** It shines along its node's -z. */
+export interface ModelLight {
+  name: string;
+  type: 'directional' | 'point' | 'spot';
+  color: Vec3;
+  /** In lux for a directional light, otherwise in candela. */
+  intensity: number;
+  /** Where the light ends. Without one, it never does. */
+  range?: number;
+  /** For a spot: radians from its axis. */
+  innerConeAngle: number;
+  outerConeAngle: number;
+}
+
+export interface ModelAnimation {
+  name: string;
+  /** The time of its last key, in seconds. */
+  duration: number;
+  channels: ModelChannel[];
+}
+
+export interface ModelChannel {
+  /** It is in the model's tree, and has no `matrix` unless the path is `weights`. */
+  node: ModelNode;
+  path: 'translation' | 'rotation' | 'scale' | 'weights';
+  interpolation: 'step' | 'linear' | 'cubic';
+  /** Seconds. There is at least one, and they never decrease. */
+  times: Float32Array;
+  /** A value a key: 3 or 4 numbers, or one a morph target. For `cubic`: in-tangent, value and out-tangent a key. */
+  values: Float32Array;
 }
 
 export interface ModelMesh {
@@ -35,25 +97,42 @@ export interface ModelMesh {
   primitives: ModelPrimitive[];
 }
 
-/** Separate points, lines or triangles of one material. It has at least one, and uses all its vertices. */
+/**
+ * Separate points, lines or triangles of one material. It has at least one. A vertex that no element uses lies within
+ * the bounds of those that are used.
+ */
 export interface ModelPrimitive {
   mode: Primitive;
   /** Three numbers a vertex. */
   positions: Float32Array;
   /** Three a vertex, of unit length. Without them, triangles are shaded flat, and points and lines unlit. */
   normals?: Float32Array;
+  /** Four a vertex: along +u, then the sign by which normal × tangent gives the bitangent. Only beside normals. */
+  tangents?: Float32Array;
   /** Two a vertex. Without them, the material's textures do not apply. */
   uvs?: Float32Array;
+  /** For textures whose `uvSet` is 1. Of a file's sets, those that the material reads become `uvs` and these. */
+  uvs1?: Float32Array;
   /** Four a vertex: linear RGB and alpha, which multiply the material's. */
   colors?: Float32Array;
   /** Without them, element n is vertex n. */
   indices?: Uint32Array;
   /** Without one, the file names none: use a default, white if there are vertex colours. */
   material?: ModelMaterial;
+  /** Each set has four joints and four weights a vertex. Over all sets, a vertex's weights add up to 1. */
+  influences?: { joints: Uint16Array; weights: Float32Array }[];
+  /** As many as the node has `weights`. */
+  targets?: ModelMorphTarget[];
 }
 
+/** What is added, times the target's weight, to the attribute of the same name. Tangents have three numbers here. */
+export type ModelMorphTarget = Pick<
+  Partial<ModelPrimitive>,
+  'positions' | 'normals' | 'tangents' | 'uvs' | 'uvs1' | 'colors'
+>;
+
 /** Told apart by `shading`. */
-export type ModelMaterial = BlinnPhongMaterial;
+export type ModelMaterial = BlinnPhongMaterial | MetallicRoughnessMaterial | SpecularGlossinessMaterial;
 
 /** What materials of every kind have. Each map multiplies the factor of the same name. */
 export interface MaterialBase {
@@ -69,6 +148,7 @@ export interface MaterialBase {
   alphaMode: 'opaque' | 'mask' | 'blend' | 'auto';
   /** For `mask`: less opaque fragments are dropped. */
   alphaCutoff: number;
+  /** Its strength is multiplied in, so it may exceed 1. */
   emissive: Vec3;
   /** sRGB. If it fails to decode, the material should not glow. */
   emissiveMap?: ModelTexture;
@@ -92,12 +172,52 @@ export interface BlinnPhongMaterial extends MaterialBase {
   shininess: number;
 }
 
+export interface PhysicalMaterialBase extends MaterialBase {
+  /** Its red channel, linear. It dims indirect light by `1 + occlusionStrength × (red - 1)`. */
+  occlusionMap?: ModelTexture;
+  occlusionStrength: number;
+}
+
+export interface MetallicRoughnessMaterial extends PhysicalMaterialBase {
+  shading: 'metallic-roughness';
+  metallic: number;
+  roughness: number;
+  /** Linear: roughness in green, metallic in blue. */
+  metallicRoughnessMap?: ModelTexture;
+  /** The index of refraction, 1.5 by default. Head-on, a non-metal reflects ((ior - 1) / (ior + 1))². */
+  ior: number;
+  /** Scales a non-metal's reflection at every angle. */
+  specularIntensity: number;
+  /** Tints a non-metal's head-on reflection. */
+  specularColor: Vec3;
+}
+
+/** Its `color` is the diffuse colour. */
+export interface SpecularGlossinessMaterial extends PhysicalMaterialBase {
+  shading: 'specular-glossiness';
+  specular: Vec3;
+  glossiness: number;
+  /** sRGB specular colour, with linear glossiness in alpha. */
+  specularGlossinessMap?: ModelTexture;
+}
+
 export interface ModelTexture {
   image: ModelImage;
   wrapS: Wrap;
   wrapT: Wrap;
-  /** Sample at `uv × scale + offset`. Without one, at `uv`. */
-  transform?: { scale: Vec2; offset: Vec2 };
+  /** Without one, linear. */
+  magFilter?: 'nearest' | 'linear';
+  /** Without one, linear. */
+  minFilter?: 'nearest' | 'linear';
+  /** Between mipmap levels. Without one, linear. */
+  mipmapFilter?: 'none' | 'nearest' | 'linear';
+  /** 1 for the primitive's `uvs1`. Otherwise its `uvs`. */
+  uvSet?: 0 | 1;
+  /**
+   * With (s, t) = `uv × scale`, sample at (s cos r + t sin r, t cos r - s sin r) + `offset`, where r is the rotation in
+   * radians. Without a transform, at `uv`.
+   */
+  transform?: { scale: Vec2; offset: Vec2; rotation?: number };
 }
 
 /** Textures that show the same picture share one of these, so it can be the key of a cache. */
