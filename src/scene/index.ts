@@ -1,5 +1,6 @@
 export { decodeImage, encodePng } from '../formats/index.js';
 export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
+export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
 export { type Bounds, boundsOf, type FrameOptions, frameCamera } from './framing.js';
 export {
   AmbientLight,
@@ -12,8 +13,15 @@ export {
 } from './light.js';
 export { type LoadedModel, type LoadOptions, loadModel } from './load.js';
 export { Material, type TextureMap } from './materials/material.js';
+export {
+  PbrMaterial,
+  type PbrOptions,
+  SpecularGlossinessMaterial,
+  type SpecularGlossinessOptions,
+} from './materials/pbr.js';
 export { PhongMaterial, type PhongOptions } from './materials/phong.js';
 export type { Matrix, Quaternion, Vec2, Vec3 } from './math.js';
 export { Mesh, type Shape } from './mesh/mesh.js';
 export { type NodeOptions, SceneNode } from './node.js';
-export { type RenderOptions, SceneRenderer } from './render/renderer.js';
+export type { RenderOptions } from './render/options.js';
+export { SceneRenderer } from './render/renderer.js';

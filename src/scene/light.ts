@@ -4,18 +4,22 @@ import { type NodeOptions, SceneNode } from './node.js';
 export interface LightOptions extends NodeOptions {
   color?: Vec3;
   intensity?: number;
+  castShadow?: boolean;
 }
 
 export abstract class Light extends SceneNode {
   /** Linear RGB. */
   color: Vec3;
-  /** At 1, a matte surface that faces the light shows its own colour. */
+  /** At 1, a matte surface that faces the light shows its own colour. One unit is π lux, or π candela. */
   intensity: number;
+  /** Whether it casts shadows in a frame that has them. */
+  castShadow: boolean;
 
   constructor(options: LightOptions = {}) {
     super(options);
     this.color = options.color ?? [1, 1, 1];
     this.intensity = options.intensity ?? 1;
+    this.castShadow = options.castShadow ?? true;
   }
 }
 
@@ -26,7 +30,15 @@ export class AmbientLight extends Light {}
 export class DirectionalLight extends Light {}
 
 /** Shines from its position, with its intensity at a distance of 1, and fades with the square of the distance. */
-export class PointLight extends Light {}
+export class PointLight extends Light {
+  /** The distance at which it has faded to nothing. */
+  range: number;
+
+  constructor(options: LightOptions & { range?: number } = {}) {
+    super(options);
+    this.range = options.range ?? Infinity;
+  }
+}
 
 /** A point light that shines in a cone around its -z axis. */
 export class SpotLight extends PointLight {
@@ -34,7 +46,7 @@ export class SpotLight extends PointLight {
   innerAngle: number;
   outerAngle: number;
 
-  constructor(options: LightOptions & { innerAngle?: number; outerAngle?: number } = {}) {
+  constructor(options: LightOptions & { range?: number; innerAngle?: number; outerAngle?: number } = {}) {
     super(options);
     this.innerAngle = options.innerAngle ?? 0;
     this.outerAngle = options.outerAngle ?? 45;
@@ -46,6 +58,8 @@ export function createLightRig(): SceneNode {
   return new SceneNode({ name: 'light rig' }).add(
     new AmbientLight({ name: 'ambient', intensity: 0.15 }),
     new DirectionalLight({ name: 'key', intensity: 0.9, position: [-0.45, 0.58, 0.68] }).lookAt([0, 0, 0]),
-    new DirectionalLight({ name: 'fill', intensity: 0.26, position: [0.8, -0.15, 0.55] }).lookAt([0, 0, 0]),
+    new DirectionalLight({ name: 'fill', intensity: 0.26, castShadow: false, position: [0.8, -0.15, 0.55] }).lookAt([
+      0, 0, 0,
+    ]),
   );
 }

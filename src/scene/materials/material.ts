@@ -11,8 +11,14 @@ export interface TextureMap {
   /** By default `repeat`. */
   wrapS?: Wrap;
   wrapT?: Wrap;
-  /** The image is sampled at `uv × scale + offset`. */
-  transform?: { scale: Vec2; offset: Vec2 };
+  /** Each overrides its part of `filter`, as in `createTexture`. */
+  magFilter?: 'nearest' | 'linear';
+  minFilter?: 'nearest' | 'linear';
+  mipFilter?: 'none' | 'nearest' | 'linear';
+  /** 0, the default, for a shape's `uvs`, and 1 for its `uvs1`. */
+  uvSet?: number;
+  /** The coordinates are scaled, then turned by `rotation` degrees as in KHR_texture_transform, then offset. */
+  transform?: { scale?: Vec2; offset?: Vec2; rotation?: number };
 }
 
 /** Each is a macro of the shaders. `false` leaves it undefined. */
@@ -64,8 +70,8 @@ export abstract class Material {
   doubleSided = false;
   /** Shown in its exact colour. */
   unlit = false;
-  /** In pixels. */
-  pointSize = 3;
+  /** In pixels. `auto` is the size at which a cloud's points just close up into a surface. */
+  pointSize: number | 'auto' = 3;
 
   /** @internal */
   abstract shading(): Shading;

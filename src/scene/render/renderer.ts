@@ -1,6 +1,6 @@
 import { unpremultiply } from '../../core/alpha.js';
 import { ArgumentError } from '../../core/errors.js';
-import type { Color, Image } from '../../core/image.js';
+import type { Image } from '../../core/image.js';
 import type { Rasterizer } from '../../index.js';
 import { type Camera, checkCamera, PerspectiveCamera } from '../camera.js';
 import { Light } from '../light.js';
@@ -11,12 +11,8 @@ import { Mesh, meshesAmong, modeOf } from '../mesh/mesh.js';
 import { checkNode, type Placed, placeVisible, type SceneNode } from '../node.js';
 import { boxDepths, depthRange } from './depth-range.js';
 import { gatherLighting } from './lighting.js';
+import type { RenderOptions } from './options.js';
 import { Resources } from './resources.js';
-
-export interface RenderOptions {
-  /** sRGB with straight alpha, as the picture will hold it. By default transparent. */
-  background?: Color;
-}
 
 /** What all draws of a frame share. */
 interface Frame {
@@ -53,6 +49,7 @@ export class SceneRenderer {
     if (this.#disposed) throw new ArgumentError('this SceneRenderer has been disposed', 'DISPOSED');
     checkNode('scene', scene);
     checkCamera(camera);
+    if (background === 'environment') return;
     checkNumbers('background', background, 4);
 
     const view = camera.viewMatrix();
