@@ -16,6 +16,8 @@ export const DEGREE = Math.PI / 180;
 export const newVector = (): [number, number, number] => [0, 0, 0];
 export const newMatrix = (): number[] => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
+export const translation = (offset: Vec3): Matrix => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...offset, 1];
+
 export function multiply(left: Matrix, right: Matrix): Matrix {
   return mat4.multiply(newMatrix(), left as number[], right as number[]) as number[];
 }

@@ -56,14 +56,19 @@ export class SceneNode {
   add(...nodes: SceneNode[]): this {
     for (const node of nodes) {
       checkNode('a child', node);
-      for (let above: SceneNode | undefined = this; above; above = above.#parent) {
-        if (above === node) throw new ArgumentError(`node "${node.name}" cannot be added below itself`);
-      }
+      if (node.#holds(this)) throw new ArgumentError(`node "${node.name}" cannot be added below itself`);
       node.#parent?.remove(node);
       node.#parent = this;
       this.#children.push(node);
     }
     return this;
+  }
+
+  #holds(other: SceneNode): boolean {
+    // A leaf needs no walk to the root, so a deep tree is built in linear time.
+    if (this.#children.length === 0) return other === this;
+    for (let above: SceneNode | undefined = other; above; above = above.#parent) if (above === this) return true;
+    return false;
   }
 
   remove(node: SceneNode): this {
@@ -153,4 +158,21 @@ export function placeVisible(root: SceneNode, view: Matrix): Placed[] {
     }
   }
   return placed;
+}
+
+/** The world matrices of many nodes at one moment. Each node is visited once, however many lie below it. */
+export class WorldMatrices {
+  #known = new Map<SceneNode, Matrix>();
+
+  of(node: SceneNode): Matrix {
+    const unknown: SceneNode[] = [];
+    let above: SceneNode | undefined = node;
+    for (; above && !this.#known.has(above); above = above.parent) unknown.push(above);
+    let matrix = (above && this.#known.get(above)) ?? newMatrix();
+    for (const below of unknown.reverse()) {
+      matrix = multiply(matrix, below.localMatrix());
+      this.#known.set(below, matrix);
+    }
+    return matrix;
+  }
 }

@@ -1,5 +1,4 @@
 import { newVector, type Vec3 } from '../math.js';
-import { remember } from '../remember.js';
 import { CORNERS, elementCount, modeOf, type Shape } from './mesh.js';
 import { faceNormal } from './normals.js';
 
@@ -12,10 +11,15 @@ export interface Extent {
   radii: Vec3;
 }
 
-const extents = new WeakMap<Shape, Extent>();
+const extents = new WeakMap<Shape, Extent & { revision: number | undefined }>();
 
 export function extentOf(shape: Shape): Extent {
-  return remember(extents, shape, () => measure(drawnPoints(shape)));
+  let extent = extents.get(shape);
+  if (!extent || extent.revision !== shape.revision) {
+    extent = { ...measure(drawnPoints(shape)), revision: shape.revision };
+    extents.set(shape, extent);
+  }
+  return extent;
 }
 
 /** A stray face that leaves no mark must not widen the view. A shape with only such faces keeps them, to have a place. */

@@ -14,22 +14,56 @@ export interface Shape {
   readonly normals?: Float32Array;
   /** Two a vertex; (0, 0) is an image's top left corner. Without them, maps do not apply. */
   readonly uvs?: Float32Array;
+  /** A second set, for maps that ask for it. */
+  readonly uvs1?: Float32Array;
   /** Four a vertex: linear RGB and alpha, which multiply the material's. */
   readonly colors?: Float32Array;
   /** Four a vertex, as in glTF. Generated if a normal map needs them. */
   readonly tangents?: Float32Array;
   /** Without them, element n is vertex n. */
   readonly indices?: Uint8Array | Uint16Array | Uint32Array;
+  /** For a skin: the same number for every vertex, of indices into the skin's joints and of their weights. */
+  readonly joints?: Uint8Array | Uint16Array | Uint32Array;
+  readonly weights?: Float32Array;
+  readonly morphTargets?: readonly MorphTarget[];
+  /** @internal Only posed shapes have one. It goes up whenever their arrays are overwritten; no length changes. */
+  readonly revision?: number;
+}
+
+/** What a weight of 1 adds to a shape's arrays. Each is as long as the shape's, but tangents have three a vertex. */
+export type MorphTarget = { readonly [Name in VertexArray]?: Float32Array };
+
+export interface Skin {
+  joints: readonly SceneNode[];
+  /** 16 numbers a joint, from the shape's coordinates to the joint's. Without them, the identity. */
+  inverseBindMatrices?: ArrayLike<number>;
+}
+
+export interface MeshOptions extends NodeOptions {
+  shape: Shape;
+  material?: Material;
+  morphWeights?: readonly number[];
+  skin?: Skin;
+  instances?: ArrayLike<number>;
 }
 
 export class Mesh extends SceneNode {
   shape: Shape;
   material: Material;
+  /** One for each of the shape's morph targets. Missing ones are 0. */
+  morphWeights: readonly number[];
+  /** With a skin, its joints alone place the vertices: the mesh's own transform and its parents' do not apply. */
+  skin: Skin | undefined;
+  /** 16 numbers for each copy to draw: a matrix that is applied before the mesh's own. */
+  instances: ArrayLike<number> | undefined;
 
-  constructor(options: NodeOptions & { shape: Shape; material?: Material }) {
+  constructor(options: MeshOptions) {
     super(options);
     this.shape = options?.shape;
     this.material = options?.material ?? new PhongMaterial();
+    this.morphWeights = options?.morphWeights ?? [];
+    this.skin = options?.skin;
+    this.instances = options?.instances;
     checkShape(this.shape);
     if (!(this.material instanceof Material)) {
       throw new ArgumentError(`material must be a material such as PhongMaterial, not ${this.material}`);
@@ -39,8 +73,8 @@ export class Mesh extends SceneNode {
 
 export const CORNERS: Record<Primitive, number> = { points: 1, lines: 2, triangles: 3 };
 /** Numbers a vertex. */
-const VERTEX_ARRAYS = { positions: 3, normals: 3, uvs: 2, colors: 4, tangents: 4 } as const;
-type VertexArray = keyof typeof VERTEX_ARRAYS;
+export const VERTEX_ARRAYS = { positions: 3, normals: 3, uvs: 2, uvs1: 2, colors: 4, tangents: 4 } as const;
+export type VertexArray = keyof typeof VERTEX_ARRAYS;
 
 export const modeOf = (shape: Shape): Primitive => shape.mode ?? 'triangles';
 
@@ -89,7 +123,34 @@ function checkShape(shape: Shape): void {
   const { indices } = shape;
   if (indices && !ArrayBuffer.isView(indices))
     throw new ArgumentError('indices must be a typed array, such as a Uint32Array');
-  const stray = indices?.find((index: number) => index >= vertices);
-  if (stray !== undefined) throw new ArgumentError(`index ${stray} is out of range for ${vertices} vertices`);
+  const largest = indices ? largestOf(indices) : -1;
+  if (largest >= vertices) throw new ArgumentError(`index ${largest} is out of range for ${vertices} vertices`);
+  checkDeformations(shape, vertices);
   checked.add(shape);
+}
+
+function checkDeformations(shape: Shape, vertices: number): void {
+  const { joints, weights, morphTargets = [] } = shape;
+  if (joints?.length !== weights?.length || (joints && vertices > 0 && joints.length % vertices !== 0)) {
+    const given = `${joints?.length ?? 0} and ${weights?.length ?? 0}`;
+    throw new ArgumentError(`joints and weights must have one length, a multiple of ${vertices} (given: ${given})`);
+  }
+  for (const [index, target] of morphTargets.entries()) {
+    for (const name of Object.keys(VERTEX_ARRAYS) as VertexArray[]) {
+      const [given, wanted] = [target[name]?.length, vertices * morphSize(name)];
+      if (given !== undefined && given !== wanted) {
+        throw new ArgumentError(`the ${name} of morph target ${index} must be ${wanted} numbers, not ${given}`);
+      }
+    }
+  }
+}
+
+/** Numbers a vertex in a morph target, which leaves a tangent's handedness alone. */
+export const morphSize = (name: VertexArray): number => (name === 'tangents' ? 3 : VERTEX_ARRAYS[name]);
+
+/** -1 for an empty list. */
+export function largestOf(indices: ArrayLike<number>): number {
+  let largest = -1;
+  for (let at = 0; at < indices.length; at++) if (indices[at] > largest) largest = indices[at];
+  return largest;
 }
