@@ -21,6 +21,8 @@ export const LIMITS = {
   threads: 64,
   /** A model file, or one of its side files. */
   fileBytes: 2 ** 31 - 1,
+  /** A model at a URL and its side files together, unless the caller sets another limit. */
+  downloadBytes: 2 ** 30,
   /** Pixels in one image file. */
   imagePixels: 2 ** 27,
   /** Pixels in all of a model's images. */

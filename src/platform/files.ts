@@ -3,7 +3,7 @@ import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
 import { fileModules, reasonOf } from './node.js';
-import { foldName, sideFileCandidates } from './side-paths.js';
+import { foldName, isUrl, sideFileCandidates } from './side-paths.js';
 
 export interface ModelFile {
   name: string;
@@ -72,8 +72,9 @@ class ConfinedFolder {
       }
     }
     if (problem instanceof RastraError) throw problem;
-    const isUrl = /^(https?|ftp):/i.test(written);
-    const missing = isUrl ? 'it is a URL, and a model may not use the network' : 'file not found';
+    const missing = isUrl(written)
+      ? 'it is a URL, and a model may not use the network or leave its folder'
+      : 'file not found';
     throw new ModelError(problem ? reasonOf(problem) : missing, 'FILE_ACCESS');
   }
 

@@ -1,4 +1,5 @@
 import { ArgumentError } from '../core/errors.js';
+import { quote } from '../core/quote.js';
 
 /** Node's file modules. They are not imported, so that the code that uses them also bundles for browsers. */
 export function fileModules() {
@@ -6,6 +7,21 @@ export function fileModules() {
     throw new ArgumentError('files can be opened by path only in Node 20.19 or later; pass their bytes instead');
   }
   return { fs: process.getBuiltinModule('node:fs/promises'), paths: process.getBuiltinModule('node:path') };
+}
+
+export function pathOfFileUrl(url: string): string {
+  try {
+    return process.getBuiltinModule('node:url').fileURLToPath(url);
+  } catch {
+    throw new ArgumentError(`${quote(url)} is not the URL of a file on this computer`);
+  }
+}
+
+/** Where there is no disk, the URL that a path has relative to the page or worker. In Node, undefined. */
+export function pageUrl(path: string): string | undefined {
+  if (typeof globalThis.process?.getBuiltinModule === 'function') return undefined;
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
+  return URL.canParse(path, base) ? new URL(path, base).href : undefined;
 }
 
 const REASONS: Record<string, string> = {

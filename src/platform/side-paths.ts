@@ -12,6 +12,11 @@ export function sideFileCandidates(written: string): string[] {
   return [...new Set([path, ...tails, `textures/${parts.at(-1) ?? ''}`])];
 }
 
+/** A drive letter is not a scheme. */
+export function isUrl(path: string): boolean {
+  return /^[a-z][a-z\d+.-]+:\/\//i.test(path);
+}
+
 export function splitPath(path: string): string[] {
   return path.split(/[/\\]/).filter((part) => part !== '' && part !== '.');
 }
