@@ -16,6 +16,7 @@ import { type NodeOptions, SceneNode } from './node.js';
 export interface CameraOptions extends NodeOptions {
   near?: number;
   far?: number;
+  aspect?: number;
 }
 
 /** A view of `target` from `distance` away. At yaw 0 and pitch 0 the camera is on the target's +z side. */
@@ -33,11 +34,14 @@ export abstract class Camera extends SceneNode {
   /** The nearest and farthest depth drawn. Left undefined, each is fitted to the scene in every frame. */
   near: number | undefined;
   far: number | undefined;
+  /** The width over the height of a view that must show whole. A narrower frame then shows more above and below. */
+  aspect: number | undefined;
 
   constructor(options: CameraOptions = {}) {
     super(options);
     this.near = options.near;
     this.far = options.far;
+    this.aspect = options.aspect;
   }
 
   /** Sets position and rotation, in the parent's coordinates. */
@@ -64,6 +68,13 @@ export abstract class Camera extends SceneNode {
 
   /** From the camera's coordinates to clip space. `aspect` is the frame's width over its height. */
   abstract projectionMatrix(aspect: number, near: number, far: number): Matrix;
+
+  /** How much taller the view must be for all its width to show in a frame. */
+  protected widening(frameAspect: number): number {
+    if (this.aspect === undefined) return 1;
+    checkBetween('aspect', this.aspect, 0);
+    return Math.max(1, this.aspect / frameAspect);
+  }
 }
 
 export class PerspectiveCamera extends Camera {
@@ -79,7 +90,8 @@ export class PerspectiveCamera extends Camera {
     checkBetween('fov', this.fov, 0, 180);
     checkBetween('near', near, 0);
     if (far !== Infinity) checkBetween('far', far, near);
-    return mat4.perspective(newMatrix(), this.fov * DEGREE, aspect, near, far) as number[];
+    const fov = 2 * Math.atan(Math.tan((this.fov * DEGREE) / 2) * this.widening(aspect));
+    return mat4.perspective(newMatrix(), fov, aspect, near, far) as number[];
   }
 }
 
@@ -96,7 +108,7 @@ export class OrthographicCamera extends Camera {
     checkBetween('height', this.height, 0);
     checkBetween('near', near, -Infinity);
     checkBetween('far', far, near);
-    const top = this.height / 2;
+    const top = (this.height / 2) * this.widening(aspect);
     return mat4.ortho(newMatrix(), -top * aspect, top * aspect, -top, top, near, far) as number[];
   }
 }

@@ -1,135 +1,137 @@
 import { ArgumentError } from '../core/errors.js';
+import { flag, invalid, oneOf } from '../core/validate.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
-import { checkBetween, DEGREE, type Matrix, newMatrix, transformPoint, type Vec3 } from './math.js';
-import { extentOf } from './mesh/extent.js';
-import { type Mesh, meshesAmong } from './mesh/mesh.js';
-import { checkNode, type Placed, placeVisible, type SceneNode } from './node.js';
+import { checkBetween, checkNumbers, DEGREE, subtract, transformPoint, type Vec3 } from './math.js';
+import { checkNode, type SceneNode } from './node.js';
+import { type Bounds, boxAround, type Outline, outlineOf, type Poses, posesOf, sweptOutline } from './outline.js';
+import { chooseView, NAMED_VIEWS, THREE_QUARTERS, type ViewAngles, type ViewName } from './views.js';
+
+export { type Bounds, boundsOf } from './outline.js';
+export { NAMED_VIEWS, type ViewName } from './views.js';
 
 export interface FrameOptions {
   /** The frame's width over its height. By default 1. */
   aspect?: number;
-  /** Where to look from, in degrees. By default a three-quarter view from a little above. */
+  /** Where to look from, in degrees. By default a three-quarter view that shows the scene well. */
   yaw?: number;
   pitch?: number;
+  /** Gives the yaw and the pitch, where they are not given. */
+  view?: ViewName;
   /** The share of the frame left free at each side. By default 0.05. */
   margin?: number;
   /** A point to keep in the middle of the picture. By default the scene is centred. */
   target?: Vec3;
+  /** Whether the scene must fit at every yaw. */
+  turntable?: boolean;
+  /** Functions that each pose the scene. It must fit in every pose, and is left in the last. */
+  poses?: readonly (() => void)[];
 }
 
-export interface Bounds {
-  min: Vec3;
-  max: Vec3;
-}
-
-/** The box, in the world's coordinates, around the visible vertices of a tree; undefined if there are none. */
-export function boundsOf(scene: SceneNode): Bounds | undefined {
-  checkNode('scene', scene);
-  return boxAround(meshesAmong(placeVisible(scene, newMatrix())));
-}
+/** The eye keeps this share of the scene's size away from what has no width, such as a line seen end on. */
+const CLEARANCE = 0.05;
 
 /**
  * Places a camera so that a scene just fills the frame, and for an orthographic camera sets its height. The camera's
  * parent, if any, must not be transformed. Returns the view, to carry on from with `camera.orbit`.
  */
 export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOptions = {}): Orbit {
-  const { aspect = 1, yaw = 35, pitch = 28, margin = 0.05, target } = options;
+  const { aspect = 1, margin = 0.05, target, turntable = false } = options;
   checkCamera(camera);
   checkNode('scene', scene);
   checkBetween('aspect', aspect, 0);
   if (margin !== 0) checkBetween('margin', margin, 0, 0.5);
+  if (target) checkNumbers('target', target, 3);
+  if (options.poses && !(Array.isArray(options.poses) && options.poses.every((pose) => typeof pose === 'function'))) {
+    throw invalid('poses', 'an array of functions', options.poses);
+  }
+
+  const poses = posesOf(scene, options.poses);
+  const { yaw, pitch } = anglesFor(options, poses);
+  const bounds = boxAround(outlineOf(poses));
+  if (!bounds) throw new ArgumentError('the scene has no visible vertex to frame');
+  const pivot = target ?? middleOf(bounds);
+  const inWorld = flag('turntable', turntable) ? sweptOutline(poses, pivot, bounds) : outlineOf(poses);
 
   // Work in axes that are turned as the camera will be: x right, y up and z towards it.
-  const axes = new PerspectiveCamera().orbit({ target: target ?? [0, 0, 0], distance: 0, yaw, pitch });
-  const meshes = meshesAmong(placeVisible(scene, axes.viewMatrix()));
-  const box = boxAround(meshes);
-  if (!box) throw new ArgumentError('the scene has no visible vertex to frame');
-  const { min, max } = box;
-  const size = Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]) || 1;
-  const fill = 1 - 2 * margin;
+  const axes = new PerspectiveCamera().orbit({ target: pivot, distance: 0, yaw, pitch });
+  const [toWorld, toView] = [axes.localMatrix(), axes.viewMatrix()];
+  const turn = toWorld.with(12, 0).with(13, 0).with(14, 0);
+  const outline: Outline = (directions) =>
+    inWorld(directions.map((direction) => transformPoint(turn, direction))).map((point) =>
+      transformPoint(toView, point),
+    );
 
-  let center = [0, 1, 2].map((axis) => (target ? 0 : (min[axis] + max[axis]) / 2));
+  const box = boxAround(outline) as Bounds;
+  const { min, max } = box;
+  const size = Math.hypot(...subtract(bounds.max, bounds.min)) || 1;
+  const fill = 1 - 2 * margin;
+  let [x, y, z] = target ? [0, 0, 0] : middleOf(box);
   let eyeZ = max[2] + size;
+  camera.aspect = undefined;
   if (camera instanceof OrthographicCamera) {
-    const reach = (axis: number) => Math.max(max[axis] - center[axis], center[axis] - min[axis]);
-    camera.height = (2 * Math.max(reach(0) / aspect, reach(1))) / fill || size;
+    const reach = Math.max((max[0] - x) / aspect, (x - min[0]) / aspect, max[1] - y, y - min[1]);
+    camera.height = reach > size * 1e-9 ? (2 * reach) / fill : size;
   } else if (camera instanceof PerspectiveCamera) {
     checkBetween('fov', camera.fov, 0, 180);
     const slope = Math.tan((camera.fov * DEGREE) / 2) * fill;
-    const fits = [slope * aspect, slope].map((side, axis) => fitAxis(meshes, axis, side, target !== undefined));
-    // The last term is for what has no width, such as a point or a line seen end on.
-    eyeZ = Math.max(fits[0].eyeZ, fits[1].eyeZ, max[2] + size * 0.05);
-    if (!target) center = [...fits.map((fit, axis) => centerAxis(meshes, axis, fit.center, eyeZ)), center[2]];
+    const fits = [slope * aspect, slope].map((side, axis) => touch(outline, axis, side));
+    const nearestEye = (fit: Touch) => (target ? Math.max(fit.low, fit.high) : (fit.low + fit.high) / 2) / fit.slope;
+    eyeZ = Math.max(...fits.map(nearestEye), max[2] + size * CLEARANCE);
+    if (!target) [x, y] = fits.map((fit) => centerAxis(outline, fit, eyeZ));
   }
+  // The camera is to circle the upright axis, so the target is where the line of sight meets that.
+  if (turntable && Math.abs(Math.cos(pitch * DEGREE)) > 1e-6) z = y * Math.tan(pitch * DEGREE);
 
-  const middle = transformPoint(axes.localMatrix(), [center[0], center[1], center[2]]);
-  const orbit = { target: middle, distance: Math.max(eyeZ - center[2], size * 0.05), yaw, pitch };
+  const distance = Math.max(eyeZ - z, size * CLEARANCE);
+  const orbit = { target: transformPoint(toWorld, [x, y, z]), distance, yaw, pitch };
   camera.orbit(orbit);
   return orbit;
 }
 
-/** Calls `visit` with one coordinate and the z of every drawn vertex. */
-function eachPoint(meshes: Placed<Mesh>[], axis: number, visit: (across: number, z: number) => void): void {
-  for (const { node, matrix } of meshes) {
-    const { points } = extentOf(node.shape);
-    for (let at = 0; at < points.length; at += 3) {
-      visit(coordinate(matrix, axis, points, at), coordinate(matrix, 2, points, at));
-    }
+function anglesFor({ yaw, pitch, view }: FrameOptions, poses: Poses): ViewAngles {
+  if (view === undefined && yaw === undefined && pitch === undefined) {
+    const [first] = poses();
+    return chooseView(first);
   }
+  const names = Object.keys(NAMED_VIEWS) as ViewName[];
+  const usual = view === undefined ? THREE_QUARTERS : NAMED_VIEWS[oneOf('view', view, names)];
+  return { yaw: yaw ?? usual.yaw, pitch: pitch ?? usual.pitch };
 }
 
-function coordinate(matrix: Matrix, axis: number, points: Float32Array, at: number): number {
-  return (
-    matrix[axis] * points[at] +
-    matrix[axis + 4] * points[at + 1] +
-    matrix[axis + 8] * points[at + 2] +
-    matrix[axis + 12]
-  );
-}
-
-function boxAround(meshes: Placed<Mesh>[]): Bounds | undefined {
-  const min: [number, number, number] = [Infinity, Infinity, Infinity];
-  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-  for (const axis of [0, 1, 2]) {
-    eachPoint(meshes, axis, (value) => {
-      if (value < min[axis]) min[axis] = value;
-      if (value > max[axis]) max[axis] = value;
-    });
-  }
-  return min[0] <= max[0] ? { min, max } : undefined;
+function middleOf({ min, max }: Bounds): Vec3 {
+  return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 }
 
 /**
- * Slides two opposite sides of the view up against the points; the eye is where they meet. A point is between them if
+ * Two opposite sides of a view, slid up against the scene. They would meet at the eye: a point is between them if
  * |across - center| ≤ slope × (eyeZ - z).
  */
-function fitAxis(meshes: Placed<Mesh>[], axis: number, slope: number, centerOnZero: boolean) {
-  const reach = [-Infinity, -Infinity];
-  eachPoint(meshes, axis, (across, z) => {
-    reach[0] = Math.max(reach[0], slope * z - across);
-    reach[1] = Math.max(reach[1], slope * z + across);
-  });
-  const [low, high] = reach;
-  if (centerOnZero) return { center: 0, eyeZ: Math.max(low, high) / slope };
-  return { center: (high - low) / 2, eyeZ: (low + high) / (2 * slope) };
+interface Touch {
+  axis: number;
+  slope: number;
+  /** The points that they touch. */
+  points: Vec3[];
+  /** The greatest slope × z - across, and the greatest slope × z + across. */
+  low: number;
+  high: number;
 }
 
-/** Moves the eye sideways until the two outermost points are equally far from the middle of the picture. */
-function centerAxis(meshes: Placed<Mesh>[], axis: number, start: number, eyeZ: number): number {
-  let center = start;
-  // Each step is exact unless it makes another point the outermost.
+function touch(outline: Outline, axis: number, slope: number): Touch {
+  const points = outline([-1, 1].map((side): Vec3 => (axis === 0 ? [side, 0, slope] : [0, side, slope])));
+  const [first, last] = points;
+  return { axis, slope, points, low: slope * first[2] - first[axis], high: slope * last[2] + last[axis] };
+}
+
+/** Where to put the eye across an axis so that the two outermost points are equally far from the picture's middle. */
+function centerAxis(outline: Outline, start: Touch, eyeZ: number): number {
+  const { axis } = start;
+  let fit = start;
+  // Narrow the sides until they meet at the eye's depth. Each step is exact unless it makes them touch other points.
   for (let step = 0; step < 8; step++) {
-    const low = { slope: Infinity, depth: 1 };
-    const high = { slope: -Infinity, depth: 1 };
-    eachPoint(meshes, axis, (across, z) => {
-      const depth = eyeZ - z;
-      const slope = (across - center) / depth;
-      if (slope < low.slope) [low.slope, low.depth] = [slope, depth];
-      if (slope > high.slope) [high.slope, high.depth] = [slope, depth];
-    });
-    const imbalance = low.slope + high.slope;
-    if (Math.abs(imbalance) <= (high.slope - low.slope) * 1e-3) break;
-    center += imbalance / (1 / low.depth + 1 / high.depth);
+    const [first, last] = fit.points;
+    const slope = (last[axis] - first[axis]) / (2 * eyeZ - first[2] - last[2]);
+    if (Math.abs(slope - fit.slope) <= fit.slope * 1e-4) break;
+    fit = touch(outline, axis, slope);
   }
-  return center;
+  return (fit.high - fit.low) / 2;
 }

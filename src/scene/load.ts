@@ -1,15 +1,13 @@
 import { parseModel } from '../formats/index.js';
-import { buildTree } from './from-model.js';
-import { elementCount, Mesh, modeOf } from './mesh/mesh.js';
-import type { SceneNode } from './node.js';
+import { type BuildOptions, buildModel, type SceneModel } from './model/build.js';
 import { openSource, type Source, type SourceOptions } from './source.js';
 
-export type LoadOptions = SourceOptions;
+export interface LoadOptions extends SourceOptions, Omit<BuildOptions, 'name'> {
+  /** Which of a glTF file's scenes to load, by name or index. By default the one that the file chooses. */
+  scene?: string | number;
+}
 
-export interface LoadedModel {
-  /** The model, in the file's own coordinates. */
-  root: SceneNode;
-  triangles: number;
+export interface LoadedModel extends SceneModel {
   /** What could not be used; the rest is there. */
   warnings: string[];
   /** The real paths of the files that were read from disk. */
@@ -19,11 +17,7 @@ export interface LoadedModel {
 /** Loads a model from a path, a URL or its bytes, with the images that it uses. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<LoadedModel> {
   const { name, bytes, readSideFile, inputs } = await openSource(source, options);
-  const model = await parseModel(bytes, { name, readSideFile });
-  const root = await buildTree(model, name ?? '');
-  let triangles = 0;
-  for (const node of root.traverse()) {
-    if (node instanceof Mesh && modeOf(node.shape) === 'triangles') triangles += elementCount(node.shape) / 3;
-  }
-  return { root, triangles, warnings: model.warnings, inputs };
+  const { scene, up, uploadImage } = options;
+  const model = await parseModel(bytes, { name, readSideFile, scene });
+  return { ...(await buildModel(model, { name, up, uploadImage })), warnings: model.warnings, inputs };
 }

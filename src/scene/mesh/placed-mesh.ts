@@ -1,5 +1,6 @@
+import { mat4 } from 'gl-matrix';
 import { ArgumentError } from '../../core/errors.js';
-import { type Matrix, multiply, translation } from '../math.js';
+import { type Matrix, multiply, newMatrix, translation } from '../math.js';
 import { type Placed, WorldMatrices } from '../node.js';
 import { elementCount, Mesh, type Shape } from './mesh.js';
 import { poseOf } from './pose.js';
@@ -17,8 +18,15 @@ export function placeMeshes(placed: Placed[], view: Matrix): PlacedMesh[] {
     if (!(node instanceof Mesh) || elementCount(node.shape) === 0) continue;
     const { shape, anchor } = poseOf(node, worlds);
     const matrix = anchor ? multiply(view, translation(anchor)) : own;
-    if (!node.instances) meshes.push({ node, shape, matrix });
-    else for (const instance of instancesOf(node)) meshes.push({ node, shape, matrix: multiply(matrix, instance) });
+    if (!node.instances) {
+      meshes.push({ node, shape, matrix });
+      continue;
+    }
+    // Instances are placed in the mesh's coordinates, which a skinned shape is not in.
+    const toMesh = anchor && multiply((mat4.invert(newMatrix(), own as number[]) ?? newMatrix()) as Matrix, matrix);
+    for (const instance of instancesOf(node)) {
+      meshes.push({ node, shape, matrix: multiply(own, toMesh ? multiply(instance, toMesh) : instance) });
+    }
   }
   return meshes;
 }
