@@ -9,6 +9,7 @@ import { canPin } from './renderers/harness.js';
 import { referenceImage, whyNoLlvmpipe } from './renderers/llvmpipe.js';
 import { geometricMean, median, psnr } from './statistics.js';
 import { startTable } from './table.js';
+import { measureThumbnails, printThumbnails } from './thumbnail/index.js';
 import { workloads } from './workloads/index.js';
 
 const options = parseOptions();
@@ -66,8 +67,11 @@ async function measureAll(threads) {
 }
 
 const machine = describeMachine();
-say(`${machine.cpu}, ${machine.arch}, ${machine.cores} cores. Median ms of ${frames} frames, seed ${seed}.`);
-if (hasPsnr) say('dB is the PSNR against llvmpipe with GALLIVM_PERF=no_aos_sampling.');
+const timesFrames = options.workloads.length > 0 || options.compile;
+say(
+  `${machine.cpu}, ${machine.arch}, ${machine.cores} cores. ${timesFrames ? `Median ms of ${frames} frames, seed` : 'Seed'} ${seed}.`,
+);
+if (hasPsnr && timesFrames) say('dB is the PSNR against llvmpipe with GALLIVM_PERF=no_aos_sampling.');
 for (const { name, title } of options.renderers) if (leftOut[name]) say(`${title} is left out: ${leftOut[name]}.`);
 if (out) mkdirSync(out, { recursive: true });
 
@@ -81,8 +85,11 @@ const backends = renderers.filter(({ isRastra }) => isRastra);
 const compile = options.compile && backends.length > 0 ? await measureCompiling(backends, frames) : undefined;
 if (compile && !options.json) printCompiling(backends, compile);
 
+const thumbnail = options.thumbnail ? await measureThumbnails(options) : undefined;
+if (thumbnail && !options.json) printThumbnails(thumbnail, options.runs);
+
 if (options.json) {
   // JSON has no infinity, which is the PSNR of equal pictures.
   const finite = (_, value) => (value === Infinity ? 'Infinity' : value);
-  console.log(JSON.stringify({ machine, frames, seed, versions, leftOut, runs, compile }, finite, 2));
+  console.log(JSON.stringify({ machine, frames, seed, versions, leftOut, runs, compile, thumbnail }, finite, 2));
 }

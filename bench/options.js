@@ -20,23 +20,29 @@ export function parseOptions() {
   const command = new Command('npm run bench --')
     .description('Times rastra beside llvmpipe and SwiftShader, and compares their pictures.')
     .addArgument(
-      new Argument('[workload...]', 'all, if none is named; "compile" times createProgram').choices([
-        ...workloadNames,
-        'compile',
-      ]),
+      new Argument(
+        '[workload...]',
+        'all but "thumbnail", if none is named; "compile" times createProgram, and "thumbnail" the command',
+      ).choices([...workloadNames, 'compile', 'thumbnail']),
     )
     .option('--renderers <list>', 'separated by commas', listOf(rendererNames), rendererNames)
     .option('--threads <list>', '1, all, or 1,all for a table of each', listOf(['1', 'all']), ['1'])
     .option('--frames <count>', 'timed frames per workload', integerFrom(1), 15)
     .option('--seed <integer>', 'moves geometry, cameras and texels', integerFrom(0), 1)
     .option('--out <folder>', 'save every picture there as a PNG')
+    .option('--runs <count>', 'timed runs per thumbnail', integerFrom(1), 5)
+    .option(
+      '--poppygl <folder>',
+      'a folder where poppygl and @tscircuit/alphabet are installed, to time beside the command',
+    )
     .option('--json', 'print JSON instead of tables')
     .parse();
   const options = command.opts();
   return {
     ...options,
-    workloads: command.args.length > 0 ? command.args.filter((name) => name !== 'compile') : workloadNames,
+    workloads: command.args.length > 0 ? command.args.filter((name) => name in workloads) : workloadNames,
     compile: command.args.length === 0 || command.args.includes('compile'),
+    thumbnail: command.args.includes('thumbnail'),
     renderers: renderers.filter(({ name }) => options.renderers.includes(name)),
     threads: options.threads.map((mode) => (mode === '1' ? 1 : mode)),
   };

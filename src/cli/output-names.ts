@@ -1,8 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, join, parse } from 'node:path';
+import { fileNameOf } from '../platform/remote.js';
+
+export type Format = 'png' | 'gif';
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
 
 /** Whether `-o` means a folder, which need not exist yet. */
@@ -10,23 +17,28 @@ export function isFolderName(output: string): boolean {
   return (
     /[\\/]$/.test(output) ||
     isFolder(output) ||
-    (!existsSync(output) && extname(output) === '' && !/\.png$/i.test(output))
+    (!existsSync(output) && extname(output) === '' && !/\.(png|gif)$/i.test(output))
   );
 }
 
 /** A path for each model's picture. No two are the same, even where letter case is ignored. */
-export function outputNames(models: string[], output: string | undefined): string[] {
+export function outputNames(models: string[], output: string | undefined, format: Format = 'png'): string[] {
   const inFolder = output !== undefined && isFolderName(output);
   if (output !== undefined && !inFolder && models.length === 1) return [output];
 
   const taken = new Set<string>();
   return models.map((model) => {
-    const stem = parse(model).name;
+    const stem = parse(isWebAddress(model) ? fileNameOf(new URL(model)) : model).name || 'model';
     let name = stem;
     for (let copy = 2; taken.has(name.normalize().toLowerCase()); copy++) name = `${stem}-${copy}`;
     taken.add(name.normalize().toLowerCase());
     // Not plain NAME.png, which is what a model's texture is often called.
-    if (output === undefined) return `${name}.render.png`;
-    return inFolder ? join(output, `${name}.png`) : `${output.slice(0, -'.png'.length)}-${name}.png`;
+    if (output === undefined) return `${name}.render.${format}`;
+    return inFolder ? join(output, `${name}.${format}`) : `${output.slice(0, -'.png'.length)}-${name}.${format}`;
   });
+}
+
+/** `spin.png` gives `spin-0000.png` and on. Four digits hold every frame, so that names sort. */
+export function frameName(output: string, index: number): string {
+  return output.replace(/\.png$/i, (extension) => `-${String(index).padStart(4, '0')}${extension}`);
 }

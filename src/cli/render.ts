@@ -1,117 +1,122 @@
-// `rastra render`: a picture for each model. One that fails does not stop the rest.
+// `rastra render`: pictures of each model. One that fails does not stop the rest.
 
 import { RastraError } from '../core/errors.js';
-import type { Color, Image } from '../core/image.js';
-import { createRasterizer } from '../index.js';
-import { writeOutput } from '../platform/output.js';
-import {
-  type Bounds,
-  boundsOf,
-  type Camera,
-  encodePng,
-  frameCamera,
-  loadModel,
-  PerspectiveCamera,
-  type SceneNode,
-  SceneRenderer,
-  type Vec3,
-} from '../scene/index.js';
+import { createGifEncoder, encodePng } from '../formats/index.js';
+import { OutputFiles } from '../platform/output.js';
+import { isSequence, sizeOf } from '../scene/picture/options.js';
+import { Photographer } from '../scene/picture/photographer.js';
 import { Inputs } from './inputs.js';
-import type { RenderFlags } from './options.js';
-import { outputNames } from './output-names.js';
-import { type Streams, writeLine } from './terminal.js';
+import { onInterrupt } from './interrupt.js';
+import type { RenderSettings } from './options.js';
+import { frameName, outputNames } from './output-names.js';
+import { Progress, type Streams, writeLine } from './terminal.js';
 
 interface Job {
   model: string;
   output: string;
+  files: OutputFiles;
   triangles: number;
+  frames: number;
   warnings: string[];
-  png?: Uint8Array;
   error?: Error;
 }
 
 /** Resolves to whether every picture was written. */
-export async function renderModels(models: string[], flags: RenderFlags, streams: Streams): Promise<boolean> {
-  const { size, samples, backend, threads } = flags;
-  const outputs = outputNames(models, flags.output);
-  const jobs = models.map((model, index): Job => ({ model, output: outputs[index], triangles: 0, warnings: [] }));
-  const inputs = new Inputs(models, flags.root);
-  // What may turn out to be a later model's texture is replaced only at the end. Reports keep the models' order.
-  const firstHeld = outputs.findIndex((output) => inputs.mayInclude(output));
-  const held = firstHeld < 0 ? [] : jobs.slice(firstHeld);
+export async function renderModels(models: string[], settings: RenderSettings, streams: Streams): Promise<boolean> {
+  const outputs = outputNames(models, settings.output, settings.format);
+  const inputs = new Inputs(models, settings.picture.root);
+  const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
+  const photographer = await Photographer.create({ ...settings.picture, onInput: (path) => inputs.add(path) });
+  /** Drawn, but not yet written and reported. */
+  const waiting: Job[] = [];
+  const discardAll = () => {
+    for (const { files } of waiting) files.discard();
+  };
+  let stopListening: (() => void) | undefined;
+  let allWritten = true;
+  let isHolding = false;
 
-  const rasterizer = await createRasterizer({ ...size, samples, backend, threads });
   try {
-    const renderer = new SceneRenderer(rasterizer);
-    for (const [index, job] of jobs.entries()) {
-      await draw(job, renderer, flags, inputs).catch((error) => Object.assign(job, { error }));
-      if (index < jobs.length - held.length) await finish(job);
+    for (const [index, model] of models.entries()) {
+      const files = new OutputFiles();
+      const job: Job = { model, output: outputs[index], files, triangles: 0, frames: 0, warnings: [] };
+      waiting.push(job);
+      progress.startModel(model);
+      await draw(job, photographer, settings, (frame, count) => {
+        stopListening ??= onInterrupt(discardAll);
+        progress.showFrame(frame, count);
+      }).catch((error) => fail(job, error));
+      progress.clear();
+      // What may turn out to be a later model's texture is replaced only at the end. Reports keep the models' order.
+      isHolding ||= files.paths.some((path) => inputs.mayInclude(path));
+      if (!isHolding) await finishWaiting();
     }
+    await finishWaiting();
+    return allWritten;
   } finally {
-    rasterizer.dispose();
+    discardAll();
+    stopListening?.();
+    photographer.dispose();
   }
-  for (const job of held) await finish(job);
-  return jobs.every(({ error }) => !error);
 
-  async function finish(job: Job): Promise<void> {
-    if (job.png)
-      await writeOutput(job.output, job.png, inputs.matching(job.output)).catch((error) =>
-        Object.assign(job, { error }),
-      );
-    job.png = undefined;
-    report(job, flags, streams);
+  async function finishWaiting(): Promise<void> {
+    for (const job of waiting) {
+      await job.files.commit((path) => inputs.includes(path)).catch((error) => fail(job, error));
+      allWritten &&= !job.error;
+      report(job, settings, streams);
+    }
+    waiting.length = 0;
+    stopListening?.();
+    stopListening = undefined;
   }
 }
 
-async function draw(job: Job, renderer: SceneRenderer, flags: RenderFlags, inputs: Inputs): Promise<void> {
-  const model = await loadModel(job.model, { root: flags.root });
-  for (const input of model.inputs) inputs.add(input);
-  job.triangles = model.triangles;
-  job.warnings = model.warnings;
-  try {
-    renderer.render(model.root, placeCamera(model.root, flags), { background: flags.background });
-    const image = renderer.readPixels();
-    if (isBlank(image, flags.background)) {
-      job.warnings.push(
-        `the picture is blank: the model is ${flags.eye ? 'out of view, ' : ''}too thin or too faint to see`,
+function fail(job: Job, error: Error): void {
+  job.error = error;
+  job.files.discard();
+}
+
+async function draw(
+  job: Job,
+  photographer: Photographer,
+  { format, picture }: RenderSettings,
+  onFrame: (index: number, count: number) => void,
+): Promise<void> {
+  const gif = format === 'gif' ? await createGifEncoder(sizeOf(picture)) : undefined;
+  for await (const frame of photographer.shoot(job.model)) {
+    Object.assign(job, { triangles: frame.triangles, warnings: frame.warnings, frames: frame.count });
+    onFrame(frame.index, frame.count);
+    if (gif) {
+      gif.addFrame(frame, frame.seconds);
+      // Signals are heard only between tasks.
+      await new Promise(setImmediate);
+    } else {
+      await job.files.add(
+        isSequence(picture) ? frameName(job.output, frame.index) : job.output,
+        await encodePng(frame),
       );
     }
-    job.png = await encodePng(image);
-  } finally {
-    renderer.release(model.root);
   }
+  if (gif) await job.files.add(job.output, gif.finish());
 }
 
-function isBlank({ data }: Image, background: Color): boolean {
-  return data.every((value, at) => value === Math.round(background[at % 4] * 255));
-}
-
-function placeCamera(scene: SceneNode, { eye, target, fov, size }: RenderFlags): Camera {
-  const camera = new PerspectiveCamera({ fov, position: eye });
-  if (!eye) frameCamera(camera, scene, { aspect: size.width / size.height, target });
-  else {
-    const point = target ?? middleOf(boundsOf(scene)) ?? eye;
-    if (!samePoint(point, eye)) camera.lookAt(point);
-  }
-  return camera;
-}
-
-function middleOf(box: Bounds | undefined): Vec3 | undefined {
-  return box && [(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2];
-}
-
-export function samePoint(a: Vec3, b: Vec3): boolean {
-  return a.every((value, axis) => value === b[axis]);
-}
-
-function report({ model, output, triangles, warnings, error }: Job, flags: RenderFlags, streams: Streams): void {
+function report(job: Job, { picture, format, json }: RenderSettings, streams: Streams): void {
+  const { model, triangles, warnings, error } = job;
   for (const warning of warnings) writeLine(streams.stderr, `warning: ${model}: ${warning}`);
   if (error) writeLine(streams.stderr, `error: ${model}: ${error.message}`);
-  if (flags.json) {
+
+  const frames = isSequence(picture) ? job.frames : undefined;
+  const output = frames && format === 'png' ? frameName(job.output, 0) : job.output;
+  if (json) {
     const code = error instanceof RastraError ? error.code : 'INTERNAL';
-    const outcome = error ? { error: error.message, code } : { output, ...flags.size, triangles };
+    const outcome = error ? { error: error.message, code } : { output, ...sizeOf(picture), frames, triangles };
     writeLine(streams.stdout, JSON.stringify({ model, ...outcome, warnings }));
   } else if (!error) {
-    writeLine(streams.stdout, `${model} -> ${output} (${triangles} ${triangles === 1 ? 'triangle' : 'triangles'})`);
+    const counts = [counted(triangles, 'triangle'), ...(frames ? [counted(frames, 'frame')] : [])];
+    writeLine(streams.stdout, `${model} -> ${output} (${counts.join(', ')})`);
   }
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

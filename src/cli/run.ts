@@ -1,19 +1,24 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import { addRenderOptions, type RenderFlags } from './options.js';
-import { renderModels, samePoint } from './render.js';
+import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
+import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
 
 const EXAMPLES = `
 Examples:
-  rastra render chair.obj -o chair-view.png
-  rastra render chair.obj -o large.png --size 1600x900 --background '#ffffff'
-  rastra render chair.obj -o top.png --eye 0,5,0 --target 0,0,0 --fov 30
-  rastra render models/*.obj -o thumbnails/ --size 256x256 --json
+  rastra render helmet.glb -o helmet.png
+  rastra render chair.obj -o large.png --size 1600x900 --background '#ffffff' --ground-shadow
+  rastra render part.stl -o top.png --up z --view top --orthographic
+  rastra render room.gltf -o inside.png --eye 0,1.6,3 --target 0,1,0 --fov 60
+  rastra render car.glb -o car.png --environment street.hdr --yaw -30 --pitch 10
+  rastra render fox.glb -o pose.png --animation Run --time 0.4
+  rastra render fox.glb -o run.gif --animation Run --animate --size 320
+  rastra render scan.ply -o frames/spin.png --turntable --frames 36
+  rastra render models/*.glb -o thumbnails/ --size 256 --json
 
-Points are in the model's own coordinates, with y up.
+Points are in the model's own coordinates, with y up unless --up says otherwise.
 Exit status: 0 if every picture was written, 1 if a model failed, 2 for wrong usage.`;
 
 /** Runs the command on the arguments after its name, and resolves to the exit status. */
@@ -31,13 +36,19 @@ export async function run(args: string[], streams: Streams): Promise<number> {
       outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
     });
 
-  const render = program.command('render').description('draw each model to a PNG').argument('<model...>', 'OBJ files');
+  const render = program
+    .command('render')
+    .description('draw each model to a PNG or a GIF')
+    .argument('<model...>', 'glTF, GLB, OBJ, STL or PLY files, by path or URL');
   addRenderOptions(render);
   render.action(async (models: string[], flags: RenderFlags) => {
-    if (flags.eye && flags.target && samePoint(flags.eye, flags.target)) {
-      render.error(`error: --eye and --target are the same point, ${flags.eye}`);
+    let settings: RenderSettings;
+    try {
+      settings = settingsOf(flags);
+    } catch (error) {
+      return render.error(`error: ${(error as Error).message}`);
     }
-    if (!(await renderModels(models, flags, streams))) status = EXIT.failed;
+    if (!(await renderModels(models, settings, streams))) status = EXIT.failed;
   });
 
   try {

@@ -14,7 +14,10 @@ export interface ModelFile {
 }
 
 /** Reads a model file. Its side files must lie in its folder or in `root`, with symbolic links resolved. Node only. */
-export async function openModelFile(path: string, { root }: { root?: string } = {}): Promise<ModelFile> {
+export async function openModelFile(
+  path: string,
+  { root, onInput }: { root?: string; onInput?: (path: string) => void } = {},
+): Promise<ModelFile> {
   const { fs, paths } = fileModules();
   const failure = (what: string) => (error: unknown) => {
     const message = `cannot read ${what}: ${reasonOf(error)}`;
@@ -29,8 +32,13 @@ export async function openModelFile(path: string, { root }: { root?: string } = 
   const folder = await fs.realpath(paths.dirname(path)).catch(modelFailure);
   const roots = [folder];
   if (root !== undefined) roots.push(await fs.realpath(root).catch(failure(`the root folder ${quote(String(root))}`)));
-  const inputs = [realPath];
-  const sideFiles = new ConfinedFolder(folder, roots, inputs);
+  const inputs: string[] = [];
+  const noteInput = (input: string) => {
+    inputs.push(input);
+    onInput?.(input);
+  };
+  noteInput(realPath);
+  const sideFiles = new ConfinedFolder(folder, roots, noteInput);
   return { name: paths.basename(path), bytes, inputs, readSideFile: (written) => sideFiles.read(written) };
 }
 
@@ -49,16 +57,16 @@ async function readRegularFile(path: string): Promise<Uint8Array> {
 class ConfinedFolder {
   private readonly folder: string;
   private readonly roots: readonly string[];
-  private readonly inputs: string[];
+  private readonly noteInput: (path: string) => void;
   /** By real path, so that many names for one file do not make many copies. */
   private readonly contents = new Map<string, Promise<Uint8Array>>();
   /** For each folder, its entries by their folded names. */
   private readonly listings = new Map<string, Map<string, string>>();
 
-  constructor(folder: string, roots: readonly string[], inputs: string[]) {
+  constructor(folder: string, roots: readonly string[], noteInput: (path: string) => void) {
     this.folder = folder;
     this.roots = roots;
-    this.inputs = inputs;
+    this.noteInput = noteInput;
   }
 
   async read(written: string): Promise<Uint8Array> {
@@ -122,7 +130,7 @@ class ConfinedFolder {
     if (!bytes) {
       bytes = readRegularFile(path);
       this.contents.set(path, bytes);
-      this.inputs.push(path);
+      this.noteInput(path);
     }
     return bytes;
   }

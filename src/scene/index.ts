@@ -1,7 +1,7 @@
 export { decodeImage, encodePng } from '../formats/index.js';
 export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
-export { type Bounds, boundsOf, type FrameOptions, frameCamera } from './framing.js';
+export { type Bounds, boundsOf, type FrameOptions, frameCamera, NAMED_VIEWS, type ViewName } from './framing.js';
 export {
   AmbientLight,
   createLightRig,
@@ -21,7 +21,18 @@ export {
 } from './materials/pbr.js';
 export { PhongMaterial, type PhongOptions } from './materials/phong.js';
 export type { Matrix, Quaternion, Vec2, Vec3 } from './math.js';
-export { Mesh, type Shape } from './mesh/mesh.js';
+export { Mesh, type MeshOptions, type MorphTarget, type Shape, type Skin } from './mesh/mesh.js';
+export { createBox, createPlane, createSphere, createTorus } from './mesh/primitives.js';
+export type { PoseOptions } from './model/animator.js';
 export { type NodeOptions, SceneNode } from './node.js';
+export {
+  type Frame,
+  type Picture,
+  type PictureOptions,
+  renderFrames,
+  renderModel,
+  type SequenceOptions,
+} from './picture/index.js';
 export type { RenderOptions } from './render/options.js';
 export { SceneRenderer } from './render/renderer.js';
+export type { Source } from './source.js';

@@ -27,6 +27,8 @@ export interface SourceOptions {
   timeout?: number;
   /** For a URL: bytes in the model and its side files together. By default 1 GiB. */
   maxDownload?: number;
+  /** @internal Told the real path of each file read from disk, even if the model then fails. */
+  onInput?: (path: string) => void;
 }
 
 export const SOURCE_OPTIONS = ['name', 'files', 'root', 'timeout', 'maxDownload'] as const;

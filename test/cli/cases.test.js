@@ -5,11 +5,10 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { expectAlike, expectFramed, isVisible, pixelsIn, renderOne } from './support.js';
 
-const SUPPORTED = /\.obj$/;
 const HUES = { red: [0], green: [1], blue: [2], yellow: [0, 1], cyan: [1, 2], magenta: [0, 2] };
 
 const casePath = (name) => fileURLToPath(new URL(`../cases/${name}`, import.meta.url));
-const cases = JSON.parse(readFileSync(casePath('cases.json'), 'utf8')).filter(({ model }) => SUPPORTED.test(model));
+const cases = JSON.parse(readFileSync(casePath('cases.json'), 'utf8'));
 
 function hasHue({ rgba }, hue) {
   const others = [0, 1, 2].filter((channel) => !HUES[hue].includes(channel)).map((channel) => rgba[channel]);

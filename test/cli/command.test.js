@@ -32,6 +32,17 @@ describe('usage', () => {
     ['--root', 'no/such/folder'],
     ['-o', 'out.jpg'],
     ['--colour'],
+    ['--view', 'sideways'],
+    ['--yaw', 'left'],
+    ['--up', 'x'],
+    ['--time', '-1'],
+    ['--tone-mapping', 'aces'],
+    ['--supersample', '4', '--size', '8192'],
+    ['--frames', '10'],
+    ['--fps', '0', '--turntable'],
+    ['--format', 'gif', '-o', 'out.png'],
+    ['--camera', '0', '--yaw', '10'],
+    ['--view', 'top', '--eye', '1,2,3'],
     ['--eye', '1,2,3', '--target', '1,2,3'],
   ])('exits 2 on %s %s, naming the option', async (...args) => {
     const { status, stdout, stderr } = await rastra('render', 'model.obj', ...args);
@@ -123,7 +134,9 @@ describe('several models', () => {
       { model: models[1], code: 'FILE_ACCESS' },
       { model: models[2], output: path('out/good.png'), triangles: 2, warnings: [] },
     ]);
-    expect(stderr).toMatch(/^error: .*bad\.obj: .*\nerror: .*absent\.obj: .*\n$/);
+    expect(stderr).toMatch(
+      /^\[1\/3] .*\nerror: .*bad\.obj: .*\n\[2\/3] .*\nerror: .*absent\.obj: .*\n\[3\/3] .*good\.obj\n$/,
+    );
     expect(readdirSync(path('out'))).toEqual(['good.png']);
   });
 

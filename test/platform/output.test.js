@@ -2,10 +2,30 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { writeOutput } from '../../src/platform/output.js';
+import { Inputs } from '../../src/cli/inputs.js';
+import { OutputFiles } from '../../src/platform/output.js';
 import { scratchFolder } from './helpers.js';
 
 const PICTURE = Buffer.from('picture');
+
+async function writeOutput(path, bytes, inputs = []) {
+  const files = new OutputFiles();
+  try {
+    await files.add(path, bytes);
+    await files.commit((output) => new Inputs(inputs).includes(output));
+  } finally {
+    files.discard();
+  }
+}
+
+it('writes none of several files if one of them is an input', async () => {
+  const at = scratchFolder('b.png');
+  const files = new OutputFiles();
+  for (const name of ['a.png', 'b.png']) await files.add(at(name), PICTURE);
+  await expect(files.commit((path) => path === at('b.png'))).rejects.toThrow('one of the input files');
+  files.discard();
+  expect(readdirSync(at())).toEqual(['b.png']);
+});
 
 it('makes the folder, and leaves only the file', async () => {
   const at = scratchFolder();

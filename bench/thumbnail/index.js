@@ -1,0 +1,63 @@
+// Times the command from process start to a 512×512 PNG, on generated files, and poppygl beside it.
+import { copyFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execute, withScratch } from '../renderers/harness.js';
+import { median } from '../statistics.js';
+import { writeRingStl } from './ring.js';
+import { texturedGlb } from './textured-glb.js';
+
+const COMMAND = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const PEAK_MEMORY = new URL('peak-memory.js', import.meta.url).href;
+const POPPYGL = `
+  import { readFileSync, writeFileSync } from 'node:fs';
+  import { renderGLTFToPNGFromGLB } from 'poppygl';
+  const [model, output] = process.argv.slice(1);
+  writeFileSync(output, await renderGLTFToPNGFromGLB(readFileSync(model), { width: 512, height: 512 }));`;
+
+const MODELS = {
+  'textured.glb': async (path, seed) => writeFileSync(path, await texturedGlb(seed)),
+  '500k.stl': (path) => writeRingStl(path, 500_000, 625),
+  '5m.stl': (path) => writeRingStl(path, 5_000_000, 2000),
+};
+
+/** The median time, and the highest peak of memory. */
+async function timeNode(args, runs, cwd) {
+  const results = [];
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    const stdout = await execute([process.execPath, '--import', PEAK_MEMORY, ...args], { cwd });
+    results.push({ ms: performance.now() - start, bytes: 1024 * Number(stdout.split('\n').at(-1)) });
+  }
+  return { ms: median(results.map(({ ms }) => ms)), peakMB: Math.max(...results.map(({ bytes }) => bytes)) / 1e6 };
+}
+
+/** Rows of `{ model, fileMB, program, ms, peakMB }`. */
+export function measureThumbnails({ runs, seed, poppygl, out }) {
+  return withScratch(async (scratch) => {
+    const rows = [];
+    for (const [model, generate] of Object.entries(MODELS)) {
+      const [path, picture] = [join(scratch, model), join(scratch, 'picture.png')];
+      await generate(path, seed);
+      const measure = async (program, args, cwd) => {
+        rows.push({ model, fileMB: statSync(path).size / 1e6, program, ...(await timeNode(args, runs, cwd)) });
+        if (out) copyFileSync(picture, join(out, `${model}.${program}.png`));
+      };
+      await measure('rastra', [COMMAND, 'render', path, '-o', picture]);
+      if (poppygl && model.endsWith('.glb')) {
+        await measure('poppygl', ['--input-type=module', '--eval', POPPYGL, path, picture], resolve(poppygl));
+      }
+    }
+    return rows;
+  });
+}
+
+export function printThumbnails(rows, runs) {
+  console.log(`\nFrom process start to a 512×512 PNG, not pinned: median of ${runs} runs, and peak resident memory\n`);
+  const table = [
+    ['model', 'file MB', 'program', 'ms', 'peak MB'],
+    ['---', '---:', '---', '---:', '---:'],
+    ...rows.map((row) => [row.model, row.fileMB.toFixed(1), row.program, row.ms.toFixed(0), row.peakMB.toFixed(0)]),
+  ];
+  for (const cells of table) console.log(`| ${cells.map((cell, at) => cell.padStart(at ? 7 : 12)).join(' | ')} |`);
+}

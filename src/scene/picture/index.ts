@@ -1,0 +1,37 @@
+import { ArgumentError } from '../../core/errors.js';
+import type { Source } from '../source.js';
+import {
+  checkPictureOptions,
+  checkSequenceOptions,
+  isSequence,
+  type PictureOptions,
+  type SequenceOptions,
+} from './options.js';
+import { type Frame, Photographer, type Picture } from './photographer.js';
+
+export type { Frame, Picture, PictureOptions, SequenceOptions };
+
+/** Draws a model, framed and lit. The result is an `Image`, fit for `encodePng` or `new ImageData`. */
+export async function renderModel(source: Source, options: PictureOptions = {}): Promise<Picture> {
+  checkPictureOptions(options);
+  const frames: Frame[] = [];
+  for await (const frame of shoot(source, options)) frames.push(frame);
+  const [{ width, height, data, triangles, warnings }] = frames;
+  return { width, height, data, triangles, warnings };
+}
+
+/** Draws a turntable or an animation, each frame when it is asked for. */
+export function renderFrames(source: Source, options: SequenceOptions): AsyncGenerator<Frame> {
+  checkSequenceOptions(options);
+  if (!isSequence(options)) throw new ArgumentError('renderFrames needs "turntable: true" or "animate: true"');
+  return shoot(source, options);
+}
+
+async function* shoot(source: Source, options: SequenceOptions): AsyncGenerator<Frame> {
+  const photographer = await Photographer.create(options);
+  try {
+    yield* photographer.shoot(source);
+  } finally {
+    photographer.dispose();
+  }
+}

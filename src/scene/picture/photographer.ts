@@ -1,0 +1,131 @@
+import { ModelError } from '../../core/errors.js';
+import type { Color, Image } from '../../core/image.js';
+import { decodeHdr } from '../../formats/index.js';
+import { createRasterizer, type Rasterizer } from '../../index.js';
+import { Environment } from '../environment/environment.js';
+import { type LoadedModel, loadModel } from '../load.js';
+import type { RenderOptions } from '../render/options.js';
+import { SceneRenderer } from '../render/renderer.js';
+import { openSource, type Source } from '../source.js';
+import { downsample } from './downsample.js';
+import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
+import { planTimeline } from './timeline.js';
+import { planCamera } from './viewpoint.js';
+
+/** An image in sRGB with straight alpha, and what is known of the model in it. */
+export interface Picture extends Image {
+  triangles: number;
+  /** What could not be used; the rest is drawn. */
+  warnings: string[];
+}
+
+export interface Frame extends Picture {
+  /** From 0. */
+  index: number;
+  count: number;
+  /** How long to show it. */
+  seconds: number;
+}
+
+/** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
+export class Photographer {
+  readonly #rasterizer: Rasterizer;
+  readonly #options: SequenceOptions;
+  readonly #environment: Environment | null | undefined;
+  #renderer: SceneRenderer;
+
+  /** The options must have been checked. */
+  static async create(options: SequenceOptions): Promise<Photographer> {
+    const { samples = 4, supersample = 1, backend, threads } = options;
+    const { width, height } = sizeOf(options);
+    const environment = await loadEnvironment(options);
+    const size = { width: width * supersample, height: height * supersample };
+    return new Photographer(await createRasterizer({ ...size, samples, backend, threads }), options, environment);
+  }
+
+  private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
+    this.#rasterizer = rasterizer;
+    this.#options = options;
+    this.#environment = environment;
+    this.#renderer = new SceneRenderer(rasterizer);
+  }
+
+  async *shoot(source: Source): AsyncGenerator<Frame> {
+    const renderer = this.#renderer;
+    const { supersample = 1, eye, camera } = this.#options;
+    const model = await this.#load(source);
+    try {
+      const { triangles, warnings } = model;
+      const timeline = planTimeline(model, this.#options);
+      const cameraAt = planCamera(model, this.#options, timeline);
+      const look = this.#lookOf(model);
+      let isBlank = true;
+      for (let index = 0; index < timeline.frames; index++) {
+        timeline.poses?.[index]();
+        renderer.render(model.root, cameraAt(index), look);
+        const image = supersample > 1 ? downsample(this.#rasterizer.readPixels(), supersample) : renderer.readPixels();
+        isBlank &&= showsOnly(look.background, image);
+        if (isBlank && index === timeline.frames - 1) {
+          const outOfView = eye || camera !== undefined ? 'out of view, ' : '';
+          warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see`);
+        }
+        yield { ...image, triangles, warnings, index, count: timeline.frames, seconds: timeline.seconds };
+      }
+    } finally {
+      renderer.release(model.root);
+    }
+  }
+
+  dispose(): void {
+    this.#rasterizer.dispose();
+  }
+
+  /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
+  async #load(source: Source): Promise<LoadedModel> {
+    try {
+      return await loadModel(source, {
+        ...this.#options,
+        uploadImage: (image, materials) => this.#renderer.uploadImage(image, materials),
+      });
+    } catch (error) {
+      // There is no tree to release the images by.
+      this.#renderer.dispose();
+      this.#renderer = new SceneRenderer(this.#rasterizer);
+      throw error;
+    }
+  }
+
+  #lookOf(model: LoadedModel): RenderOptions {
+    const { exposure, toneMapping, shadows, groundShadow, wireframe, show: view } = this.#options;
+    const background = backgroundOf('background', this.#options.background);
+    // A file's own lights are often meant as accents, and would turn the default lighting off.
+    const needsStudio = this.#environment === undefined && (model.lights.length > 0 || background === 'environment');
+    const environment = needsStudio ? new Environment() : this.#environment;
+    return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view };
+  }
+}
+
+async function loadEnvironment(options: SequenceOptions): Promise<Environment | null | undefined> {
+  const { environment, timeout, maxDownload, onInput } = options;
+  if (environment === undefined || environment instanceof Environment) return environment;
+  if (environment === 'none') return null;
+  if (environment === 'studio') return new Environment();
+  try {
+    const { bytes } = await openSource(environment, { timeout, maxDownload, onInput });
+    return new Environment({ image: decodeHdr(bytes) });
+  } catch (cause) {
+    if (!(cause instanceof ModelError)) throw cause;
+    throw new ModelError(
+      `the environment cannot be used: ${cause.message}`,
+      cause.code as 'MODEL_INVALID' | 'FILE_ACCESS',
+      { cause },
+    );
+  }
+}
+
+function showsOnly(background: Color | 'environment' | undefined, { data }: Image): boolean {
+  if (typeof background !== 'object') return false;
+  const bytes = background.map((value) => Math.round(value * 255));
+  for (let at = 0; at < data.length; at++) if (data[at] !== bytes[at & 3]) return false;
+  return true;
+}

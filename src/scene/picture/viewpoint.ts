@@ -1,0 +1,73 @@
+// Where the camera stands in each frame.
+
+import { ArgumentError } from '../../core/errors.js';
+import { show, showNames } from '../../core/validate.js';
+import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
+import { boundsOf, frameCamera } from '../framing.js';
+import type { LoadedModel } from '../load.js';
+import { DEGREE, subtract, type Vec3 } from '../math.js';
+import { type SequenceOptions, samePoint, sizeOf } from './options.js';
+import type { Timeline } from './timeline.js';
+
+/** Leaves room for the shadow, which reaches beyond the model. */
+const GROUND_SHADOW_MARGIN = 0.12;
+
+/** Gives a function from a frame's index to its camera. A framing camera crops no frame. */
+export function planCamera(
+  model: LoadedModel,
+  options: SequenceOptions,
+  timeline: Timeline,
+): (frame: number) => Camera {
+  if (options.camera !== undefined) {
+    const own = ownCamera(model.cameras, options.camera);
+    return () => own;
+  }
+  const { fov = 45, yaw, pitch, view, turntable, groundShadow } = options;
+  const [eye, target] = [options.eye, options.target].map(
+    (point): Vec3 | undefined => point && (options.up === 'z' ? [point[0], point[2], -point[1]] : point),
+  );
+  const camera = options.orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
+
+  let orbit: Orbit;
+  if (eye) {
+    orbit = orbitThrough(eye, target ?? middleOf(model) ?? eye);
+    // At the target, it shows as much as the perspective camera would.
+    if (camera instanceof OrthographicCamera) camera.height = 2 * orbit.distance * Math.tan((fov * DEGREE) / 2);
+  } else {
+    const { width, height } = sizeOf(options);
+    const margin = options.margin ?? (groundShadow ? GROUND_SHADOW_MARGIN : undefined);
+    const { poses } = timeline;
+    orbit = frameCamera(camera, model.root, {
+      aspect: width / height,
+      yaw,
+      pitch,
+      view,
+      margin,
+      target,
+      turntable,
+      poses,
+    });
+  }
+  return (frame) => camera.orbit({ ...orbit, yaw: orbit.yaw + (turntable ? (360 * frame) / timeline.frames : 0) });
+}
+
+function ownCamera(cameras: readonly Camera[], wanted: number | string): Camera {
+  const camera = typeof wanted === 'number' ? cameras[wanted] : cameras.find(({ name }) => name === wanted);
+  if (camera) return camera;
+  const known = showNames(cameras.map(({ name }, index) => `${index} ${name}`.trim()));
+  throw new ArgumentError(`the model has no camera ${show(wanted)} (it has: ${known})`);
+}
+
+function middleOf({ root }: LoadedModel): Vec3 | undefined {
+  const box = boundsOf(root);
+  return box && [(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2];
+}
+
+/** Straight above or below the target the yaw is 0, which keeps +x on the right. */
+function orbitThrough(eye: Vec3, target: Vec3): Orbit {
+  if (samePoint(eye, target)) return { target: subtract(eye, [0, 0, 1]), distance: 1, yaw: 0, pitch: 0 };
+  const [x, y, z] = subtract(eye, target);
+  const across = Math.hypot(x, z);
+  const yaw = across > Math.abs(y) * 1e-9 ? Math.atan2(x, z) / DEGREE : 0;
+  return { target, distance: Math.hypot(x, y, z), yaw, pitch: Math.atan2(y, across) / DEGREE };
+}
