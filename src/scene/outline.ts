@@ -1,8 +1,10 @@
 // All that framing needs to know of a scene is which of its points lies farthest in a given direction.
 
 import { vec3 } from 'gl-matrix';
+import { alphaModeOf } from './materials/material.js';
 import { column, newMatrix, transformPoint, type Vec3 } from './math.js';
 import { extentOf, farthestVertex } from './mesh/extent.js';
+import { modeOf } from './mesh/mesh.js';
 import { type PlacedMesh, placeMeshes } from './mesh/placed-mesh.js';
 import { checkNode, placeVisible, type SceneNode } from './node.js';
 
@@ -18,7 +20,11 @@ export type Outline = (directions: Vec3[]) => Vec3[];
 export type Poses = () => Iterable<PlacedMesh[]>;
 
 export function posesOf(scene: SceneNode, poses: readonly (() => void)[] = []): Poses {
-  const place = () => placeMeshes(placeVisible(scene, newMatrix()), newMatrix());
+  const place = () => {
+    const meshes = placeMeshes(placeVisible(scene, newMatrix()), newMatrix());
+    const marking = meshes.filter(leavesMark);
+    return marking.length > 0 ? marking : meshes;
+  };
   if (poses.length === 0) {
     const still = [place()];
     return () => still;
@@ -29,6 +35,12 @@ export function posesOf(scene: SceneNode, poses: readonly (() => void)[] = []): 
       yield place();
     }
   };
+}
+
+/** glTF has no switch to hide a part, so files scale it to nothing or make it fully transparent. */
+function leavesMark({ node: { material }, shape, matrix }: PlacedMesh): boolean {
+  if (material.opacity === 0 && alphaModeOf(material) === 'blend') return false;
+  return modeOf(shape) === 'points' || [0, 1, 2].some((axis) => column(matrix, axis).some(Boolean));
 }
 
 export function outlineOf(poses: Poses): Outline {

@@ -58,6 +58,11 @@ it('leaves out triangles that have no area or a corner that is not finite', () =
   expect(boundsOf(new Mesh({ shape: { positions, indices } }))).toEqual({ min: [0, 0, 0], max: [1, 1, 0] });
 });
 
+it('leaves out parts that are scaled to nothing or fully transparent', () => {
+  const hidden = [square({}, { position: [9, 0, 0], scale: [0, 0, 0] }), square({ opacity: 0 }, { scale: [9, 9, 9] })];
+  expect(boundsOf(group(square({}), ...hidden))).toEqual({ min: [-1, -1, 0], max: [1, 1, 0] });
+});
+
 it('stands back from a single point, and refuses an empty scene', () => {
   const orbit = frameCamera(new PerspectiveCamera(), cloud([[1, 2, 3]]));
   expectNear(orbit.target, [1, 2, 3]);
