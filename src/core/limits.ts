@@ -29,4 +29,6 @@ export const LIMITS = {
   modelPixels: 2 ** 29,
   /** Corners of one polygon in a model. */
   polygonCorners: 2 ** 15,
+  /** The squares of the corner counts of a model's concave polygons, added up. */
+  concaveWork: 2 ** 31,
 } as const;

@@ -4,11 +4,17 @@ import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
 import type { Model } from './model.js';
 import { parseObj } from './obj/index.js';
+import { parsePly } from './ply/index.js';
 import { SideFiles } from './side-files.js';
+import { fitsBinaryStl, looksLikeBinaryStl } from './stl/binary.js';
+import { parseStl } from './stl/index.js';
+import { toUtf8 } from './text-scanner.js';
 import { Warnings } from './warnings.js';
 
 export { decodeImage } from './image/decode.js';
 export { encodePng } from './image/encode.js';
+export { createGifEncoder, type GifEncoder, type GifOptions } from './image/gif.js';
+export { decodeHdr, type HdrImage } from './image/hdr.js';
 export { normalMapSpace } from './image/maps.js';
 export type * from './model.js';
 
@@ -22,12 +28,15 @@ export interface ParseOptions {
 interface Format {
   name: string;
   extension: RegExp;
-  /** Matches the start of a file, for when its name does not tell. */
+  /** Matches the start of a file, to tell its format by content. */
   signature: RegExp;
   parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model>;
 }
 
+const STL: Format = { name: 'STL', extension: /\.stl$/i, signature: /^\s*(solid|facet)\b/i, parse: parseStl };
 const FORMATS: readonly Format[] = [
+  { name: 'PLY', extension: /\.ply$/i, signature: /^\s*ply\s/i, parse: parsePly },
+  STL,
   { name: 'OBJ', extension: /\.obj$/i, signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m, parse: parseObj },
 ];
 const SIGNATURE_BYTES = 65536;
@@ -49,11 +58,17 @@ export async function parseModel(bytes: Uint8Array, { name = '', readSideFile }:
   }
 }
 
+/** The content counts for more than the name, which decides where it fits several formats or none. */
 function formatOf(bytes: Uint8Array, name: string): Format {
-  const start = new TextDecoder().decode(bytes.slice(0, SIGNATURE_BYTES));
+  const start = new TextDecoder().decode(toUtf8(bytes.slice(0, SIGNATURE_BYTES)));
+  const candidates = FORMATS.filter(({ signature }) => signature.test(start));
+  if (fitsBinaryStl(bytes)) candidates.push(STL);
   const format =
-    FORMATS.find(({ extension }) => extension.test(name)) ?? FORMATS.find(({ signature }) => signature.test(start));
+    candidates.find(({ extension }) => extension.test(name)) ??
+    candidates[0] ??
+    FORMATS.find(({ extension }) => extension.test(name));
   if (format) return format;
+  if (looksLikeBinaryStl(bytes)) return STL;
   const supported = FORMATS.map((known) => known.name).join(', ');
   throw new ModelError(`unknown model format: it starts with ${quote(start.slice(0, 12))} (supported: ${supported})`);
 }

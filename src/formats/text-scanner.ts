@@ -18,11 +18,22 @@ const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${ex
 /** Of a keyword or a name, no more is read. */
 const MAX_TEXT_BYTES = 4096;
 
+const BYTE_ORDER_MARKS = new Map([
+  [0xfffe, 'utf-16le'],
+  [0xfeff, 'utf-16be'],
+]);
+
 const utf8 = new TextDecoder();
 
-export const NOT_TEXT = 'the file is binary or UTF-16, and must be ASCII or UTF-8 text';
+export const NOT_TEXT = 'the file is binary, and must be text: UTF-8, or UTF-16 with a byte order mark';
 
-/** Binary files and UTF-16 have zero bytes near their start. */
+/** Windows tools save text as UTF-16, with a byte order mark. Any other file is given back as it is. */
+export function toUtf8(bytes: Uint8Array): Uint8Array {
+  const encoding = BYTE_ORDER_MARKS.get(256 * bytes[0] + bytes[1]);
+  return encoding ? new TextEncoder().encode(new TextDecoder(encoding).decode(bytes.slice())) : bytes;
+}
+
+/** Binary files have zero bytes near their start. */
 export function isText(bytes: Uint8Array): boolean {
   return !bytes.subarray(0, 16).includes(0);
 }
@@ -34,7 +45,7 @@ export function isText(bytes: Uint8Array): boolean {
 export class TextScanner {
   /** Counts from 1. */
   line = 1;
-  private offset = 0;
+  offset = 0;
   private readonly bytes: Uint8Array;
 
   constructor(bytes: Uint8Array) {
@@ -50,6 +61,15 @@ export class TextScanner {
     this.skipBlanks();
     const byte = this.peek();
     return byte > SPACE && byte !== HASH;
+  }
+
+  /** Moves to the next field, on this line or a later one, if there is one. */
+  seekField(): boolean {
+    while (!this.hasField()) {
+      if (this.atEnd) return false;
+      this.nextLine();
+    }
+    return true;
   }
 
   /** Skips what is left of the line. */

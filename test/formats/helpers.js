@@ -22,9 +22,11 @@ export async function loadModel(path, options) {
 
 export const primitivesOf = (model) => model.nodes.flatMap((node) => node.mesh.primitives);
 
+const indicesOf = ({ indices, positions }) => indices ?? new Uint32Array(positions.length / 3).map((_, i) => i);
+
 export function countTriangles(model) {
   return primitivesOf(model).reduce(
-    (sum, { mode, indices }) => sum + (mode === 'triangles' ? indices.length / 3 : 0),
+    (sum, primitive) => sum + (primitive.mode === 'triangles' ? indicesOf(primitive).length / 3 : 0),
     0,
   );
 }
@@ -32,7 +34,7 @@ export function countTriangles(model) {
 /** An attribute's value at each index, rounded to four places. */
 export function cornersOf(primitive, attribute = 'positions') {
   const size = { positions: 3, normals: 3, uvs: 2, colors: 4 }[attribute];
-  return [...primitive.indices].map((index) =>
+  return [...indicesOf(primitive)].map((index) =>
     [...primitive[attribute].subarray(size * index, size * index + size)].map(
       (value) => Math.round(value * 1e4) / 1e4 + 0,
     ),
@@ -44,7 +46,9 @@ export function expectSound(model) {
   expect(primitivesOf(model).length).toBeGreaterThan(0);
   expect(model.origin.every(Number.isFinite)).toBe(true);
   expect(model.warnings.join()).not.toMatch(/\p{Cc}/u);
-  for (const { mode, indices, positions, normals, uvs, colors, material } of primitivesOf(model)) {
+  for (const primitive of primitivesOf(model)) {
+    const { mode, positions, normals, uvs, colors, material } = primitive;
+    const indices = indicesOf(primitive);
     const count = positions.length / 3;
     expect(indices.length % { points: 1, lines: 2, triangles: 3 }[mode]).toBe(0);
     expect(new Set(indices).size).toBe(count);

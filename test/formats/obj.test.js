@@ -73,7 +73,7 @@ describe('OBJ syntax', () => {
     ['', 'empty'],
     ['# nothing\no here\n', 'empty'],
     ['v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3', 'empty'],
-    [Buffer.from(`\ufeff${TRIANGLE}`, 'utf16le'), 'UTF-16'],
+    [Buffer.from(TRIANGLE, 'utf16le'), 'UTF-16 with a byte order mark'],
   ])('refuses %j', async (text, message) => {
     await expect(parseObj(text)).rejects.toMatchObject({
       code: 'MODEL_INVALID',

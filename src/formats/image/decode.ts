@@ -1,8 +1,7 @@
-import { ArgumentError, LimitError, ModelError } from '../../core/errors.js';
+import { ArgumentError, ModelError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
-import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
-import { jpegSize, pngSize, type Size, tgaSize } from './headers.js';
+import { checkImageSize, jpegSize, ktx2Size, pngSize, type Size, tgaSize, webpSize } from './headers.js';
 
 interface ImageFormat {
   name: string;
@@ -15,6 +14,8 @@ interface ImageFormat {
 const FORMATS: readonly ImageFormat[] = [
   { name: 'PNG', size: pngSize, load: () => import('./png.js') },
   { name: 'JPEG', size: jpegSize, load: () => import('./jpeg.js') },
+  { name: 'WebP', size: webpSize, load: () => import('./webp.js') },
+  { name: 'KTX2', size: ktx2Size, load: () => import('./ktx2.js') },
   { name: 'TGA', size: tgaSize, load: () => import('./tga.js') },
 ];
 
@@ -26,20 +27,15 @@ export function inspectImage(bytes: Uint8Array): Size & { format: ImageFormat } 
   for (const format of FORMATS) {
     const size = format.size(file);
     if (!size) continue;
-    const { width, height } = size;
-    const subject = `the ${format.name} image is ${width}×${height}`;
-    if (width === 0 || height === 0) throw new ModelError(`${subject}, which is empty`);
-    if (Math.max(width, height) > LIMITS.size || width * height > LIMITS.imagePixels) {
-      throw new LimitError(`${subject}; the limit is ${LIMITS.size} a side and ${LIMITS.imagePixels} pixels`);
-    }
-    return { width, height, format };
+    checkImageSize(format.name, size);
+    return { ...size, format };
   }
   const start = quote(String.fromCharCode(...bytes.subarray(0, 12)));
   const supported = FORMATS.map(({ name }) => name).join(', ');
   throw new ModelError(`unknown image format: it starts with ${start} (supported: ${supported})`);
 }
 
-/** Decodes a PNG, JPEG or TGA file, told apart by content. Gamma, colour profiles and EXIF orientation are ignored. */
+/** Decodes a PNG, JPEG, WebP, KTX2 or TGA file, told by content. Gamma, profiles and EXIF orientation are ignored. */
 export async function decodeImage(bytes: Uint8Array): Promise<Image> {
   const { format } = inspectImage(bytes);
   const { decode } = await format.load();

@@ -4,14 +4,22 @@ import { LIMITS } from '../../core/limits.js';
 
 /** Encodes an image as an 8-bit RGBA PNG file. The pixels are read during the call. */
 export async function encodePng(image: Image): Promise<Uint8Array<ArrayBuffer>> {
-  const { width, height, data } = image ?? {};
+  checkImage(image);
+  // The caller may draw the next frame into this image while the codec loads.
+  const copy = { width: image.width, height: image.height, data: new Uint8ClampedArray(image.data) };
+  return (await import('./png.js')).encode(copy);
+}
+
+export function checkSides(width: number, height: number): void {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= LIMITS.size)) {
     throw new ArgumentError(`an image's sides must be whole numbers from 1 to ${LIMITS.size}, not ${width}×${height}`);
   }
+}
+
+export function checkImage(image: Image): void {
+  const { width, height, data } = image ?? {};
+  checkSides(width, height);
   if (data?.length !== 4 * width * height) {
     throw new ArgumentError(`a ${width}×${height} image needs ${4 * width * height} bytes, but has ${data?.length}`);
   }
-  // The caller may draw the next frame into this image while the codec loads.
-  const copy = { width, height, data: new Uint8ClampedArray(data) };
-  return (await import('./png.js')).encode(copy);
 }

@@ -1,10 +1,19 @@
 // Sizes are read here, so that no decoder is loaded or allocates for a file that will be refused.
 
 import { LimitError, ModelError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 
 export interface Size {
   width: number;
   height: number;
+}
+
+export function checkImageSize(format: string, { width, height }: Size): void {
+  const subject = `the ${format} image is ${width}×${height}`;
+  if (width === 0 || height === 0) throw new ModelError(`${subject}, which is empty`);
+  if (Math.max(width, height) > LIMITS.size || width * height > LIMITS.imagePixels) {
+    throw new LimitError(`${subject}; the limit is ${LIMITS.size} a side and ${LIMITS.imagePixels} pixels`);
+  }
 }
 
 const PNG_SIGNATURE = 0x89504e47;
@@ -57,6 +66,47 @@ export function tgaSize(file: DataView): Size | undefined {
   const fewestBytes = (width * height * Math.ceil(bits / 8)) / (imageType & TGA_RUN_LENGTH_BIT ? TGA_LONGEST_RUN : 1);
   if (TGA_HEADER_BYTES + fewestBytes > file.byteLength) {
     throw new ModelError(`the TGA image is truncated: ${file.byteLength} bytes cannot hold ${width}×${height} pixels`);
+  }
+  return { width, height };
+}
+
+const tagAt = (file: DataView, offset: number) =>
+  offset + 4 > file.byteLength ? '' : String.fromCharCode(...[0, 1, 2, 3].map((i) => file.getUint8(offset + i)));
+
+const WEBP_HEADER_BYTES = 30;
+const WEBP_ANIMATION_BIT = 2;
+const FOURTEEN_BITS = 0x3fff;
+
+export function webpSize(file: DataView): Size | undefined {
+  if (tagAt(file, 0) !== 'RIFF' || tagAt(file, 8) !== 'WEBP') return undefined;
+  const kind = file.byteLength < WEBP_HEADER_BYTES ? '' : tagAt(file, 12);
+  if (kind === 'VP8 ') {
+    return { width: file.getUint16(26, true) & FOURTEEN_BITS, height: file.getUint16(28, true) & FOURTEEN_BITS };
+  }
+  if (kind === 'VP8L') {
+    const sides = file.getUint32(21, true);
+    return { width: (sides & FOURTEEN_BITS) + 1, height: ((sides >> 14) & FOURTEEN_BITS) + 1 };
+  }
+  if (kind !== 'VP8X') throw new ModelError('the WebP image has no header');
+  if (file.getUint8(20) & WEBP_ANIMATION_BIT) throw new ModelError('the WebP image is animated, and must be still');
+  // Each side has 24 bits. The decoder refuses a picture that differs from them.
+  return { width: (file.getUint32(23, true) >>> 8) + 1, height: (file.getUint32(26, true) >>> 8) + 1 };
+}
+
+/** Up to the end of the first level's entry in the index. */
+const KTX2_HEADER_BYTES = 104;
+const UASTC_BLOCK_BYTES = 16;
+
+export function ktx2Size(file: DataView): Size | undefined {
+  if (tagAt(file, 0) !== '\xabKTX' || tagAt(file, 4) !== ' 20\xbb') return undefined;
+  if (file.byteLength < KTX2_HEADER_BYTES) throw new ModelError('the KTX2 image has no header');
+  const [vkFormat, width, height, layers, faces] = [12, 20, 24, 32, 36].map((offset) => file.getUint32(offset, true));
+  if (vkFormat !== 0) throw new ModelError(`the KTX2 image has Vulkan format ${vkFormat} (supported: ETC1S, UASTC)`);
+  if (layers > 1 || faces > 1) throw new ModelError('the KTX2 image is an array or a cube map, and must be 2D');
+  // The transcoder allocates what the file says that the level inflates to.
+  const inflated = file.getBigUint64(96, true);
+  if (inflated > UASTC_BLOCK_BYTES * Math.ceil(width / 4) * Math.ceil(height / 4)) {
+    throw new ModelError(`the KTX2 image is damaged: ${width}×${height} pixels cannot take ${inflated} bytes`);
   }
   return { width, height };
 }

@@ -1,8 +1,5 @@
 /**
  * Compiles a module that the build has inlined as a base64 data URL, once, when it is first asked for.
- *
- * Codecs make a new instance of it for each image. That takes about a millisecond, gives the memory back afterwards, and
- * means that a file that stops a codec half way cannot affect the next.
  */
 export function inlineWasm(dataUrl: string): () => Promise<WebAssembly.Module> {
   let module: Promise<WebAssembly.Module> | undefined;

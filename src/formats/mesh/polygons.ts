@@ -2,12 +2,12 @@ import type { Primitive } from '../../core/backend.js';
 
 /**
  * A mesh as modelling formats hold it. An element is a polygon, a polyline or a set of points. Each of its corners picks
- * a position, texture coordinates and a normal by separate indices.
+ * a position, a colour, texture coordinates and a normal by separate indices.
  */
 export interface Polygons {
   /** Three a position. One that cannot be drawn has NaN for x. */
   positions: Float64Array;
-  /** Linear RGB for each position, or empty. */
+  /** Linear RGB and alpha. */
   colors: Float32Array;
   uvs: Float32Array;
   /** Of unit length. */
@@ -15,6 +15,8 @@ export interface Polygons {
   /** Element n has the corners from `starts[n]` up to `starts[n + 1]`. */
   starts: Int32Array;
   cornerPositions: Int32Array;
+  /** Empty if there are no colours. */
+  cornerColors: Int32Array;
   /** NONE where a corner has none. Empty if none has. */
   cornerUvs: Int32Array;
   /** NONE where a corner has none. Empty if none has. */
@@ -22,6 +24,8 @@ export interface Polygons {
   /** For each element: a smoothing group above 0, FLAT, AUTO_SMOOTH, or NOT_A_SURFACE. */
   smoothing: Int32Array;
 }
+
+export type Outlines = Pick<Polygons, 'positions' | 'starts' | 'cornerPositions'>;
 
 export const NONE = -1;
 
@@ -42,7 +46,7 @@ export interface ElementRun {
  * Writes a polygon's normal, scaled by twice its area. It sums a fan of triangles, whose signed areas make it right for
  * concave and bent polygons too.
  */
-export function areaNormal(mesh: Polygons, polygon: number, normal: Float64Array): void {
+export function areaNormal(mesh: Outlines, polygon: number, normal: Float64Array): void {
   const { positions, cornerPositions, starts } = mesh;
   const a = 3 * cornerPositions[starts[polygon]];
   normal[0] = normal[1] = normal[2] = 0;

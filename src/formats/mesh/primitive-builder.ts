@@ -1,14 +1,15 @@
 import type { ModelPrimitive } from '../model.js';
 import { NumberList } from '../number-list.js';
 import { type ElementRun, NONE, type Polygons } from './polygons.js';
-import { triangulate } from './triangulate.js';
+import { Triangulator } from './triangulate.js';
 
 /** How many of a position's vertices are searched for a match. Missing one costs only a repeated vertex. */
 const MAX_SEARCH = 16;
 
-/** Turns elements into indexed primitives. Corners that agree in position, texture coordinates and normal share a vertex. */
+/** Turns elements into indexed primitives. Corners that agree in every attribute share a vertex. */
 export class PrimitiveBuilder {
   private readonly mesh: Polygons;
+  private readonly triangulator = new Triangulator();
   /** For each position, a linked list of the vertices made from it. */
   private readonly lastVertex: Int32Array;
   private readonly previousVertex = new NumberList(Int32Array);
@@ -37,7 +38,7 @@ export class PrimitiveBuilder {
     };
     if (allHave(mesh.cornerNormals, corners)) primitive.normals = gather(mesh.normals, 3, mesh.cornerNormals, corners);
     if (allHave(mesh.cornerUvs, corners)) primitive.uvs = gather(mesh.uvs, 2, mesh.cornerUvs, corners);
-    if (mesh.colors.length > 0) primitive.colors = gather(mesh.colors, 3, mesh.cornerPositions, corners, 4);
+    if (allHave(mesh.cornerColors, corners)) primitive.colors = gather(mesh.colors, 4, mesh.cornerColors, corners);
     return primitive;
   }
 
@@ -53,7 +54,9 @@ export class PrimitiveBuilder {
       indices[length++] = this.vertex(b);
       indices[length++] = this.vertex(c);
     };
-    for (const { first, end } of runs) for (let face = first; face < end; face++) triangulate(this.mesh, face, emit);
+    for (const { first, end } of runs) {
+      for (let face = first; face < end; face++) this.triangulator.triangulate(this.mesh, face, emit);
+    }
     return indices;
   }
 
@@ -80,12 +83,13 @@ export class PrimitiveBuilder {
   }
 
   private vertex(corner: number): number {
-    const { cornerPositions, cornerUvs, cornerNormals } = this.mesh;
+    const { cornerPositions, cornerUvs, cornerNormals, cornerColors } = this.mesh;
     const position = cornerPositions[corner];
     let vertex = this.lastVertex[position];
     for (let searched = 0; vertex !== NONE && searched < MAX_SEARCH; searched++) {
       const other = this.vertexCorners.values[vertex];
-      if (agree(cornerUvs, corner, other) && agree(cornerNormals, corner, other)) return vertex;
+      if (agree(cornerUvs, corner, other) && agree(cornerNormals, corner, other) && agree(cornerColors, corner, other))
+        return vertex;
       vertex = this.previousVertex.values[vertex];
     }
     this.previousVertex.push(this.lastVertex[position]);
@@ -103,19 +107,17 @@ function allHave(cornerIndices: Int32Array, corners: Int32Array): boolean {
   return cornerIndices.length > 0 && corners.every((corner) => cornerIndices[corner] !== NONE);
 }
 
-/** Copies `size` values for each corner, padded with ones to `stride`. */
+/** Copies `size` values for each corner. */
 function gather(
   values: Float32Array | Float64Array,
   size: number,
   cornerIndices: Int32Array,
   corners: Int32Array,
-  stride = size,
 ): Float32Array {
-  const gathered = new Float32Array(stride * corners.length);
-  if (stride > size) gathered.fill(1);
+  const gathered = new Float32Array(size * corners.length);
   for (let vertex = 0; vertex < corners.length; vertex++) {
     const source = size * cornerIndices[corners[vertex]];
-    for (let i = 0; i < size; i++) gathered[stride * vertex + i] = values[source + i];
+    for (let i = 0; i < size; i++) gathered[size * vertex + i] = values[source + i];
   }
   return gathered;
 }

@@ -1,25 +1,39 @@
 import earcut from 'earcut';
-import { areaNormal, type Polygons } from './polygons.js';
+import { LimitError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { areaNormal, type Outlines } from './polygons.js';
 
 const normal = new Float64Array(3);
 /** The polygon in its plane, counter-clockwise: x and y of each corner. */
 const outline: number[] = [];
 
-/** Calls `emit` with the corners of each triangle of a polygon, wound as it is. Those of no area may be left out. */
-export function triangulate(mesh: Polygons, polygon: number, emit: (a: number, b: number, c: number) => void): void {
-  const first = mesh.starts[polygon];
-  const count = mesh.starts[polygon + 1] - first;
-  if (count > 3 && flatten(mesh, polygon) && !isConvex(count)) {
-    const corners = earcut(outline.slice(0, 2 * count));
-    for (let i = 0; i < corners.length; i += 3)
-      emit(first + corners[i], first + corners[i + 1], first + corners[i + 2]);
-  } else {
-    for (let i = 2; i < count; i++) emit(first, first + i - 1, first + i);
+/** Cuts the polygons of one model into triangles. */
+export class Triangulator {
+  private work = 0;
+
+  /** Calls `emit` with the corners of each triangle of a polygon, wound as it is. Those of no area may be left out. */
+  triangulate(mesh: Outlines, polygon: number, emit: (a: number, b: number, c: number) => void): void {
+    const first = mesh.starts[polygon];
+    const count = mesh.starts[polygon + 1] - first;
+    if (count > 3 && flatten(mesh, polygon) && !isConvex(count)) {
+      // Ear clipping takes quadratic time at worst, as for an outline that crosses itself all over.
+      this.work += count * count;
+      if (this.work > LIMITS.concaveWork) {
+        throw new LimitError(
+          `the model has too many large concave polygons: the squares of their corner counts add up to more than ${LIMITS.concaveWork}; export it as triangles`,
+        );
+      }
+      const corners = earcut(outline.slice(0, 2 * count));
+      for (let i = 0; i < corners.length; i += 3)
+        emit(first + corners[i], first + corners[i + 1], first + corners[i + 2]);
+    } else {
+      for (let i = 2; i < count; i++) emit(first, first + i - 1, first + i);
+    }
   }
 }
 
 /** Fills `outline` by dropping the axis that the polygon faces most. Gives false if a corner is not a number. */
-function flatten(mesh: Polygons, polygon: number): boolean {
+function flatten(mesh: Outlines, polygon: number): boolean {
   areaNormal(mesh, polygon, normal);
   let facing = Math.abs(normal[0]) > Math.abs(normal[1]) ? 0 : 1;
   if (Math.abs(normal[2]) > Math.abs(normal[facing])) facing = 2;

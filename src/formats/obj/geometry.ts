@@ -110,13 +110,15 @@ class ObjReader {
     for (const { text } = this; !text.atEnd; text.nextLine()) this.statement(text.keyword());
     if (this.runs.length === 0) this.drawVerticesAsPoints();
     const cornerCount = this.positions.corners.length;
+    const cornerPositions = this.positions.finish(cornerCount);
     const mesh: Polygons = {
       positions: this.positions.values.view(),
       colors: this.linearColors(),
       uvs: this.uvs.values.view(),
       normals: this.normals.values.view(),
       starts: this.starts.view(),
-      cornerPositions: this.positions.finish(cornerCount),
+      cornerPositions,
+      cornerColors: this.colors.length > 0 ? cornerPositions : new Int32Array(0),
       cornerUvs: this.uvs.finishOptional(cornerCount, this.warnings),
       cornerNormals: this.normals.finishOptional(cornerCount, this.warnings),
       smoothing: this.smoothing.view(),
@@ -264,7 +266,11 @@ class ObjReader {
     if (this.colors.length > 0) this.colors.padTo(3 * this.positions.count, Number.NaN);
     const colors = this.colors.view();
     const white = colors.some((value) => value >= 2) ? 255 : 1;
-    return colors.map((value) => (value < white ? srgbToLinear(Math.max(0, value / white)) : 1));
+    const rgba = new Float32Array((4 * colors.length) / 3).fill(1);
+    for (let i = 0; i < colors.length; i++) {
+      if (colors[i] < white) rgba[i + Math.floor(i / 3)] = srgbToLinear(Math.max(0, colors[i] / white));
+    }
+    return rgba;
   }
 
   private warnOnce(problem: string, detail = ''): void {

@@ -4,7 +4,7 @@ import { PrimitiveBuilder } from '../mesh/primitive-builder.js';
 import { recentre } from '../mesh/recentre.js';
 import type { Model, ModelNode, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
-import { isText, NOT_TEXT } from '../text-scanner.js';
+import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { type ObjRun, readObjGeometry } from './geometry.js';
 import { MaterialLoader } from './materials.js';
@@ -14,8 +14,9 @@ const MAX_OBJECTS = 1000;
 
 /** Gives one node for each object, with one primitive for each material and kind of element. */
 export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
-  if (!isText(bytes)) throw new ModelError(`this is not an OBJ model: ${NOT_TEXT}`);
-  const { mesh, runs, libraries } = readObjGeometry(bytes, warnings);
+  const text = toUtf8(bytes);
+  if (!isText(text)) throw new ModelError(`this is not an OBJ model: ${NOT_TEXT}`);
+  const { mesh, runs, libraries } = readObjGeometry(text, warnings);
   if (mesh.cornerPositions.length === 0) throw new ModelError('the model is empty: it has no vertices or faces');
   const origin = recentre(mesh.positions, mesh.cornerPositions);
   if (runs.some(({ mode }) => mode === 'triangles')) generateNormals(mesh);

@@ -4,7 +4,7 @@ import { srgbToLinear } from '../../core/srgb.js';
 import { bumpToNormalMap, toOpacityMap } from '../image/maps.js';
 import type { BlinnPhongMaterial, ModelImage, ModelTexture, Vec3 } from '../model.js';
 import type { SideFiles } from '../side-files.js';
-import { isText, NOT_TEXT } from '../text-scanner.js';
+import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { type MtlMap, type MtlMaterial, parseMtl, unquote } from './mtl.js';
 
@@ -70,10 +70,11 @@ export class MaterialLoader {
   private async addLibrary(path: string): Promise<string | undefined> {
     const bytes = await this.files.read(path);
     if (bytes instanceof Error) return bytes.message;
-    if (!isText(bytes)) return NOT_TEXT;
     if (this.libraries.has(bytes)) return undefined;
+    const text = toUtf8(bytes);
+    if (!isText(text)) return NOT_TEXT;
     this.libraries.add(bytes);
-    for (const statements of parseMtl(bytes)) {
+    for (const statements of parseMtl(text)) {
       const { name } = statements;
       const definition = { statements, folder: folderOf(path) };
       if (!this.definitions.has(name)) this.definitions.set(name, definition);

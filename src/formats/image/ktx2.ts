@@ -1,0 +1,41 @@
+import script from 'three/examples/jsm/libs/basis/basis_transcoder.js?raw';
+import wasmUrl from 'three/examples/jsm/libs/basis/basis_transcoder.wasm?url&inline';
+import type { Image } from '../../core/image.js';
+import { emscriptenCodec } from './emscripten.js';
+
+interface Transcoder {
+  initializeBasis(): void;
+  KTX2File: new (bytes: Uint8Array) => Ktx2File;
+}
+
+interface Ktx2File {
+  isValid(): boolean;
+  getWidth(): number;
+  getHeight(): number;
+  startTranscoding(): boolean;
+  /** After the target: level, layer, face, format, and three options for formats of fewer channels. */
+  transcodeImage(target: Uint8Array, ...options: number[]): boolean;
+  close(): void;
+  delete(): void;
+}
+
+const RGBA32 = 13;
+
+// Binomial's transcoder is a classic script. With `process` hidden from it, it does not ask for Node's modules.
+const createTranscoder = new Function('process', `${script}\nreturn BASIS;`)();
+const withTranscoder = emscriptenCodec<Transcoder>(createTranscoder, wasmUrl);
+
+/** Gives the largest level of the first layer and face. */
+export function decode(bytes: Uint8Array): Promise<Image> {
+  return withTranscoder((transcoder) => {
+    transcoder.initializeBasis();
+    const file = new transcoder.KTX2File(bytes);
+    if (!file.isValid() || !file.startTranscoding()) throw new Error('its header is damaged, or it is truncated');
+    const [width, height] = [file.getWidth(), file.getHeight()];
+    const pixels = new Uint8Array(4 * width * height);
+    if (!file.transcodeImage(pixels, 0, 0, 0, RGBA32, 0, -1, -1)) throw new Error('its data is damaged');
+    file.close();
+    file.delete();
+    return { width, height, data: new Uint8ClampedArray(pixels.buffer) };
+  });
+}

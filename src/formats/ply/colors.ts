@@ -1,0 +1,44 @@
+import { srgbToLinear } from '../../core/srgb.js';
+import type { Column, Table } from './table.js';
+
+const LINEAR_BYTES = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+/** A Gaussian splat holds its colour as the weight of the constant spherical harmonic, about mid grey. */
+const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);
+
+/** Linear RGBA for each row, or empty. */
+export function readColors({ count, red, green, blue, alpha }: Table): Float32Array {
+  if (!red || !green || !blue) return new Float32Array(0);
+  const colors = new Float32Array(4 * count).fill(1);
+  const isSplat = red.name === 'f_dc_0';
+  const white = whiteOf([red, green, blue]);
+  for (const [channel, { values, type }] of [red, green, blue].entries()) {
+    for (let row = 0; row < count; row++) {
+      const value = type === 'int8' ? values[row] & 255 : values[row];
+      if (isSplat) colors[4 * row + channel] = srgbToLinear(clamp(0.5 + CONSTANT_HARMONIC * value));
+      else if (white === 255 && value === (value & 255)) colors[4 * row + channel] = LINEAR_BYTES[value];
+      else colors[4 * row + channel] = srgbToLinear(clamp(value / white));
+    }
+  }
+  // Zero throughout is an alpha that was never filled in.
+  if (alpha?.values.some((value) => value > 0)) {
+    const opaque = whiteOf([alpha]);
+    for (let row = 0; row < count; row++) colors[4 * row + 3] = clamp(alpha.values[row] / opaque);
+  }
+  return colors;
+}
+
+/** The type does not settle the range: floats may run to 255, and 16-bit integers may stop there. */
+function whiteOf(columns: Column[]): number {
+  const reaches = (least: number) => columns.some(({ values }) => values.some((value) => value >= least));
+  if (columns[0].type.startsWith('float')) return reaches(2) ? 255 : 1;
+  return !columns[0].type.endsWith('8') && reaches(256) ? 65535 : 255;
+}
+
+/** To 0..1. What is not a number becomes 1. */
+function clamp(value: number): number {
+  return value < 1 ? Math.max(value, 0) : 1;
+}
+
+export function isOneColor(colors: Float32Array): boolean {
+  return colors.every((value, i) => value === colors[i % 4]);
+}
