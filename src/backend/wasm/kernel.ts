@@ -1,4 +1,4 @@
-import { instantiate } from '@assemblyscript/loader';
+import { instantiateSync } from '@assemblyscript/loader';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
@@ -21,7 +21,8 @@ export function compileKernel(): Promise<WebAssembly.Module> {
   return compiled;
 }
 
-export async function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Kernel> {
-  const { instance } = await instantiate(module, { env: { memory } });
+/** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */
+export function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernel {
+  const { instance } = instantiateSync(module, { env: { memory } });
   return instance.exports as Kernel;
 }
