@@ -1,5 +1,5 @@
 // Builds the package. The demo has a configuration of its own.
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { defineConfig, esmExternalRequirePlugin } from 'vite';
 
@@ -8,6 +8,18 @@ const shipKernel = {
   name: 'ship-kernel',
   generateBundle() {
     this.emitFile({ type: 'asset', fileName: 'kernel.wasm', source: readFileSync('build/kernel.wasm') });
+  },
+};
+
+/** Vite lists the packages' licences, but not those of the code that is compiled into their WebAssembly. */
+const addCodecNotices = {
+  name: 'add-codec-notices',
+  writeBundle({ dir }) {
+    const codecs = ['jpeg', 'png', 'webp'].map(
+      (name) =>
+        `## The codec in @jsquash/${name}\n\n${readFileSync(`node_modules/@jsquash/${name}/codec/LICENSE.codec.md`)}`,
+    );
+    appendFileSync(`${dir}/THIRD-PARTY-NOTICES.md`, ['', ...codecs, readFileSync('src/formats/NOTICES.md')].join('\n'));
   },
 };
 
@@ -41,7 +53,7 @@ export default defineConfig({
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     rolldownOptions: {
       // Every library is bundled. Only Node's own modules are left out, and only the command imports them.
-      plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel],
+      plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel, addCodecNotices],
       output: { chunkFileNames: 'chunks/[name]-[hash].js' },
     },
   },

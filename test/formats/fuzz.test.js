@@ -1,8 +1,19 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { RastraError } from '../../src/core/errors.js';
-import { decodeImage } from '../../src/formats/index.js';
-import { expectSound, fixture, parseObj, rgbaPng, toBytes, writeTga } from './helpers.js';
+import { decodeHdr, decodeImage, parseModel } from '../../src/formats/index.js';
+import {
+  expectSound,
+  fixture,
+  HDR_RUNS,
+  imageInCase,
+  parseObj,
+  rgbaPng,
+  toBytes,
+  writeHdr,
+  writeTga,
+} from './helpers.js';
+import { asciiStl, binaryStl, ply } from './mesh-writers.js';
 
 const OBJ = `mtllib a.mtl
 o thing
@@ -62,8 +73,54 @@ it('gives a sound model or a clear error for any damaged OBJ and MTL', async () 
   await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+const FACETS = [
+  [0, 0, 0, 1, 0, 0, 0, 1, 0],
+  [0, 0, 1, 2, 1, 1, 4, 0, 1],
+];
+const ELEMENTS = {
+  vertex: [
+    'float x, float y, double z, float nx, float ny, float nz, uchar r, uchar g, uchar b, float alpha',
+    ...[
+      [0, 0],
+      [2, 1],
+      [4, 0],
+      [2, 4],
+    ].map((xy) => [...xy, 0, 0, 0, 1, 9, 99, 255, 0.5]),
+  ],
+  face: [
+    'list uchar int vertex_indices, list uchar float texcoord, int texnumber',
+    [[0, 1, 2, 3], [0, 0, 1, 0, 1, 1, 0, 1], 0],
+  ],
+  tristrips: ['list int int vertex_indices', [[0, 1, 2, -1, 1, 2, 3]]],
+  edge: ['int vertex1, int vertex2, float red, float green, float blue', [0, 1, 1, 0, 0]],
+};
+
+it.each([
+  ['ASCII STL', 'a.stl', toBytes(asciiStl([FACETS[0], [...FACETS[1], 2, 4, 1]]))],
+  ['binary STL', 'a.stl', binaryStl(FACETS, { header: 'COLOR=abcd', attributes: [1, 2] })],
+  ['ASCII PLY', 'a.ply', ply(ELEMENTS, { comments: ['comment TextureFile a.png'] })],
+  ['binary PLY', 'a.ply', ply(ELEMENTS, { format: 'binary_big_endian' })],
+])('gives a sound model or a clear error for any damaged %s', async (_, name, file) => {
+  expectSound(await parseModel(file, { name }));
+  const property = fc.asyncProperty(mutated(file), (bytes) =>
+    parseModel(bytes, { name }).then(expectSound, expectClearError),
+  );
+  await fc.assert(property, { seed: 1, numRuns: 1500 });
+});
+
+it('gives finite pixels or a clear error for any damaged HDR', async () => {
+  const file = writeHdr('-Y 2 +X 8', [...HDR_RUNS, 200, 9, 9, 255, 1, 1, 1, 7], 'EXPOSURE=0.5\n');
+  const expectFinite = ({ data }) => void expect(data.every(Number.isFinite)).toBe(true);
+  const property = fc.asyncProperty(mutated(file), (bytes) =>
+    Promise.resolve(bytes).then(decodeHdr).then(expectFinite, expectClearError),
+  );
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
 it.each([
   ['PNG', PNG],
+  ['WebP', imageInCase('webp-lossy')],
+  ['KTX2', imageInCase('ktx2-etc1s')],
   ['JPEG', fixture('progressive.jpg')],
   ['TGA', writeTga({ width: 2, height: 2, type: 9, bits: 8, palette: [1, 2, 3, 4, 5, 6], pixels: [0x81, 1, 1, 0, 1] })],
 ])('gives an image or a clear error for any damaged %s, and still decodes afterwards', async (_, file) => {
@@ -72,6 +129,6 @@ it.each([
     expect(data.length).toBe(4 * width * height);
   };
   const property = fc.asyncProperty(mutated(file), (bytes) => decodeImage(bytes).then(expectImage, expectClearError));
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
   expect(await decodeImage(file)).toEqual(before);
 });

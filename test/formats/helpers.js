@@ -127,3 +127,18 @@ export function writeTga({ width, height, type, bits, descriptor = 0, palette = 
   const size = [width & 255, width >> 8, height & 255, height >> 8];
   return Uint8Array.from([0, ...colorMap, 0, 0, 0, 0, ...size, bits, descriptor, ...palette, ...pixels]);
 }
+
+export const writeHdr = (resolution, bytes, header = '') =>
+  Uint8Array.from([...toBytes(`#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n${header}\n${resolution}\n`), ...bytes]);
+
+/** A scanline of eight pixels, with runs in each channel. */
+export const HDR_RUNS = [2, 2, 0, 8, 3, 200, 210, 220, 133, 128, 136, 32, 136, 0, 136, 130];
+
+/** The first image of a GLB file among the cases. */
+export function imageInCase(name) {
+  const glb = readFileSync(casePath(`images/${name}.glb`));
+  const jsonEnd = 20 + glb.readUInt32LE(12);
+  const { images, bufferViews } = JSON.parse(glb.subarray(20, jsonEnd));
+  const { byteOffset = 0, byteLength } = bufferViews[images[0].bufferView];
+  return new Uint8Array(glb.subarray(jsonEnd + 8 + byteOffset).subarray(0, byteLength));
+}

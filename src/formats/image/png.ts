@@ -4,9 +4,9 @@
 import type { InitOutput } from '@jsquash/png/codec/pkg/squoosh_png.js';
 import wasmUrl from '@jsquash/png/codec/pkg/squoosh_png_bg.wasm?url&inline';
 import type { Image } from '../../core/image.js';
-import { inlineWasm } from './inline-wasm.js';
+import { sharedInstance } from './shared-instance.js';
 
-const compile = inlineWasm(wasmUrl);
+const withCodec = sharedInstance(wasmUrl, instantiate);
 
 const SIGNATURE_BYTES = 8;
 /** A chunk's length, type and checksum. */
@@ -14,27 +14,32 @@ const CHUNK_FRAME_BYTES = 12;
 const PIXEL_CHUNKS = new Set(['IHDR', 'PLTE', 'tRNS', 'IDAT']);
 const END_CHUNK = Uint8Array.of(0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82);
 
-export async function decode(bytes: Uint8Array): Promise<Image> {
-  const parts = withoutMetadata(bytes);
-  let image: Image | undefined;
-  const codec = await instantiate((decoded) => {
-    image = decoded;
-  });
-  try {
-    codec.decode(...copyIn(codec, parts));
-  } catch (cause) {
-    // The codec's own message speaks only of Rust.
-    throw new Error('its data is damaged or truncated', { cause });
-  }
-  return image as Image;
+interface Codec extends InitOutput {
+  /** Where `decode` has left its pixels. */
+  decoded: { address: number; width: number; height: number };
 }
 
-export async function encode({ width, height, data }: Image): Promise<Uint8Array<ArrayBuffer>> {
-  const codec = await instantiate();
-  const result = codec.__wbindgen_add_to_stack_pointer(-16);
-  codec.encode(result, ...copyIn(codec, [data]), width, height, 8);
-  const [address, length] = new Uint32Array(codec.memory.buffer, result, 2);
-  return new Uint8Array(codec.memory.buffer, address, length).slice();
+export function decode(bytes: Uint8Array): Promise<Image> {
+  return withCodec((codec) => {
+    try {
+      codec.decode(...copyIn(codec, withoutMetadata(bytes)));
+    } catch (cause) {
+      // The codec's own message speaks only of Rust.
+      throw new Error('its data is damaged or truncated', { cause });
+    }
+    const { address, width, height } = codec.decoded;
+    return { width, height, data: new Uint8ClampedArray(takeOut(codec, address, 4 * width * height).buffer) };
+  });
+}
+
+export function encode({ width, height, data }: Image): Promise<Uint8Array<ArrayBuffer>> {
+  return withCodec((codec) => {
+    const result = codec.__wbindgen_add_to_stack_pointer(-16);
+    codec.encode(result, ...copyIn(codec, [data]), width, height, 8);
+    const [address, length] = new Uint32Array(codec.memory.buffer, result, 2);
+    codec.__wbindgen_add_to_stack_pointer(16);
+    return takeOut(codec, address, length);
+  });
 }
 
 /** Leaves out text, profiles and the like: viewers pass over faults in them, and the codec does not. */
@@ -62,19 +67,25 @@ function copyIn(codec: InitOutput, parts: (Uint8Array | Uint8ClampedArray)[]): [
   return [address, length];
 }
 
-async function instantiate(onImage?: (image: Image) => void): Promise<InitOutput> {
-  const module = await compile();
+function takeOut(codec: InitOutput, address: number, length: number): Uint8Array<ArrayBuffer> {
+  const copy = new Uint8Array(codec.memory.buffer, address, length).slice();
+  codec.__wbindgen_free(address, length, 1);
+  return copy;
+}
+
+function instantiate(module: WebAssembly.Module): Codec {
+  const decoded = { address: 0, width: 0, height: 0 };
+  const receiveImage = (address: number, _length: number, width: number, height: number) => {
+    Object.assign(decoded, { address: address >>> 0, width, height });
+  };
   // Every other import either reports an error or serves 16-bit output, which is not asked for.
   const fail = () => {
     throw new Error('the PNG codec failed');
   };
-  const receiveImage = (address: number, length: number, width: number, height: number) =>
-    onImage?.({ width, height, data: new Uint8ClampedArray(codec.memory.buffer, address >>> 0, length).slice() });
   const imports = WebAssembly.Module.imports(module).map(({ name }) => [
     name,
     name.startsWith('__wbg_newwithownedu8clampedarray') ? receiveImage : fail,
   ]);
-  const instance = await WebAssembly.instantiate(module, { wbg: Object.fromEntries(imports) });
-  const codec = instance.exports as unknown as InitOutput;
-  return codec;
+  const { exports } = new WebAssembly.Instance(module, { wbg: Object.fromEntries(imports) });
+  return { ...(exports as unknown as InitOutput), decoded };
 }
