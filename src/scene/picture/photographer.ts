@@ -96,12 +96,20 @@ export class Photographer {
   }
 
   #lookOf(model: LoadedModel): RenderOptions {
-    const { exposure, toneMapping, shadows, groundShadow, wireframe, show: view } = this.#options;
+    const {
+      exposure,
+      toneMapping,
+      shadows,
+      groundShadow,
+      wireframe,
+      show: view,
+      supersample: pixelRatio,
+    } = this.#options;
     const background = backgroundOf('background', this.#options.background);
     // A file's own lights are often meant as accents, and would turn the default lighting off.
     const needsStudio = this.#environment === undefined && (model.lights.length > 0 || background === 'environment');
     const environment = needsStudio ? new Environment() : this.#environment;
-    return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view };
+    return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view, pixelRatio };
   }
 }
 
