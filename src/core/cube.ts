@@ -8,7 +8,7 @@ export interface CubeTexel {
 export type Direction = readonly [number, number, number];
 
 /** For each face, the directions in which it looks, and in which its x and y grow. */
-const FACES: readonly Record<'out' | 'x' | 'y', Direction>[] = [
+export const CUBE_FACES: readonly Record<'out' | 'x' | 'y', Direction>[] = [
   { out: [1, 0, 0], x: [0, 0, -1], y: [0, -1, 0] },
   { out: [-1, 0, 0], x: [0, 0, 1], y: [0, -1, 0] },
   { out: [0, 1, 0], x: [1, 0, 0], y: [0, 0, 1] },
@@ -21,13 +21,13 @@ const dot = (a: Direction, b: Direction): number => a[0] * b[0] + a[1] * b[1] + 
 
 /** The face that a direction points at. */
 export function faceToward(direction: Direction): number {
-  const reaches = FACES.map(({ out }) => dot(out, direction));
+  const reaches = CUBE_FACES.map(({ out }) => dot(out, direction));
   return Math.max(0, reaches.indexOf(Math.max(...reaches)));
 }
 
 /** Where a direction meets the plane of a face: from 0 to 1 within it. */
 export function projectOnFace(face: number, direction: Direction): [number, number] {
-  const { out, x, y } = FACES[face];
+  const { out, x, y } = CUBE_FACES[face];
   const scale = 0.5 / dot(out, direction);
   return [0.5 + scale * dot(x, direction), 0.5 + scale * dot(y, direction)];
 }
@@ -40,7 +40,7 @@ export function texelAcrossSeam(face: number, x: number, y: number, size: number
   const offAlongX = x < 0 || x >= size;
   if (!offAlongX && y >= 0 && y < size) return { face, x, y };
 
-  const from = FACES[face];
+  const from = CUBE_FACES[face];
   const last = size - 1;
   const crossed = offAlongX ? from.x : from.y;
   const side = (offAlongX ? x : y) < 0 ? -1 : 1;
@@ -48,10 +48,10 @@ export function texelAcrossSeam(face: number, x: number, y: number, size: number
   const alongSeam = Math.max(0, Math.min(last, offAlongX ? y : x));
 
   let neighbour = 0;
-  while (dot(FACES[neighbour].out, crossed) !== side) neighbour++;
+  while (dot(CUBE_FACES[neighbour].out, crossed) !== side) neighbour++;
 
   // From the neighbour's middle, in half texels: as far as it goes towards the face we came from, and along the seam.
-  const to = FACES[neighbour];
+  const to = CUBE_FACES[neighbour];
   const across = 2 * alongSeam - last;
   return {
     face: neighbour,

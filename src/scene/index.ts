@@ -20,6 +20,7 @@ export {
   type SpecularGlossinessOptions,
 } from './materials/pbr.js';
 export { PhongMaterial, type PhongOptions } from './materials/phong.js';
+export { type ShaderMap, ShaderMaterial, type ShaderMaterialOptions } from './materials/shader.js';
 export type { Matrix, Quaternion, Vec2, Vec3 } from './math.js';
 export { Mesh, type MeshOptions, type MorphTarget, type Shape, type Skin } from './mesh/mesh.js';
 export { createBox, createPlane, createSphere, createTorus } from './mesh/primitives.js';

@@ -22,6 +22,11 @@ export function multiply(left: Matrix, right: Matrix): Matrix {
   return mat4.multiply(newMatrix(), left as number[], right as number[]) as number[];
 }
 
+/** The identity for a matrix that has none. */
+export function inverse(matrix: Matrix): Matrix {
+  return (mat4.invert(newMatrix(), matrix as number[]) ?? newMatrix()) as number[];
+}
+
 export function transformPoint(matrix: Matrix, point: Vec3): Vec3 {
   return vec3.transformMat4(newVector(), point, matrix as number[]) as [number, number, number];
 }

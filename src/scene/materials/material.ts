@@ -1,6 +1,8 @@
 import type { Wrap } from '../../core/backend.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
+import { invalid } from '../../core/validate.js';
+import type { Texture } from '../../index.js';
 import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
 
 /** An image, and how it is laid on a surface. Maps may share an image, whose pixels are read only once. */
@@ -22,8 +24,8 @@ export interface TextureMap {
 }
 
 /** Each is a macro of the shaders. `false` leaves it undefined. */
-export type Defines = Record<string, number | boolean>;
-export type Uniforms = Record<string, number | readonly number[]>;
+export type Defines = Record<string, number | boolean | string>;
+export type Uniforms = Record<string, number | Float32Array | Texture>;
 
 /** A map as the shader knows it: the sampler `colorMap` goes with the macro `COLOR_MAP`, the index of its uv varying. */
 export interface MapSlot {
@@ -40,11 +42,9 @@ export interface Shading {
   defines: Defines;
   uniforms: Uniforms;
   maps: MapSlot[];
-  /** Whether `shade` reads `viewPosition` even under directional lights. */
-  viewDependent: boolean;
 }
 
-const COLORS = new Set(['color', 'emissive', 'specular']);
+const COLORS = new Set(['color', 'emissive', 'specular', 'specularColor']);
 
 /** What materials of every kind have. Colours are linear, and each map multiplies the factor of the same name. */
 export abstract class Material {
@@ -81,8 +81,9 @@ export abstract class Material {
     for (const [key, value] of Object.entries(this)) {
       const what = `the ${key} of material "${this.name}"`;
       if (COLORS.has(key)) checkNumbers(what, value, 3);
-      else if (key.endsWith('Map') && value && !value.image)
-        throw new ArgumentError(`${what} must be an object with an image`);
+      else if (key.endsWith('Map') && value) checkMap(what, value);
+      else if (key === 'pointSize' && value !== 'auto' && !(value > 0))
+        throw invalid(what, 'above 0, or "auto"', value);
       else if (typeof value === 'number' && !Number.isFinite(value))
         throw new ArgumentError(`${what} must be finite, not ${value}`);
     }
@@ -97,6 +98,13 @@ export abstract class Material {
       if (value !== undefined) Object.assign(this, { [key]: value });
     }
   }
+}
+
+function checkMap(what: string, { image, uvSet = 0, transform = {} }: TextureMap): void {
+  if (!image) throw new ArgumentError(`${what} must be an object with an image`);
+  if (uvSet !== 0 && uvSet !== 1) throw invalid(`the uvSet of ${what}`, '0 or 1', uvSet);
+  const { scale = [1, 1], offset = [0, 0], rotation = 0 } = transform;
+  checkNumbers(`the scale, offset and rotation of ${what}`, [scale, offset, rotation].flat(), 5);
 }
 
 export function alphaModeOf(material: Material): 'opaque' | 'mask' | 'blend' {

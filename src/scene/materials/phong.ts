@@ -23,9 +23,8 @@ export class PhongMaterial extends Material {
     return {
       source,
       defines: { SPECULAR: shiny },
-      uniforms: { specularFactor: this.specular, shininess: this.shininess },
+      uniforms: { specularFactor: Float32Array.from(this.specular), shininess: this.shininess },
       maps: shiny ? [{ sampler: 'specularMap', define: 'SPECULAR_MAP', map: this.specularMap, srgb: true }] : [],
-      viewDependent: shiny,
     };
   }
 }

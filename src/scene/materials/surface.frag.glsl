@@ -1,63 +1,105 @@
 // The fragment shader of every material: it finds the surface's colour and normal, has the material's shade() light
 // them, and encodes the result. A macro such as COLOR_MAP is defined if there is that map, as the index of its uv.
 
-uniform vec4 colorFactor;
-uniform float alphaCutoff;
-uniform vec3 emissiveFactor;
-uniform vec2 normalScale;
-uniform mat3 normalMatrix;
+uniform vec3 colorFactor;
+uniform float opacity;
 uniform sampler2D colorMap;
 uniform sampler2D opacityMap;
 uniform sampler2D emissiveMap;
 uniform sampler2D normalMap;
-
-#ifdef VIEW_POSITION
-in vec3 viewPosition;
+uniform float alphaCutoff;
+#ifdef EMISSIVE
+uniform vec3 emissiveFactor;
 #endif
-#ifdef VERTEX_NORMALS
+
+in vec3 viewPosition;
+#if defined(VERTEX_NORMALS) || defined(CLOUD)
 in vec3 viewNormal;
 #endif
-#ifdef TANGENTS
+#if defined(TANGENTS)
+uniform mat2 slopeTransform;
 in vec3 viewTangent;
 in vec3 viewBitangent;
+#elif defined(NORMAL_MAP)
+uniform mat3 normalMatrix;
+#endif
+#ifdef FLAT
+uniform float inverseDepth; // of the whole scene
+#endif
+#ifdef CLOUD
+in float openness;
 #endif
 #ifdef VERTEX_COLORS
 in vec4 vertexColor;
 #endif
-#if UV_SETS > 0
-in vec2 mapUv[UV_SETS];
+#if MAP_UVS > 0
+in vec2 mapUv[MAP_UVS];
 #endif
 
 out vec4 fragColor;
 
-#ifdef LIT
 vec3 shade(vec3 color, vec3 normal);
+vec3 viewedColor();
+
+// 1, or -1 where the side that is seen is the back.
+float side() {
+#if defined(DOUBLE_SIDED) && defined(FACES)
+  return gl_FrontFacing ? 1.0 : -1.0;
+#elif defined(DOUBLE_SIDED) && defined(VERTEX_NORMALS)
+  return dot(viewNormal, viewPosition) > 0.0 ? -1.0 : 1.0;
+#else
+  return 1.0;
+#endif
+}
+
+// The normal before any map, of any length.
+vec3 plainNormal() {
+#if defined(VERTEX_NORMALS) || defined(CLOUD)
+  return viewNormal * side();
+#elif defined(FLAT)
+  // Scaled to keep the products within float32 for a model of any size. The last term saves a sliver from NaN.
+  return cross(dFdx(viewPosition) * inverseDepth, dFdy(viewPosition) * inverseDepth) + vec3(0.0, 0.0, 1e-18);
+#else
+  return vec3(0.0, 0.0, 1.0);
+#endif
+}
 
 vec3 surfaceNormal() {
 #ifdef NORMAL_MAP
   vec3 mapped = texture(normalMap, mapUv[NORMAL_MAP]).xyz * 2.0 - 1.0;
 #ifdef TANGENTS
-  mapped.xy *= normalScale;
-  vec3 normal = normalize(mapped.x * viewTangent + mapped.y * viewBitangent + mapped.z * viewNormal);
+  mapped.xy = slopeTransform * mapped.xy;
+  return normalize(mapped.x * viewTangent + mapped.y * viewBitangent + mapped.z * viewNormal) * side();
 #else
-  vec3 normal = normalize(normalMatrix * mapped);
+  return normalize(normalMatrix * mapped) * side();
 #endif
 #else
-  vec3 normal = normalize(viewNormal);
+  return normalize(plainNormal());
 #endif
-#ifdef DOUBLE_SIDED
-  normal *= gl_FrontFacing ? 1.0 : -1.0;
-#endif
-  return normal;
 }
-#endif
 
-vec3 encodeSrgb(vec3 linear) {
-  return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+vec3 displayedColor(vec3 color) {
+#ifdef LIT
+  vec3 light = shade(color, surfaceNormal());
+#else
+  vec3 light = color;
+#endif
+#ifdef CLOUD
+  light *= openness;
+#endif
+#if defined(EMISSIVE_MAP)
+  light += emissiveFactor * texture(emissiveMap, mapUv[EMISSIVE_MAP]).rgb;
+#elif defined(EMISSIVE)
+  light += emissiveFactor;
+#endif
+#ifdef LIT
+  light = expose(light);
+#endif
+  return encodeSrgb(light);
 }
 
 void main() {
-  vec4 color = colorFactor;
+  vec4 color = vec4(colorFactor, opacity);
 #ifdef VERTEX_COLORS
   color *= vertexColor;
 #endif
@@ -67,24 +109,19 @@ void main() {
 #ifdef OPACITY_MAP
   color.a *= texture(opacityMap, mapUv[OPACITY_MAP]).r;
 #endif
+#ifdef ROUND_POINTS
+  vec2 fromCenter = gl_PointCoord - 0.5;
+  if (dot(fromCenter, fromCenter) > 0.25) discard;
+#endif
 #ifdef ALPHA_MASK
   if (color.a < alphaCutoff) discard;
 #endif
 
-#ifdef LIT
-  vec3 light = shade(color.rgb, surfaceNormal());
+#if defined(SHOW_SHADED) && defined(ALPHA_BLEND)
+  fragColor = vec4(displayedColor(color.rgb), color.a);
+#elif defined(SHOW_SHADED)
+  fragColor = vec4(displayedColor(color.rgb), 1.0);
 #else
-  vec3 light = color.rgb;
-#endif
-#if defined(EMISSIVE_MAP)
-  light += emissiveFactor * texture(emissiveMap, mapUv[EMISSIVE_MAP]).rgb;
-#elif defined(EMISSIVE)
-  light += emissiveFactor;
-#endif
-
-#ifdef ALPHA_BLEND
-  fragColor = vec4(encodeSrgb(light), color.a);
-#else
-  fragColor = vec4(encodeSrgb(light), 1.0);
+  fragColor = vec4(viewedColor(), 1.0);
 #endif
 }

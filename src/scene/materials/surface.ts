@@ -2,19 +2,29 @@
 
 import { ArgumentError } from '../../core/errors.js';
 import type { ShaderSources } from '../../core/program.js';
-import { type Mesh, modeOf } from '../mesh/mesh.js';
+import { DEGREE } from '../math.js';
+import { modeOf, type Shape } from '../mesh/mesh.js';
+import cloudSource from './cloud.glsl?raw';
+import displaySource from './display.glsl?raw';
+import environmentSource from './environment.glsl?raw';
 import lightsSource from './lights.glsl?raw';
 import type { Defines, MapSlot, Material, TextureMap, Uniforms } from './material.js';
+import { PhysicalMaterial } from './pbr.js';
+import shadowsSource from './shadows.glsl?raw';
 import fragmentSource from './surface.frag.glsl?raw';
 import vertexSource from './surface.vert.glsl?raw';
+import viewsSource from './views.glsl?raw';
 
-/** What all meshes of a frame share. */
-export interface Lighting {
-  defines: Defines;
-  uniforms: Uniforms;
-  /** Whether any light has a position. */
-  local: boolean;
-  perspective: boolean;
+/** Fewer points than this make no surface. */
+const LEAST_CLOUD = 100;
+/** In a larger cloud, points are too small for their corners to show, and squares are drawn faster. */
+const MOST_ROUND_POINTS = 100_000;
+
+/** What must be worked out for a shape that lacks it. */
+export interface Needs {
+  normals: boolean;
+  /** The uv set that tangents follow, if they are needed. */
+  tangents: number | undefined;
 }
 
 export interface Surface {
@@ -22,60 +32,87 @@ export interface Surface {
   source: string;
   defines: Defines;
   uniforms: Uniforms;
-  maps: (MapSlot & { map: TextureMap })[];
-  needsNormals: boolean;
-  needsTangents: boolean;
+  maps: FilledSlot[];
+  needs: Needs;
 }
 
-export function describeSurface({ shape, material }: Mesh, lighting: Lighting): Surface {
-  const triangles = modeOf(shape) === 'triangles';
-  const lit = !material.unlit && (triangles || shape.normals !== undefined);
-  const shading = lit ? material.shading() : undefined;
-  const emissive = material.emissive.some((channel) => channel > 0);
-  const normalMap = lit && triangles && shape.uvs ? material.normalMap : undefined;
-  const needsTangents = normalMap !== undefined && inTangentSpace(material);
-  const needsNormals = lit && (needsTangents || !normalMap);
-  const eyeAtOrigin = lighting.perspective && shading?.viewDependent === true;
+type FilledSlot = MapSlot & { map: TextureMap };
 
+/** All that `describeSurface` reads of a shape, as bits. */
+export function traitsOf(shape: Shape): number {
+  const mode = modeOf(shape);
+  const points = mode === 'points' ? shape.positions.length / 3 : 0;
+  const size = points === 0 ? 0 : points < LEAST_CLOUD ? 1 : points <= MOST_ROUND_POINTS ? 2 : 3;
+  const arrays = (shape.normals ? 1 : 0) | (shape.uvs ? 2 : 0) | (shape.uvs1 ? 4 : 0) | (shape.colors ? 8 : 0);
+  return arrays | (mode === 'triangles' ? 16 : 0) | (size << 5);
+}
+export const TRAIT_COMBINATIONS = 128;
+
+/** Whether it takes its normals from the depths around its points. */
+export function isCloud(material: Material, shape: Shape): boolean {
+  const bare = shape.mode === 'points' && !shape.normals && shape.positions.length >= 3 * LEAST_CLOUD;
+  return bare && material instanceof PhysicalMaterial && !material.unlit;
+}
+
+/** Every map that the material can show. */
+export function mapsOf(material: Material): FilledSlot[] {
+  const emissiveMap = material.emissive.some(Boolean) ? material.emissiveMap : undefined;
   const slots: MapSlot[] = [
     { sampler: 'colorMap', define: 'COLOR_MAP', map: material.colorMap, srgb: true },
     { sampler: 'opacityMap', define: 'OPACITY_MAP', map: material.opacityMap, srgb: false },
-    { sampler: 'emissiveMap', define: 'EMISSIVE_MAP', map: emissive ? material.emissiveMap : undefined, srgb: true },
-    { sampler: 'normalMap', define: 'NORMAL_MAP', map: normalMap, srgb: false },
-    ...(shading?.maps ?? []),
+    { sampler: 'emissiveMap', define: 'EMISSIVE_MAP', map: emissiveMap, srgb: true },
+    { sampler: 'normalMap', define: 'NORMAL_MAP', map: material.normalMap, srgb: false },
+    ...material.shading().maps,
   ];
-  const maps = slots.filter((slot): slot is Surface['maps'][number] => Boolean(slot.map && shape.uvs));
-  const uvSets = assignUvSets(maps);
+  return slots.filter((slot): slot is FilledSlot => Boolean(slot.map));
+}
+
+/** `pass` holds the macros of the pass that it is drawn in. */
+export function describeSurface(material: Material, shape: Shape, pass: Defines): Surface {
+  const faces = modeOf(shape) === 'triangles' && !pass.WIREFRAME;
+  const points = modeOf(shape) === 'points';
+  const cloud = Boolean(pass.SHOW_SHADED || pass.SHOW_NORMALS) && isCloud(material, shape);
+  const hasForm = modeOf(shape) === 'triangles' || shape.normals !== undefined || cloud;
+  const lit = Boolean(pass.SHOW_SHADED) && !material.unlit && hasForm;
+  const oriented = lit || Boolean(pass.SHOW_NORMALS);
+  const shading = lit ? material.shading() : undefined;
+
+  const maps = mapsOf(material).filter(
+    ({ sampler, map }) => (map.uvSet ? shape.uvs1 : shape.uvs) && (sampler !== 'normalMap' || (oriented && faces)),
+  );
+  const normalMap = maps.find(({ sampler }) => sampler === 'normalMap')?.map;
+  const tangents = normalMap !== undefined && inTangentSpace(material);
+  const normals = tangents || (oriented && shape.normals !== undefined);
+  const placement = placeMaps(maps);
 
   return {
     source: shading?.source ?? '',
     defines: {
+      ...pass,
       LIT: lit,
-      POINTS: modeOf(shape) === 'points',
-      VIEW_POSITION: eyeAtOrigin || (lit && lighting.local),
-      EYE_AT_ORIGIN: eyeAtOrigin,
-      VERTEX_NORMALS: needsNormals,
+      FACES: faces,
+      POINTS: points,
+      ROUND_POINTS: points && material.pointSize === 'auto' && shape.positions.length <= 3 * MOST_ROUND_POINTS,
+      CLOUD: cloud,
+      FLAT: oriented && faces && !normals,
+      VERTEX_NORMALS: normals,
       VERTEX_COLORS: shape.colors !== undefined,
-      TANGENTS: needsTangents,
-      DOUBLE_SIDED: lit && material.doubleSided,
-      EMISSIVE: emissive,
-      ...uvSets.defines,
-      ...(lit && lighting.defines),
+      TANGENTS: tangents,
+      DOUBLE_SIDED: oriented && material.doubleSided,
+      EMISSIVE: material.emissive.some(Boolean),
+      ...placement.defines,
       ...shading?.defines,
     },
     uniforms: {
-      colorFactor: [...material.color, material.opacity],
-      emissiveFactor: material.emissive,
-      // A map that is flipped along an axis has its slopes flipped too.
-      normalScale: (normalMap?.transform?.scale ?? [1, 1]).map((scale) => Math.sign(scale) * material.normalScale),
-      pointSize: material.pointSize,
-      ...uvSets.uniforms,
-      ...(lit && lighting.uniforms),
+      colorFactor: Float32Array.from(material.color),
+      opacity: material.opacity,
+      emissiveFactor: Float32Array.from(material.emissive),
+      ...(tangents && { slopeTransform: slopeTransform(normalMap, material.normalScale) }),
+      ...placement.uniforms,
       ...shading?.uniforms,
     },
     maps,
-    needsNormals,
-    needsTangents,
+    needs: { normals, tangents: tangents ? (normalMap.uvSet ?? 0) : undefined },
   };
 }
 
@@ -84,27 +121,53 @@ function inTangentSpace({ normalSpace }: Material): boolean {
   throw new ArgumentError(`normalSpace must be "tangent" or "object", not "${normalSpace}"`);
 }
 
-/** Maps that are placed alike share one varying. */
-function assignUvSets(maps: Surface['maps']): { defines: Defines; uniforms: Uniforms } {
-  const sets: number[][] = [];
-  const defines: Defines = {};
-  for (const { define, map } of maps) {
-    const transform = [...(map.transform?.scale ?? [1, 1]), ...(map.transform?.offset ?? [0, 0])];
-    const found = sets.findIndex((set) => set.every((value, at) => value === transform[at]));
-    defines[define] = found >= 0 ? found : sets.push(transform) - 1;
-  }
-  defines.UV_SETS = sets.length;
-  return { defines, uniforms: sets.length > 0 ? { uvTransforms: sets.flat() } : {} };
+/** A map that is flipped or turned has its slopes flipped or turned too. */
+function slopeTransform({ transform }: TextureMap, strength: number): Float32Array {
+  const { scale = [1, 1], rotation = 0 } = transform ?? {};
+  const [x, y] = scale.map((factor) => Math.sign(factor) * strength);
+  const [cosine, sine] = [Math.cos(rotation * DEGREE), Math.sin(rotation * DEGREE)];
+  return Float32Array.of(x * cosine, -y * sine, x * sine, y * cosine);
 }
 
-export function defineLines(defines: Defines): string {
-  let lines = '';
-  for (const name in defines) if (defines[name] !== false) lines += `#define ${name} ${Number(defines[name])}\n`;
+/** Which coordinates a map reads, and the 3×2 matrix that it puts them through. */
+function placementOf({ uvSet, transform }: TextureMap): { source: string; matrix: number[] } {
+  const { scale = [1, 1], offset = [0, 0], rotation = 0 } = transform ?? {};
+  const [cosine, sine] = [Math.cos(rotation * DEGREE), Math.sin(rotation * DEGREE)];
+  const matrix = [scale[0] * cosine, -scale[0] * sine, scale[1] * sine, scale[1] * cosine, ...offset];
+  return { source: uvSet ? 'uv1' : 'uv', matrix };
+}
+
+/** Maps that are placed alike share one varying. */
+function placeMaps(maps: FilledSlot[]): { defines: Defines; uniforms: Uniforms } {
+  const placements: ReturnType<typeof placementOf>[] = [];
+  const defines: Defines = {};
+  for (const { define, map } of maps) {
+    const own = placementOf(map);
+    const found = placements.findIndex(
+      ({ source, matrix }) => source === own.source && matrix.every((value, at) => value === own.matrix[at]),
+    );
+    defines[define] = found >= 0 ? found : placements.push(own) - 1;
+  }
+  defines.MAP_UVS = placements.length;
+  defines.UV_SOURCES = placements.map(({ source }) => source).join(', ');
+  return { defines, uniforms: { uvTransforms: Float32Array.from(placements.flatMap(({ matrix }) => matrix)) } };
+}
+
+/** The start of a shader, with these macros. */
+export function headerOf(defines: Defines): string {
+  let lines = '#version 300 es\nprecision highp float;\n';
+  for (const [name, value] of Object.entries(defines)) {
+    if (value !== false) lines += `#define ${name} ${value === true ? 1 : value}\n`;
+  }
   return lines;
 }
 
-/** `source` is a surface's, and `macros` are its define lines. */
-export function surfaceShaders(source: string, macros: string): ShaderSources {
-  const header = `#version 300 es\nprecision highp float;\n${macros}`;
-  return { vertex: header + vertexSource, fragment: header + fragmentSource + (source && lightsSource + source) };
+export function surfaceShaders({ source, defines }: Surface): ShaderSources {
+  const header = headerOf(defines);
+  const lighting = [defines.ENVIRONMENT && environmentSource, defines['SHADOWS(EACH)'] && shadowsSource, lightsSource];
+  const parts = [header, displaySource, fragmentSource, !defines.SHOW_SHADED && viewsSource];
+  return {
+    vertex: header + (defines.CLOUD ? cloudSource : '') + vertexSource,
+    fragment: [...parts, ...(defines.LIT ? [...lighting, source] : [])].filter(Boolean).join(''),
+  };
 }

@@ -2,44 +2,50 @@
 
 uniform mat4 modelView;
 uniform mat4 modelViewProjection;
-uniform mat3 normalMatrix;
-uniform float handedness; // -1 for a mirrored node
-uniform float pointSize;
 
 in vec3 position;
 in vec3 normal;
 in vec4 tangent;
 in vec2 uv;
+in vec2 uv1;
 in vec4 color;
 
-#ifdef VIEW_POSITION
 out vec3 viewPosition;
-#endif
-#ifdef VERTEX_NORMALS
+#if defined(VERTEX_NORMALS) || defined(CLOUD)
+uniform mat3 normalMatrix;
 out vec3 viewNormal;
 #endif
 #ifdef TANGENTS
+uniform float handedness; // -1 for a mirrored node
 out vec3 viewTangent;
 out vec3 viewBitangent;
+#endif
+#ifdef POINTS
+uniform vec3 pointSizes; // in pixels: at a depth of 1, at least, and at most
+#endif
+#ifdef CLOUD
+out float openness;
 #endif
 #ifdef VERTEX_COLORS
 out vec4 vertexColor;
 #endif
-#if UV_SETS > 0
+#if MAP_UVS > 0
 // Maps are placed here, not per fragment: sampling at a plain varying is the fast path.
-uniform vec4 uvTransforms[UV_SETS];
-out vec2 mapUv[UV_SETS];
+uniform mat3x2 uvTransforms[MAP_UVS];
+out vec2 mapUv[MAP_UVS];
 #endif
 
 void main() {
   gl_Position = modelViewProjection * vec4(position, 1.0);
-#ifdef POINTS
-  gl_PointSize = pointSize;
-#endif
-#ifdef VIEW_POSITION
   viewPosition = (modelView * vec4(position, 1.0)).xyz;
+#ifdef POINTS
+  gl_PointSize = clamp(pointSizes.x / gl_Position.w, pointSizes.y, pointSizes.z);
 #endif
-#ifdef VERTEX_NORMALS
+#if defined(CLOUD)
+  vec4 form = cloudForm(gl_Position, gl_PointSize);
+  viewNormal = form.xyz;
+  openness = form.w;
+#elif defined(VERTEX_NORMALS)
   viewNormal = normalize(normalMatrix * normal);
 #endif
 #ifdef TANGENTS
@@ -49,7 +55,8 @@ void main() {
 #ifdef VERTEX_COLORS
   vertexColor = color;
 #endif
-#if UV_SETS > 0
-  for (int set = 0; set < UV_SETS; set++) mapUv[set] = uv * uvTransforms[set].xy + uvTransforms[set].zw;
+#if MAP_UVS > 0
+  vec2 sources[] = vec2[](UV_SOURCES);
+  for (int index = 0; index < MAP_UVS; index++) mapUv[index] = uvTransforms[index] * vec3(sources[index], 1.0);
 #endif
 }

@@ -4,8 +4,8 @@ import { vec3 } from 'gl-matrix';
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import { cross, DEGREE, type Matrix, normalized, subtract, transformPoint, type Vec3 } from '../math.js';
 import { extentOf } from '../mesh/extent.js';
-import { CORNERS, elementCount, type Mesh, modeOf } from '../mesh/mesh.js';
-import type { Placed } from '../node.js';
+import { CORNERS, elementCount, modeOf } from '../mesh/mesh.js';
+import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
 /** Room around the scene, as a share of its depth, so that rounding clips nothing. */
 const SLACK = 0.01;
@@ -15,7 +15,7 @@ const BOX_RATIO = 0.01;
 const LEAST_RATIO = 1e-6;
 
 /** `meshes` are in view space. The camera's own near and far, if set, are kept. */
-export function depthRange(meshes: Placed<Mesh>[], camera: Camera, aspect: number): { near: number; far: number } {
+export function depthRange(meshes: PlacedMesh[], camera: Camera, aspect: number): { near: number; far: number } {
   if (camera.near !== undefined && camera.far !== undefined) return { near: camera.near, far: camera.far };
   const boxes = meshes.map((mesh) => ({ mesh, ...boxDepths(mesh) })).filter(({ back }) => back > 0);
   const deepest = boxes.reduce((depth, { back }) => Math.max(depth, back), camera.near ?? 0);
@@ -32,11 +32,31 @@ export function depthRange(meshes: Placed<Mesh>[], camera: Camera, aspect: numbe
 }
 
 /** The depths of the front, middle and back of a mesh's bounding box. */
-export function boxDepths({ node, matrix }: Placed<Mesh>): { front: number; middle: number; back: number } {
-  const { center, radii } = extentOf(node.shape);
+export function boxDepths({ shape, matrix }: PlacedMesh): { front: number; middle: number; back: number } {
+  const { center, radii } = extentOf(shape);
   const middle = -transformPoint(matrix, center)[2];
   const reach = Math.abs(matrix[2]) * radii[0] + Math.abs(matrix[6]) * radii[1] + Math.abs(matrix[10]) * radii[2];
   return { front: middle - reach, middle, back: middle + reach };
+}
+
+/** The box around the meshes' own boxes, in the space that they are placed in. */
+export function boxAround(meshes: PlacedMesh[]): { min: number[]; max: number[] } {
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (const { shape, matrix } of meshes) {
+    const { center, radii } = extentOf(shape);
+    for (let axis = 0; axis < 3; axis++) {
+      let middle = matrix[12 + axis];
+      let reach = 0;
+      for (let own = 0; own < 3; own++) {
+        middle += matrix[own * 4 + axis] * center[own];
+        reach += Math.abs(matrix[own * 4 + axis]) * radii[own];
+      }
+      min[axis] = Math.min(min[axis], middle - reach);
+      max[axis] = Math.max(max[axis], middle + reach);
+    }
+  }
+  return { min, max };
 }
 
 /** A point in view lies at least this share of its distance deep. */
@@ -46,7 +66,7 @@ function cornerCosine(camera: PerspectiveCamera, aspect: number): number {
 }
 
 /** For an eye in or near a mesh's box: a depth, no more than `limit`, that nothing visible of the mesh is nearer than. */
-function nearestVisibleDepth({ node: { shape }, matrix }: Placed<Mesh>, limit: number, cosine: number): number {
+function nearestVisibleDepth({ shape, matrix }: PlacedMesh, limit: number, cosine: number): number {
   const { positions, indices } = shape;
   const corners = CORNERS[modeOf(shape)];
   const offsetOf = (element: number) => (indices ? indices[element] : element) * 3;

@@ -1,46 +1,92 @@
 import { ArgumentError, LimitError } from '../../core/errors.js';
-import { AmbientLight, createLightRig, DirectionalLight, Light, type PointLight, SpotLight } from '../light.js';
-import type { Lighting } from '../materials/surface.js';
-import { checkNumbers, column, DEGREE, newMatrix, normalized, scaled, type Vec2, type Vec3 } from '../math.js';
-import { type Placed, placeVisible } from '../node.js';
+import { invalid } from '../../core/validate.js';
+import { AmbientLight, DirectionalLight, type Light, PointLight, SpotLight } from '../light.js';
+import type { Defines, Uniforms } from '../materials/material.js';
+import {
+  checkNumbers,
+  column,
+  DEGREE,
+  inverse,
+  type Matrix,
+  multiply,
+  normalized,
+  scaled,
+  type Vec2,
+  type Vec3,
+} from '../math.js';
+import type { Placed } from '../node.js';
+import type { ShadowMap } from './shadow-maps.js';
+import type { EnvironmentLight } from './surroundings.js';
 
 /** Besides ambient ones. Every fragment pays for every light. */
 const MAX_LIGHTS = 128;
+/** Each takes a pass over the scene, and a sampler. */
+const MAX_SHADOWS = 8;
 
-const DEFAULT_LIGHTS = lightsAmong(placeVisible(createLightRig(), newMatrix()));
-
-function lightsAmong(placed: Placed[]): Placed<Light>[] {
-  return placed.filter((item): item is Placed<Light> => item.node instanceof Light);
+export interface Lighting {
+  defines: Defines;
+  uniforms: Uniforms;
 }
 
-/** What lights.glsl needs to know of the lights among nodes in view space. With `useRig`, of the default lights. */
-export function gatherLighting(placed: Placed[], useRig: boolean, perspective: boolean): Lighting {
-  const all = useRig ? DEFAULT_LIGHTS : lightsAmong(placed);
+export interface Sources {
+  /** In world space. */
+  lights: Placed<Light>[];
+  environment: EnvironmentLight | undefined;
+  /** Without it, nothing casts shadows. */
+  shadowOf: ((light: Placed<Light>) => ShadowMap) | undefined;
+}
+
+/** What lights.glsl, environment.glsl and shadows.glsl need to know. */
+export function gatherLighting({ lights: all, environment, shadowOf }: Sources, view: Matrix): Lighting {
   const ambient = all.filter(({ node }) => node instanceof AmbientLight).map(({ node }) => radiance(node));
-  const lights = all.filter(({ node }) => !(node instanceof AmbientLight)).sort((a, b) => rank(a) - rank(b));
+  const lights = all.filter(({ node }) => !(node instanceof AmbientLight));
   if (lights.length > MAX_LIGHTS) {
     throw new LimitError(`the scene has ${lights.length} lights, and the limit is ${MAX_LIGHTS}`);
   }
+  if (environment?.key) lights.push(environment.key);
+  lights.sort((a, b) => rank(a) - rank(b));
+
   const countBelow = (kind: number) => lights.filter((light) => rank(light) < kind).length;
-  return {
-    defines: { LIGHTS: lights.length, FIRST_POINT_LIGHT: countBelow(POINT), FIRST_SPOT_LIGHT: countBelow(SPOT) },
-    uniforms: {
-      ambientLight: [0, 1, 2].map((channel) => ambient.reduce((sum, light) => sum + light[channel], 0)),
-      ...(lights.length > 0 && {
-        lightColors: lights.flatMap(({ node }) => radiance(node)),
-        lightAxes: lights.flatMap(({ matrix }) => normalized(column(matrix, 2))),
-        lightPositions: lights.flatMap(({ matrix }) => column(matrix, 3)),
-        lightCones: lights.flatMap(({ node }) => (node instanceof SpotLight ? cone(node) : [0, 1])),
-      }),
-    },
-    local: countBelow(POINT) < lights.length,
-    perspective,
+  const listOf = (values: (node: Light, matrix: Matrix) => readonly number[]) =>
+    Float32Array.from(lights.flatMap(({ node, matrix }) => values(node, multiply(view, matrix))));
+  const uniforms = {
+    ambientLight: Float32Array.from([0, 1, 2], (channel) => ambient.reduce((sum, light) => sum + light[channel], 0)),
+    lightColors: listOf(radiance),
+    lightAxes: listOf((_, matrix) => normalized(column(matrix, 2))),
+    lightPositions: listOf((node, matrix) => [...column(matrix, 3), rangeOf(node) ** -2]),
+    lightCones: listOf((node) => (node instanceof SpotLight ? cone(node) : [0, 1])),
   };
+  const shadows = shadowOf && gatherShadows(lights, shadowOf, view);
+  return {
+    defines: {
+      LIGHTS: lights.length,
+      FIRST_POINT_LIGHT: countBelow(POINT),
+      FIRST_SPOT_LIGHT: countBelow(SPOT),
+      ...environment?.defines,
+      ...shadows?.defines,
+    },
+    uniforms: { ...uniforms, ...environment?.uniforms, ...shadows?.uniforms },
+  };
+}
+
+function gatherShadows(lights: Placed<Light>[], shadowOf: (light: Placed<Light>) => ShadowMap, view: Matrix): Lighting {
+  const casting = lights.filter(({ node }) => node.castShadow).slice(0, MAX_SHADOWS);
+  const uniforms: Uniforms = {};
+  const calls = casting.map((light) => {
+    const index = lights.indexOf(light);
+    const { target, cube, worldToMap, fit } = shadowOf(light);
+    uniforms[`shadowMap${index}`] = target.depth;
+    uniforms[`shadowMatrix${index}`] = Float32Array.from(multiply(worldToMap, inverse(view)));
+    uniforms[`shadowFit${index}`] = Float32Array.from(fit);
+    if (!cube) uniforms.shadowTexel = 1 / target.width;
+    return cube ? `EACH(${index}, cubeShadow, samplerCubeShadow)` : `EACH(${index}, flatShadow, sampler2DShadow)`;
+  });
+  return { defines: { 'SHADOWS(EACH)': calls.length > 0 && calls.join(' ') }, uniforms };
 }
 
 const [DIRECTIONAL, POINT, SPOT] = [0, 1, 2];
 
-function rank({ node }: Placed<DirectionalLight | PointLight>): number {
+function rank({ node }: Placed<Light>): number {
   if (node instanceof SpotLight) return SPOT;
   return node instanceof DirectionalLight ? DIRECTIONAL : POINT;
 }
@@ -48,6 +94,12 @@ function rank({ node }: Placed<DirectionalLight | PointLight>): number {
 function radiance({ name, color, intensity }: Light): Vec3 {
   checkNumbers(`the colour and intensity of light "${name}"`, [...color, intensity], 4);
   return scaled(color, intensity);
+}
+
+function rangeOf(light: Light): number {
+  if (!(light instanceof PointLight)) return Infinity;
+  if (!(light.range > 0)) throw invalid(`the range of light "${light.name}"`, 'above 0', light.range);
+  return light.range;
 }
 
 function cone({ name, innerAngle, outerAngle }: SpotLight): Vec2 {

@@ -1,5 +1,7 @@
 import type { Color } from '../../core/image.js';
-import type { Environment } from '../environment/environment.js';
+import { checkOptions, flag, integer, invalid, isFraction, oneOf } from '../../core/validate.js';
+import { Environment } from '../environment/environment.js';
+import { checkBetween, checkNumbers } from '../math.js';
 
 export const TONE_MAPPINGS = ['neutral', 'none'] as const;
 export const VIEWS = ['shaded', 'depth', 'normals', 'mip-levels', 'overdraw'] as const;
@@ -15,10 +17,60 @@ export interface RenderOptions {
   toneMapping?: (typeof TONE_MAPPINGS)[number];
   /** Whether lights cast shadows on meshes. */
   shadows?: boolean;
+  /** The width of a light's shadow map in texels, by default 1024. A point light has six of half the width. */
+  shadowMapSize?: number;
   /** A soft shadow on an unseen floor under the scene: `true`, or its opacity from 0 to 1. */
   groundShadow?: boolean | number;
   /** `true` draws only the edges of triangles, and `overlay` draws them over the surface. */
   wireframe?: boolean | 'overlay';
   /** What the pixels show. */
   view?: (typeof VIEWS)[number];
+  /** Multiplies the widths of points and lines, for a frame that will be shown smaller. By default 1. */
+  pixelRatio?: number;
+}
+
+type Unset = 'environment' | 'toneMapping';
+
+/** The options, checked and with their defaults. `groundShadow` is an opacity. */
+export type Settings = Required<Omit<RenderOptions, Unset>> & Pick<RenderOptions, Unset> & { groundShadow: number };
+
+const OPTIONS = new Set<keyof RenderOptions>([
+  'background',
+  'environment',
+  'exposure',
+  'toneMapping',
+  'shadows',
+  'shadowMapSize',
+  'groundShadow',
+  'wireframe',
+  'view',
+  'pixelRatio',
+]);
+const GROUND_OPACITY = 0.7;
+
+export function settingsOf(options: RenderOptions): Settings {
+  checkOptions('render', options, OPTIONS);
+  const { background = [0, 0, 0, 0], environment, exposure = 1, toneMapping, pixelRatio = 1 } = options;
+  const { shadows = false, shadowMapSize = 1024, groundShadow = false, wireframe = false, view = 'shaded' } = options;
+  if (background !== 'environment') checkNumbers('background', background, 4);
+  if (environment !== undefined && environment !== null && !(environment instanceof Environment)) {
+    throw invalid('environment', 'an Environment or null', environment);
+  }
+  checkBetween('exposure', exposure, 0);
+  checkBetween('pixelRatio', pixelRatio, 0);
+  if (typeof groundShadow !== 'boolean' && !isFraction(groundShadow)) {
+    throw invalid('groundShadow', 'a boolean, or an opacity from 0 to 1', groundShadow);
+  }
+  return {
+    background,
+    environment,
+    exposure,
+    pixelRatio,
+    toneMapping: toneMapping === undefined ? undefined : oneOf('toneMapping', toneMapping, TONE_MAPPINGS),
+    shadows: flag('shadows', shadows),
+    shadowMapSize: integer('shadowMapSize', shadowMapSize, 16, 8192),
+    groundShadow: groundShadow === true ? GROUND_OPACITY : Number(groundShadow),
+    wireframe: oneOf('wireframe', wireframe, [false, true, 'overlay'] as const),
+    view: oneOf('view', view, VIEWS),
+  };
 }

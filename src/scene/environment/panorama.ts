@@ -1,0 +1,132 @@
+// An equirectangular picture as a source of light.
+
+import { blurLine } from '../blur.js';
+import { normalized, type Vec3 } from '../math.js';
+import type { HdrImage } from './environment.js';
+import type { LightSource, Radiance } from './source.js';
+
+const CUBE_SIZE = 128;
+/** The key light is what exceeds this many times the mean, within KEY_COSINE of the brightest pixel. */
+const KEY_CONTRAST = 12;
+const KEY_COSINE = 0.98;
+/** The most that a half float holds. */
+const BRIGHTEST = 65_504;
+
+export function panoramaSource(image: HdrImage): LightSource {
+  const picture = resized(image, 4 * CUBE_SIZE);
+  let brightness = 0;
+  forEachPixel(picture, (at, area) => {
+    brightness += (greyAt(picture, at) * area) / (4 * Math.PI);
+  });
+  const key = takeKey(picture, KEY_CONTRAST * brightness);
+  return { size: CUBE_SIZE, brightness: brightness || 1, key, blurredBy: (blur) => reader(blurred(picture, blur)) };
+}
+
+const greyAt = ({ data }: HdrImage, at: number): number => (data[at] + data[at + 1] + data[at + 2]) / 3;
+
+/** Of a picture with three channels. `area` is the pixel's solid angle. */
+function forEachPixel({ width, height }: HdrImage, visit: (at: number, area: number) => void): void {
+  for (let y = 0; y < height; y++) {
+    const area = ((2 * Math.PI * Math.PI) / (width * height)) * Math.sin((Math.PI * (y + 0.5)) / height);
+    for (let x = 0; x < width; x++) visit((y * width + x) * 3, area);
+  }
+}
+
+function directionAt({ width, height }: HdrImage, at: number): Vec3 {
+  const longitude = 2 * Math.PI * ((((at / 3) % width) + 0.5) / width - 0.5);
+  const fromTop = (Math.PI * (Math.floor(at / 3 / width) + 0.5)) / height;
+  return [Math.cos(longitude) * Math.sin(fromTop), Math.cos(fromTop), Math.sin(longitude) * Math.sin(fromTop)];
+}
+
+function takeKey(picture: HdrImage, threshold: number): LightSource['key'] {
+  let brightest = 0;
+  forEachPixel(picture, (at) => {
+    if (greyAt(picture, at) > greyAt(picture, brightest)) brightest = at;
+  });
+  if (greyAt(picture, brightest) <= threshold) return undefined;
+
+  const peak = directionAt(picture, brightest);
+  const toLight: [number, number, number] = [0, 0, 0];
+  const color: [number, number, number] = [0, 0, 0];
+  forEachPixel(picture, (at, area) => {
+    const grey = greyAt(picture, at);
+    if (grey <= threshold) return;
+    const direction = directionAt(picture, at);
+    if (direction[0] * peak[0] + direction[1] * peak[1] + direction[2] * peak[2] < KEY_COSINE) return;
+    for (let part = 0; part < 3; part++) {
+      const excess = picture.data[at + part] * (1 - threshold / grey);
+      picture.data[at + part] -= excess;
+      color[part] += (excess * area) / Math.PI;
+      toLight[part] += direction[part] * (grey - threshold) * area;
+    }
+  });
+  return { toLight: normalized(toLight), color };
+}
+
+/** A copy with three channels, twice as wide as high. Each pixel is the mean of those that it covers. */
+function resized(image: HdrImage, width: number): HdrImage {
+  const height = width / 2;
+  const channels = image.data.length / (image.width * image.height);
+  const data = new Float32Array(width * height * 3);
+  for (let y = 0; y < height; y++) {
+    const top = Math.floor((y * image.height) / height);
+    const bottom = Math.max(Math.floor(((y + 1) * image.height) / height), top + 1);
+    for (let x = 0; x < width; x++) {
+      const left = Math.floor((x * image.width) / width);
+      const right = Math.max(Math.floor(((x + 1) * image.width) / width), left + 1);
+      const weight = 1 / ((bottom - top) * (right - left));
+      for (let row = top; row < bottom; row++) {
+        for (let at = row * image.width + left; at < row * image.width + right; at++) {
+          for (let part = 0; part < 3; part++) {
+            const value = image.data[at * channels + part];
+            if (value > 0) data[(y * width + x) * 3 + part] += weight * (value < Infinity ? value : BRIGHTEST);
+          }
+        }
+      }
+    }
+  }
+  return { width, height, data };
+}
+
+function blurred(picture: HdrImage, blur: number): HdrImage {
+  if (blur === 0) return picture;
+  const small = resized(picture, blur < 0.2 ? 256 : 64);
+  const { width, height, data } = small;
+  const deviation = (blur * height) / Math.PI;
+  // A column goes on over the pole as the one opposite. Rows near the poles are short, and count for as little.
+  const circle = new Float32Array(2 * height);
+  const weights = circle.map((_, step) => Math.abs(Math.sin((Math.PI * (step + 0.5)) / height)));
+  const whole = { first: 0, stride: 1, count: circle.length };
+  const totals = weights.slice();
+  blurLine(totals, whole, deviation, true);
+  for (let column = 0; column < (width / 2) * 3; column++) {
+    const at = (step: number) =>
+      step < height ? step * width * 3 + column : (2 * height - 1 - step) * width * 3 + column + (width / 2) * 3;
+    for (let step = 0; step < circle.length; step++) circle[step] = data[at(step)] * weights[step];
+    blurLine(circle, whole, deviation, true);
+    for (let step = 0; step < circle.length; step++) data[at(step)] = circle[step] / totals[step];
+  }
+  for (let y = 0; y < height; y++) {
+    for (let part = 0; part < 3; part++) {
+      blurLine(data, { first: y * width * 3 + part, stride: 3, count: width }, deviation / weights[y], true);
+    }
+  }
+  return small;
+}
+
+function reader({ width, height, data }: HdrImage): Radiance {
+  return (light, x, y, z) => {
+    const column = (Math.atan2(z, x) / (2 * Math.PI) + 1.5) * width - 0.5;
+    const row = Math.min(Math.max((Math.acos(y) / Math.PI) * height - 0.5, 0), height - 1.001);
+    const [left, top] = [Math.floor(column), Math.floor(row)];
+    const first = (top * width + (left % width)) * 3;
+    const second = (top * width + ((left + 1) % width)) * 3;
+    for (let part = 0; part < 3; part++) {
+      const above = mix(data[first + part], data[second + part], column - left);
+      const below = mix(data[first + width * 3 + part], data[second + width * 3 + part], column - left);
+      light[part] = mix(above, below, row - top);
+    }
+  };
+}
+
+const mix = (from: number, to: number, share: number): number => from + (to - from) * share;

@@ -1,0 +1,56 @@
+// A photographer's studio, as seen by a camera on +z: a grey room with four soft boxes. Each part is a formula that can
+// be blurred by widening its edges, so no picture is loaded or filtered.
+
+import { cross, normalized, type Vec3 } from '../math.js';
+import type { LightSource, Radiance } from './source.js';
+
+const TO_KEY = normalized([-0.45, 0.58, 0.68]);
+/** Leans towards the camera, which mostly looks down on its subject. */
+const UP = normalized([0, 0.96, 0.28]);
+const [FLOOR, WALL, CEILING] = [0.17, 0.3, 0.5];
+
+function softBox(toward: Vec3, halfWidth: number, halfHeight: number, color: Vec3) {
+  const axis = normalized(toward);
+  const right = normalized(cross(UP, axis));
+  return { axis, right, up: cross(axis, right), halfWidth, halfHeight, color };
+}
+
+const SOFT_BOXES = [
+  softBox(TO_KEY, 0.3, 0.22, [4.6, 4.5, 4.3]),
+  softBox([0.9, 0.02, 0.4], 0.16, 0.5, [1.9, 2, 2.2]),
+  softBox([0.3, 0.75, -0.6], 0.5, 0.16, [2.6, 2.6, 2.7]),
+  softBox([-0.85, -0.2, -0.45], 0.14, 0.45, [2.2, 2.2, 2.2]),
+];
+
+/** Rises from 0 at -1 to 1 at 1. */
+const ramp = (x: number): number => (x <= -1 ? 0 : x >= 1 ? 1 : 0.5 + x * (0.75 - 0.25 * x * x));
+
+function blurredBy(blur: number): Radiance {
+  const sharpness = 1 / Math.hypot(2.2 * blur, 0.06);
+  const roomSharpness = 1 / Math.hypot(2.2 * blur, 0.9);
+  return (light, x, y, z) => {
+    const height = x * UP[0] + y * UP[1] + z * UP[2];
+    const room = FLOOR + (WALL - FLOOR) * ramp(height * sharpness) + (CEILING - WALL) * ramp(height * roomSharpness);
+    light[0] = light[1] = light[2] = room;
+    for (let index = 0; index < SOFT_BOXES.length; index++) {
+      const { axis, right, up, halfWidth, halfHeight, color } = SOFT_BOXES[index];
+      const facing = x * axis[0] + y * axis[1] + z * axis[2];
+      if (facing <= 0) continue;
+      // Scaled from sines to about the angles, over which the blur is even.
+      const stretch = 3 / (2 + facing);
+      const across = (x * right[0] + y * right[1] + z * right[2]) * stretch;
+      const along = (x * up[0] + y * up[1] + z * up[2]) * stretch;
+      const share =
+        (ramp((across + halfWidth) * sharpness) - ramp((across - halfWidth) * sharpness)) *
+        (ramp((along + halfHeight) * sharpness) - ramp((along - halfHeight) * sharpness));
+      for (let channel = 0; channel < 3; channel++) light[channel] += share * color[channel];
+    }
+  };
+}
+
+export const STUDIO: LightSource = {
+  size: 64,
+  brightness: 1,
+  key: { toLight: TO_KEY, color: [0.46, 0.45, 0.43] },
+  blurredBy,
+};

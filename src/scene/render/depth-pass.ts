@@ -1,0 +1,22 @@
+import type { DrawOptions } from '../../index.js';
+import { type Matrix, multiply } from '../math.js';
+import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import type { Painter, Pass } from './painter.js';
+
+/** The same meshes in the space that `view` leads to. */
+export function seenFrom(view: Matrix, meshes: PlacedMesh[]): PlacedMesh[] {
+  return meshes.map(({ node, shape, matrix }) => ({ node, shape, matrix: multiply(view, matrix) }));
+}
+
+/** Draws both sides of meshes into the target that `state` names, for the sake of its depths alone. */
+export function drawDepths(
+  painter: Painter,
+  meshes: PlacedMesh[],
+  projection: Matrix,
+  state: Partial<DrawOptions>,
+  pixelRatio = 1,
+): void {
+  const defines = { SHOW_NOTHING: true };
+  const pass: Pass = { projection, defines, uniforms: {}, state: { ...state, cull: 'none' }, pixelRatio };
+  for (const mesh of meshes) painter.drawSolid(mesh, pass);
+}

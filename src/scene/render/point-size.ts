@@ -1,0 +1,51 @@
+import { column, type Matrix } from '../math.js';
+import type { Shape } from '../mesh/mesh.js';
+import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { remember } from '../remember.js';
+
+/** Discs this many spacings wide, thrown at random, leave about 1% of a surface bare. */
+const COVER = 2.4;
+/** In pixels: smaller round points could miss every pixel's centre. */
+const SMALLEST = 1.5;
+/** As a share of the frame's height. The points of a sparse cloud should stay points. */
+const LARGEST = 1 / 70;
+const [PROBES, CANDIDATES, NEIGHBOURS] = [31, 16_384, 8];
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+const spacings = new WeakMap<Shape, number>();
+
+/** The `pointSizes` of surface.vert.glsl. */
+export function pointSizesOf(mesh: PlacedMesh, projection: Matrix, height: number, pixelRatio: number): number[] {
+  const { node, shape, matrix } = mesh;
+  const { pointSize } = node.material;
+  if (pointSize !== 'auto') return [0, pointSize * pixelRatio, pointSize * pixelRatio];
+  const scale = Math.max(...[0, 1, 2].map((axis) => Math.hypot(...column(matrix, axis))));
+  const width = COVER * scale * remember(spacings, shape, () => spacingOf(shape.positions));
+  const largest = Math.max(height * LARGEST, 3 * pixelRatio);
+  return [(width * projection[5] * height) / 2, width > 0 ? SMALLEST * pixelRatio : largest, largest];
+}
+
+/** The side of the square that each point has to itself, if they lie on a surface: a median over a few of them. */
+function spacingOf(positions: Float32Array): number {
+  const count = positions.length / 3;
+  if (count <= NEIGHBOURS) return 0;
+  const candidates = Math.min(count, CANDIDATES);
+  // An irrational stride, since scans come in rows.
+  const offsetOf = (index: number) =>
+    3 * (count > CANDIDATES ? Math.floor(((index * GOLDEN_RATIO) % 1) * count) : index);
+  const reaches = Float64Array.from({ length: PROBES }, (_, probe) => {
+    const own = offsetOf(Math.floor((probe * candidates) / PROBES));
+    const nearest = new Float64Array(NEIGHBOURS).fill(Infinity);
+    for (let index = 0; index < candidates; index++) {
+      const other = offsetOf(index);
+      let squared = 0;
+      for (let axis = 0; axis < 3; axis++) squared += (positions[other + axis] - positions[own + axis]) ** 2;
+      if (!(squared > 0 && squared < nearest[NEIGHBOURS - 1])) continue;
+      nearest[NEIGHBOURS - 1] = squared;
+      nearest.sort();
+    }
+    return nearest[NEIGHBOURS - 1];
+  });
+  const area = (Math.PI * reaches.sort()[PROBES >> 1]) / NEIGHBOURS;
+  return area < Infinity ? Math.sqrt((area * candidates) / count) : 0;
+}

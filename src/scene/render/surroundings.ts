@@ -1,0 +1,88 @@
+// An environment as the rasterizer holds it: its light, and the picture of it behind the scene.
+
+import { mat3, mat4 } from 'gl-matrix';
+import { finite } from '../../core/validate.js';
+import type { Rasterizer, Texture } from '../../index.js';
+import type { Environment, HdrImage } from '../environment/environment.js';
+import { panoramaSource } from '../environment/panorama.js';
+import { blurredCubes, ENVIRONMENT_DEFINES, encodeLight, irradianceOf } from '../environment/prefilter.js';
+import type { LightSource } from '../environment/source.js';
+import { STUDIO } from '../environment/studio.js';
+import { DirectionalLight } from '../light.js';
+import type { Defines, Uniforms } from '../materials/material.js';
+import { DEGREE, inverse, type Matrix, multiply, newMatrix } from '../math.js';
+import type { Placed } from '../node.js';
+
+export interface EnvironmentLight {
+  defines: Defines;
+  uniforms: Uniforms;
+  /** In world space. */
+  key: Placed<DirectionalLight> | undefined;
+}
+
+export class Surroundings {
+  readonly image: HdrImage | undefined;
+  readonly #rasterizer: Rasterizer;
+  readonly #source: LightSource;
+  readonly #cube: Texture;
+  readonly #irradiance: Float32Array[];
+  readonly #key: DirectionalLight | undefined;
+  #panorama: Texture | undefined;
+
+  constructor(rasterizer: Rasterizer, image: HdrImage | undefined) {
+    const source = image ? panoramaSource(image) : STUDIO;
+    const { size, key } = source;
+    const [data, ...mipmaps] = blurredCubes(source);
+    this.image = image;
+    this.#rasterizer = rasterizer;
+    this.#source = source;
+    this.#cube = rasterizer.createTexture({ width: size, height: size, cube: true, data, mipmaps });
+    this.#irradiance = irradianceOf(source);
+    this.#key = key && new DirectionalLight({ name: 'key', color: key.color, position: key.toLight }).lookAt([0, 0, 0]);
+  }
+
+  light({ intensity, rotation, followsCamera }: Environment, view: Matrix): EnvironmentLight {
+    finite("the environment's intensity", intensity);
+    const turn = mat4.fromYRotation(newMatrix(), finite("the environment's rotation", rotation) * DEGREE) as number[];
+    const toView = followsCamera ? turn : multiply(view, turn);
+    const toWorld = followsCamera ? multiply(inverse(view), turn) : turn;
+    const [irradianceLinear, irradianceSquares, irradianceProducts] = this.#irradiance.map((matrix) =>
+      matrix.map((value) => value * intensity),
+    );
+    const key = this.#key;
+    if (key) key.intensity = intensity;
+    return {
+      defines: { ...ENVIRONMENT_DEFINES, ENVIRONMENT_TURNED: !followsCamera || rotation !== 0 },
+      uniforms: {
+        environmentMap: this.#cube,
+        environmentScale: this.#source.brightness * intensity,
+        viewToEnvironment: mat3.fromMat4(new Float32Array(9), inverse(toView) as number[]) as Float32Array,
+        irradianceLinear,
+        irradianceSquares,
+        irradianceProducts,
+      },
+      key: key && { node: key, matrix: multiply(toWorld, key.localMatrix()) },
+    };
+  }
+
+  /** The picture at its full size, encoded as the cube map is. The studio has none. */
+  panorama(): Texture | undefined {
+    if (this.#panorama || !this.image) return this.#panorama;
+    const { width, height, data: lights } = this.image;
+    const { brightness } = this.#source;
+    const channels = lights.length / (width * height);
+    const data = new Uint8ClampedArray(width * height * 4);
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      for (let part = 0; part < 3; part++) {
+        data[pixel * 4 + part] = encodeLight(Math.max(lights[pixel * channels + part] || 0, 0) / brightness);
+      }
+    }
+    this.#panorama = this.#rasterizer.createTexture({ width, height, data, filter: 'bilinear', wrapT: 'clamp' });
+    return this.#panorama;
+  }
+
+  dispose(): void {
+    this.#cube.dispose();
+    this.#panorama?.dispose();
+  }
+}

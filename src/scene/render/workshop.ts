@@ -1,0 +1,88 @@
+import type { Rasterizer, RenderTarget } from '../../index.js';
+import type { Environment } from '../environment/environment.js';
+import { boundsOf } from '../framing.js';
+import { ShaderMaterial } from '../materials/shader.js';
+import type { Mesh } from '../mesh/mesh.js';
+import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import type { SceneNode } from '../node.js';
+import { groundUnder } from './ground.js';
+import { Painter } from './painter.js';
+import { Resources } from './resources.js';
+import { type Casters, ShadowMaps } from './shadow-maps.js';
+import { Snapshot } from './snapshot.js';
+import { Surroundings } from './surroundings.js';
+
+/** All that a renderer keeps from one frame to the next. */
+export class Workshop {
+  readonly rasterizer: Rasterizer;
+  readonly resources: Resources;
+  readonly painter: Painter;
+  readonly shadowMaps: ShadowMaps;
+  #casters = { snapshot: new Snapshot(), revision: 0 };
+  #surroundings: Surroundings | undefined;
+  #ground: { mesh: PlacedMesh; revision: number } | undefined;
+  #cloudTarget: RenderTarget | undefined;
+
+  constructor(rasterizer: Rasterizer) {
+    this.rasterizer = rasterizer;
+    this.resources = new Resources(rasterizer);
+    this.painter = new Painter(rasterizer, this.resources);
+    this.shadowMaps = new ShadowMaps(rasterizer, this.painter);
+  }
+
+  /** `meshes` are in world space. */
+  casters(meshes: PlacedMesh[]): Casters {
+    const { snapshot } = this.#casters;
+    const materials = new Set(meshes.map(({ node }) => node.material));
+    for (const { node, shape, matrix } of meshes) {
+      snapshot.noteAll([node.material, shape, shape.revision]);
+      snapshot.noteAll(matrix);
+    }
+    for (const material of materials) snapshot.noteMaterial(material);
+    // A custom shader may move its vertices with any uniform.
+    if (snapshot.takeChanged() || [...materials].some((material) => material instanceof ShaderMaterial)) {
+      this.#casters.revision++;
+    }
+    return { meshes, revision: this.#casters.revision };
+  }
+
+  /** Only the last environment's maps are kept. */
+  surroundings({ image }: Environment): Surroundings {
+    if (!this.#surroundings || this.#surroundings.image !== image) {
+      const fresh = new Surroundings(this.rasterizer, image);
+      this.#surroundings?.dispose();
+      this.#surroundings = fresh;
+    }
+    return this.#surroundings;
+  }
+
+  ground(scene: SceneNode, { meshes, revision }: Casters): PlacedMesh | undefined {
+    if (this.#ground?.revision !== revision) {
+      if (this.#ground) this.resources.release([this.#ground.mesh.node]);
+      this.#ground = undefined;
+      const bounds = boundsOf(scene);
+      if (bounds) this.#ground = { mesh: groundUnder(this.rasterizer, this.painter, meshes, bounds), revision };
+    }
+    return this.#ground?.mesh;
+  }
+
+  /** A cleared target of the frame's size. */
+  cloudTarget(): RenderTarget {
+    const { width, height } = this.rasterizer;
+    this.#cloudTarget ??= this.rasterizer.createRenderTarget({ width, height });
+    const target = this.#cloudTarget;
+    if (target.width !== width || target.height !== height) target.resize(width, height);
+    this.rasterizer.clear({ target });
+    return target;
+  }
+
+  release(meshes: Mesh[]): void {
+    this.resources.release(meshes);
+    this.painter.forget();
+    this.#casters.snapshot = new Snapshot();
+  }
+
+  dispose(): void {
+    for (const owner of [this.resources, this.shadowMaps, this.#surroundings, this.#cloudTarget]) owner?.dispose();
+  }
+}
