@@ -2,7 +2,7 @@ import type { Primitive } from '../../core/backend.js';
 import { ArgumentError } from '../../core/errors.js';
 import { Material } from '../materials/material.js';
 import { PhongMaterial } from '../materials/phong.js';
-import { type NodeOptions, type Placed, SceneNode } from '../node.js';
+import { type NodeOptions, SceneNode } from '../node.js';
 
 /** Vertices and how they are joined. Meshes may share one. It is read once: to change it, make a new object. */
 export interface Shape {
@@ -97,11 +97,6 @@ export function gatherVertices(shape: Shape, indices: ArrayLike<number>): Shape 
     arrays[name] = copy;
   }
   return arrays as Shape;
-}
-
-/** The meshes that have something to draw. */
-export function meshesAmong(placed: Placed[]): Placed<Mesh>[] {
-  return placed.filter((item): item is Placed<Mesh> => item.node instanceof Mesh && elementCount(item.node.shape) > 0);
 }
 
 const checked = new WeakSet<Shape>();

@@ -97,9 +97,17 @@ function convert(source: ModelMaterial, { seeThrough, lit, triangles }: Use, map
     const specularGlossinessMap = map(source.specularGlossinessMap, lit);
     return new SpecularGlossinessMaterial({ ...physical, specular, glossiness, specularGlossinessMap });
   }
-  const { metallic, roughness } = source;
+  const { metallic, roughness, ior, specularIntensity, specularColor } = source;
   const metallicRoughnessMap = map(source.metallicRoughnessMap, lit && (metallic > 0 || roughness > 0));
-  return new PbrMaterial({ ...physical, metallic, roughness, metallicRoughnessMap });
+  return new PbrMaterial({
+    ...physical,
+    metallic,
+    roughness,
+    metallicRoughnessMap,
+    ior,
+    specularIntensity,
+    specularColor,
+  });
 }
 
 /** For a primitive whose file names no material: greys that show on both light and dark pages. */
