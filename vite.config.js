@@ -33,9 +33,19 @@ export const dropCodecUrls = {
   },
 };
 
+/** Draco's decoder too is handed its WebAssembly. Its way to read the file in Node would break bundles for browsers. */
+export const dropDracoFileAccess = {
+  name: 'drop-draco-file-access',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /draco3dgltf.*\.js$/ },
+    handler: (code) => code.replace(/require\("node:fs"\)|__dirname|__filename/g, 'undefined'),
+  },
+};
+
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [dropCodecUrls],
+  plugins: [dropDracoFileAccess, dropCodecUrls],
   build: {
     target: 'es2022',
     lib: {

@@ -1,12 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
-import { dropCodecUrls } from '../vite.config.js';
+import { dropCodecUrls, dropDracoFileAccess } from '../vite.config.js';
 
 const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
 export default defineConfig({
   base: './',
-  plugins: [dropCodecUrls],
+  plugins: [dropDracoFileAccess, dropCodecUrls],
   // The demo imports the package as its users do, but gets the sources, so that an edit shows at once.
   resolve: {
     alias: [

@@ -31,4 +31,13 @@ export const LIMITS = {
   polygonCorners: 2 ** 15,
   /** The squares of the corner counts of a model's concave polygons, added up. */
   concaveWork: 2 ** 31,
+  /** The JSON of a glTF file, data URIs included. */
+  gltfJsonBytes: 2 ** 28,
+  // What a glTF model may cost: `base`, and `perFileByte` more for each byte of its file and buffers, up to `most`.
+  /** Its geometry and animations, decoded. */
+  gltfBytes: { base: 2 ** 27, perFileByte: 128, most: 2 ** 32 },
+  /** Vertices that one picture of it poses and draws. */
+  gltfVertices: { base: 2 ** 25, perFileByte: 256, most: 2 ** 30 },
+  /** Its primitives, once for each node and instance that shows them. */
+  gltfDraws: { base: 2 ** 16, perFileByte: 1 / 4, most: 2 ** 21 },
 } as const;

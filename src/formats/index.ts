@@ -2,6 +2,7 @@ import { ArgumentError, LimitError, ModelError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
+import { parseGltf } from './gltf/index.js';
 import type { Model } from './model.js';
 import { parseObj } from './obj/index.js';
 import { parsePly } from './ply/index.js';
@@ -23,6 +24,8 @@ export interface ParseOptions {
   name?: string;
   /** Without one, every side file counts as missing. */
   readSideFile?: SideFileReader;
+  /** For glTF: the index or name of the scene to read. By default, the one that the file names. */
+  scene?: number | string;
 }
 
 interface Format {
@@ -30,11 +33,12 @@ interface Format {
   extension: RegExp;
   /** Matches the start of a file, to tell its format by content. */
   signature: RegExp;
-  parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model>;
+  parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings, scene?: number | string): Promise<Model>;
 }
 
 const STL: Format = { name: 'STL', extension: /\.stl$/i, signature: /^\s*(solid|facet)\b/i, parse: parseStl };
 const FORMATS: readonly Format[] = [
+  { name: 'glTF', extension: /\.(gltf|glb|vrm)$/i, signature: /^(glTF|\s*\{)/, parse: parseGltf },
   { name: 'PLY', extension: /\.ply$/i, signature: /^\s*ply\s/i, parse: parsePly },
   STL,
   { name: 'OBJ', extension: /\.obj$/i, signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m, parse: parseObj },
@@ -42,7 +46,10 @@ const FORMATS: readonly Format[] = [
 const SIGNATURE_BYTES = 65536;
 
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
-export async function parseModel(bytes: Uint8Array, { name = '', readSideFile }: ParseOptions = {}): Promise<Model> {
+export async function parseModel(
+  bytes: Uint8Array,
+  { name = '', readSideFile, scene }: ParseOptions = {},
+): Promise<Model> {
   if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
   if (bytes.length > LIMITS.fileBytes) {
@@ -50,7 +57,7 @@ export async function parseModel(bytes: Uint8Array, { name = '', readSideFile }:
   }
   const warnings = new Warnings();
   try {
-    return await formatOf(bytes, name).parse(bytes, name, new SideFiles(readSideFile, warnings), warnings);
+    return await formatOf(bytes, name).parse(bytes, name, new SideFiles(readSideFile, warnings), warnings, scene);
   } catch (error) {
     // This is how a typed array fails to be allocated.
     if (!(error instanceof RangeError)) throw error;

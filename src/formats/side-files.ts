@@ -43,6 +43,11 @@ export class SideFiles {
     return undefined;
   }
 
+  /** An image that lies within the model's own file or buffers. */
+  embeddedImage(name: string, bytes: Uint8Array): ModelImage | undefined {
+    return this.images.get(bytes) ?? this.addImage(name, bytes);
+  }
+
   private addImage(name: string, bytes: Uint8Array): ModelImage | undefined {
     const leaveOut = (error: unknown): undefined => {
       if (!(error instanceof RastraError)) throw error;

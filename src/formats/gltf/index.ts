@@ -1,0 +1,37 @@
+import type { Model } from '../model.js';
+import type { SideFiles } from '../side-files.js';
+import type { Warnings } from '../warnings.js';
+import { Accessors } from './accessors.js';
+import { readAnimations } from './animations.js';
+import { Budget } from './budget.js';
+import { Buffers } from './buffers.js';
+import { openContainer } from './container.js';
+import { findTops, sceneRoots } from './hierarchy.js';
+import { NodeReader } from './nodes.js';
+
+/** Reads one scene of a .gltf or .glb file, and only the buffers and images that it uses. */
+export async function parseGltf(
+  bytes: Uint8Array,
+  _name: string,
+  files: SideFiles,
+  warnings: Warnings,
+  scene?: number | string,
+): Promise<Model> {
+  const { root, binary } = openContainer(bytes, warnings);
+  const budget = new Budget(bytes.length);
+  const buffers = new Buffers(binary, files, budget);
+  const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings };
+
+  const tops = findTops(root);
+  const tree = new NodeReader(source, tops);
+  await tree.readScene(sceneRoots(root, tops, scene));
+  if (tops.size === 0) await tree.readLooseMeshes(root);
+  tree.refuseEmpty();
+  return {
+    nodes: tree.roots,
+    scenes: root.children('scenes').map(({ name }) => name),
+    animations: await readAnimations(root, tree.nodes, source),
+    origin: [0, 0, 0],
+    warnings: warnings.list,
+  };
+}

@@ -1,0 +1,125 @@
+// Builds the node tree of one scene, with all that hangs on it.
+
+import { ModelError } from '../../core/errors.js';
+import type { ModelNode, ModelSkin } from '../model.js';
+import { readCamera, readLight } from './cameras-and-lights.js';
+import { childrenOf } from './hierarchy.js';
+import { MeshReader, readWeights } from './meshes.js';
+import { once, type Part } from './part.js';
+import type { Source } from './source.js';
+import { IDENTITY, readInstances, readTransform } from './transforms.js';
+
+/** A posed node keeps its own positions, normals and tangents. */
+const POSED_VERTEX_BYTES = 40;
+const POSED_JOINT_BYTES = 128;
+
+export class NodeReader {
+  readonly roots: ModelNode[] = [];
+  readonly nodes = new Map<Part, ModelNode>();
+  readonly #source: Source;
+  readonly #tops: Map<Part, Part>;
+  readonly #meshes: MeshReader;
+  readonly #lights = once((root: Part) => root.child('extensions').child('KHR_lights_punctual'));
+  #hasMesh = false;
+
+  constructor(source: Source, tops: Map<Part, Part>) {
+    this.#source = source;
+    this.#tops = tops;
+    this.#meshes = new MeshReader(source);
+  }
+
+  async readScene(roots: readonly Part[]): Promise<void> {
+    for (const root of roots) this.#addTree(root);
+    for (const [part, node] of [...this.nodes]) {
+      if (part.has('mesh')) await this.#attachMesh(part, node);
+      node.camera = this.#camera(part.optionalLink('camera', 'cameras'));
+      const light = part.extension('KHR_lights_punctual')?.link('light', 'lights', this.#lights(part.root));
+      node.light = light && readLight(light);
+    }
+  }
+
+  /** For a file that has meshes but no nodes. */
+  async readLooseMeshes(root: Part): Promise<void> {
+    for (const part of root.children('meshes')) {
+      const node: ModelNode = { name: part.name, children: [] };
+      this.roots.push(node);
+      await this.#attachMesh(part, node, part);
+    }
+  }
+
+  refuseEmpty(): void {
+    if (!this.#hasMesh) throw new ModelError('the model is empty: its scene has no points, lines or triangles to draw');
+  }
+
+  /** Adds bare nodes, down to any that are there already. */
+  #addTree(top: Part): void {
+    const waiting = [{ part: top, siblings: this.roots }];
+    for (const { part, siblings } of waiting) {
+      if (this.nodes.has(part)) continue;
+      const node: ModelNode = { name: part.name, ...readTransform(part), children: [] };
+      this.nodes.set(part, node);
+      siblings.push(node);
+      for (const child of childrenOf(part)) waiting.push({ part: child, siblings: node.children });
+    }
+  }
+
+  async #attachMesh(part: Part, node: ModelNode, meshPart = part.link('mesh', 'meshes')): Promise<void> {
+    const { budget } = this.#source;
+    const use = await this.#meshes.read(meshPart);
+    if (!use) return;
+    const instances = await readInstances(part, this.#source);
+    const copies = instances ? instances.length / 16 : 1;
+    if (copies === 0) return;
+    budget.spend('gltfDraws', copies * use.mesh.primitives.length, part);
+    budget.spend('gltfVertices', copies * use.work, part);
+    this.#hasMesh = true;
+
+    const skinPart = part.optionalLink('skin', 'skins');
+    const skin = skinPart && use.joints > 0 ? await this.#skin(skinPart) : undefined;
+    if (skin && use.joints > skin.joints.length) {
+      throw meshPart.error(`has joint index ${use.joints - 1}, but ${skinPart?.path} has ${skin.joints.length} joints`);
+    }
+    const weights = use.weights.length > 0 ? readWeights(part, use.weights) : undefined;
+    if (skin || weights) {
+      budget.spend(
+        'gltfBytes',
+        use.vertices * POSED_VERTEX_BYTES + (skin?.joints.length ?? 0) * POSED_JOINT_BYTES,
+        part,
+      );
+    }
+    const moved = skin || weights || instances ? undefined : await this.#meshes.recentred(meshPart);
+    if (moved) node.children.push({ name: '', translation: moved.centre, mesh: moved.mesh, children: [] });
+    else Object.assign(node, { mesh: use.mesh, instances, skin, weights });
+  }
+
+  readonly #skin = once(async (skin: Part): Promise<ModelSkin> => {
+    const joints = skin.links('joints', 'nodes').map((joint) => {
+      // Some exporters leave the skeleton out of the scene.
+      if (!this.nodes.has(joint)) this.#addTree(this.#tops.get(joint) as Part);
+      if (!this.nodes.has(joint)) this.#addTree(joint);
+      return this.nodes.get(joint) as ModelNode;
+    });
+    const accessor = skin.optionalLink('inverseBindMatrices', 'accessors');
+    if (!accessor) {
+      const identities = this.#source.budget.allocate(Float32Array, 16 * joints.length, skin);
+      for (let i = 0; i < joints.length; i++) identities.set(IDENTITY, 16 * i);
+      return { joints, inverseBindMatrices: identities };
+    }
+    const matrices = await this.#source.accessors.finite(accessor, 'MAT4');
+    if (matrices.length < 16 * joints.length) {
+      throw skin.error(`has ${joints.length} joints, but ${matrices.length / 16} inverse bind matrices`);
+    }
+    return { joints, inverseBindMatrices: matrices.subarray(0, 16 * joints.length) };
+  });
+
+  /** A camera that cannot be used does not stop the model. */
+  readonly #camera = once((camera: Part | undefined) => {
+    try {
+      return camera && readCamera(camera);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      this.#source.warnings.add(`a camera is left out: ${error.message}`);
+      return undefined;
+    }
+  });
+}

@@ -1,0 +1,14 @@
+import type { SideFiles } from '../side-files.js';
+import type { Warnings } from '../warnings.js';
+import type { Accessors } from './accessors.js';
+import type { Budget } from './budget.js';
+import type { Buffers } from './buffers.js';
+
+/** What the readers of one file's parts share. */
+export interface Source {
+  accessors: Accessors;
+  buffers: Buffers;
+  budget: Budget;
+  files: SideFiles;
+  warnings: Warnings;
+}

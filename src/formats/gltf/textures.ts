@@ -1,0 +1,82 @@
+import type { Wrap } from '../../core/backend.js';
+import { RastraError } from '../../core/errors.js';
+import { quote } from '../../core/quote.js';
+import type { ModelImage, ModelTexture } from '../model.js';
+import { isDataUri, pathsOf, readDataUri } from './buffers.js';
+import { once, type Part } from './part.js';
+import type { Source } from './source.js';
+
+const NEAREST = 9728;
+const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
+const MIN_FILTERS: Record<number, Pick<ModelTexture, 'minFilter' | 'mipmapFilter'>> = {
+  [NEAREST]: { minFilter: 'nearest', mipmapFilter: 'none' },
+  9729: { minFilter: 'linear', mipmapFilter: 'none' },
+  9984: { minFilter: 'nearest', mipmapFilter: 'nearest' },
+  9985: { minFilter: 'linear', mipmapFilter: 'nearest' },
+  9986: { minFilter: 'nearest', mipmapFilter: 'linear' },
+  9987: { minFilter: 'linear', mipmapFilter: 'linear' },
+};
+
+/** Which of the file's sets of texture coordinates a material's reference to a texture reads. */
+export function uvSetOf(reference: Part): number {
+  const set = reference.count('texCoord', 0);
+  return reference.extension('KHR_texture_transform')?.count('texCoord', set) ?? set;
+}
+
+export class TextureReader {
+  readonly #source: Source;
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  /** Nothing, and a warning, if its image cannot be used. */
+  async read(reference: Part): Promise<ModelTexture | undefined> {
+    const texture = reference.link('index', 'textures');
+    const image = await this.#imageOf(texture);
+    if (!image) return undefined;
+    const sampler = texture.optionalLink('sampler', 'samplers');
+    const setting = (key: string) => sampler?.number(key, 0) ?? 0;
+    const transform = reference.extension('KHR_texture_transform');
+    return {
+      image,
+      wrapS: WRAPS[setting('wrapS')] ?? 'repeat',
+      wrapT: WRAPS[setting('wrapT')] ?? 'repeat',
+      magFilter: setting('magFilter') === NEAREST ? 'nearest' : 'linear',
+      ...MIN_FILTERS[setting('minFilter')],
+      transform: transform && {
+        scale: transform.numbers('scale', [1, 1]),
+        offset: transform.numbers('offset', [0, 0]),
+        rotation: transform.number('rotation', 0),
+      },
+    };
+  }
+
+  async #imageOf(texture: Part): Promise<ModelImage | undefined> {
+    const images = [texture.extension('KHR_texture_basisu'), texture.extension('EXT_texture_webp'), texture].flatMap(
+      (choice) => choice?.optionalLink('source', 'images') ?? [],
+    );
+    if (images.length === 0) this.#source.warnings.add(`${texture.path} is left out: it has no image of a known kind`);
+    for (const image of images) {
+      const usable = await this.#image(image);
+      if (usable) return usable;
+    }
+    return undefined;
+  }
+
+  readonly #image = once(async (image: Part): Promise<ModelImage | undefined> => {
+    const { buffers, files, warnings } = this.#source;
+    const view = image.optionalLink('bufferView', 'bufferViews');
+    const name = image.name || image.path;
+    try {
+      if (view) return files.embeddedImage(name, await buffers.view(view));
+      if (isDataUri(image.text('uri'))) return files.embeddedImage(name, readDataUri(image));
+      const paths = pathsOf(image.text('uri'));
+      return await files.image(paths[0], paths);
+    } catch (error) {
+      if (!(error instanceof RastraError)) throw error;
+      warnings.add(`texture ${quote(name)} is left out: ${error.message}`);
+      return undefined;
+    }
+  });
+}
