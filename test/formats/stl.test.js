@@ -93,6 +93,14 @@ describe('STL', () => {
     expect(colors).toEqual([...Array(3).fill([1, 0, 0, 1]), ...Array(3).fill([0, 0, 1, 1])]);
   });
 
+  it('sorts many triangles of few colours into a primitive for each', async () => {
+    const triangles = Array.from({ length: 300 }, (_, i) => TRIANGLES[i % 3 ? 1 : 0]);
+    const attributes = triangles.map((_, i) => (i % 3 ? 0x801f : 0xfc00));
+    const [blue, red] = primitivesOf(await parse(binaryStl(triangles, { attributes })));
+    expect([blue.material.color, [...blue.positions]]).toEqual([[0, 0, 1], Array(200).fill(TRIANGLES[1]).flat()]);
+    expect([red.material.color, [...red.positions]]).toEqual([[1, 0, 0], Array(100).fill(TRIANGLES[0]).flat()]);
+  });
+
   it("gives a part of one colour a material, and takes the header's colour for attributes of zero", async () => {
     const primitive = await primitiveOf(binaryStl(TRIANGLES, { header: 'COLOR=\0\xff\0\xff' }));
     expect([primitive.colors, primitive.material.color]).toEqual([undefined, [0, 1, 0]]);

@@ -16,7 +16,13 @@ const FIVE_BITS = Array.from({ length: 32 }, (_, value) => srgbToLinear(value / 
 /** For the triangles without a colour, among those with one. */
 const UNPAINTED: Vec3 = [0.5, 0.5, 0.5];
 
-type Paint = Pick<ModelPrimitive, 'colors' | 'material'>;
+/** With this many triangles to a colour, a draw for each colour costs less than a colour for each vertex. */
+const TRIANGLES_PER_DRAW = 128;
+
+/** The next `count` triangles. */
+export interface StlPart extends Pick<ModelPrimitive, 'colors' | 'material'> {
+  count: number;
+}
 
 const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -37,15 +43,21 @@ export function looksLikeBinaryStl(bytes: Uint8Array): boolean {
   return isNormal && size > 1e-9 && size < 1e9;
 }
 
-export function readBinaryStl(bytes: Uint8Array, warnings: Warnings): { positions: Float32Array } & Paint {
+export function readBinaryStl(bytes: Uint8Array, warnings: Warnings): { positions: Float32Array; parts: StlPart[] } {
   const file = viewOf(bytes);
   const count = triangleCount(file, warnings);
+  const attributes = new Uint16Array(count);
+  for (let triangle = 0; triangle < count; triangle++) {
+    attributes[triangle] = file.getUint16(HEADER_BYTES + RECORD_BYTES * triangle + ATTRIBUTE_OFFSET, true);
+  }
+  const { parts, nextPlace } = partsOf(attributes, readHeaderColor(bytes));
   const positions = new Float32Array(9 * count);
   for (let triangle = 0; triangle < count; triangle++) {
-    const start = HEADER_BYTES + RECORD_BYTES * triangle + VERTICES_OFFSET;
-    for (let i = 0; i < 9; i++) positions[9 * triangle + i] = file.getFloat32(start + 4 * i, true);
+    const source = HEADER_BYTES + RECORD_BYTES * triangle + VERTICES_OFFSET;
+    const target = 9 * (nextPlace ? nextPlace[attributes[triangle]]++ : triangle);
+    for (let i = 0; i < 9; i++) positions[target + i] = file.getFloat32(source + 4 * i, true);
   }
-  return { positions, ...(count > 0 && readPaint(bytes, count)) };
+  return { positions, parts };
 }
 
 function triangleCount(file: DataView, warnings: Warnings): number {
@@ -66,40 +78,45 @@ function triangleCount(file: DataView, warnings: Warnings): number {
   return declared;
 }
 
+/** With `nextPlace`, the triangles are to be sorted by colour: it has the place of each attribute's first one. */
+function partsOf(
+  attributes: Uint16Array,
+  headerColor: Vec3 | undefined,
+): { parts: StlPart[]; nextPlace?: Uint32Array } {
+  const count = attributes.length;
+  const counts = new Uint32Array(2 ** 16);
+  for (let triangle = 0; triangle < count; triangle++) counts[attributes[triangle]]++;
+  const used: number[] = [];
+  for (let attribute = 0; attribute < counts.length; attribute++) if (counts[attribute] > 0) used.push(attribute);
+  if (!headerColor && used.every((attribute) => attribute < COLOR_FLAG)) return { parts: [{ count }] };
+
+  const partOf = (attribute: number, count: number) => ({
+    count,
+    material: plainMaterial({ color: colorOf(attribute, headerColor) }),
+  });
+  // Zero throughout is an attribute that was never filled in, not black.
+  if (used.length === 1) return { parts: [partOf(used[0] || COLOR_FLAG, count)] };
+  if (used.length * TRIANGLES_PER_DRAW <= count) {
+    const nextPlace = new Uint32Array(counts.length);
+    for (let next = 1; next < counts.length; next++) nextPlace[next] = nextPlace[next - 1] + counts[next - 1];
+    return { parts: used.map((attribute) => partOf(attribute, counts[attribute])), nextPlace };
+  }
+  const colors = new Float32Array(12 * count).fill(1);
+  for (let triangle = 0; triangle < count; triangle++) {
+    const color = colorOf(attributes[triangle], headerColor);
+    for (let corner = 0; corner < 3; corner++) colors.set(color, 12 * triangle + 4 * corner);
+  }
+  return { parts: [{ count, colors }] };
+}
+
 /**
  * The attribute may hold three 5-bit channels. VisCAM and SolidView put blue lowest, and set the top bit. Materialise puts
  * red lowest, and sets the top bit to ask for the colour that follows `COLOR=` in the header.
  */
-function readPaint(bytes: Uint8Array, count: number): Paint {
-  const file = viewOf(bytes);
-  const attributeOf = (triangle: number) =>
-    file.getUint16(HEADER_BYTES + RECORD_BYTES * triangle + ATTRIBUTE_OFFSET, true);
-  const first = attributeOf(0);
-  let allAlike = true;
-  let anyFlag = false;
-  for (let triangle = 0; triangle < count; triangle++) {
-    const attribute = attributeOf(triangle);
-    allAlike &&= attribute === first;
-    anyFlag ||= attribute >= COLOR_FLAG;
-  }
-  const headerColor = readHeaderColor(bytes);
-  if (!headerColor && !anyFlag) return {};
-
-  const colorOf = (attribute: number): Vec3 => {
-    const [low, middle, high] = [attribute & 31, (attribute >> 5) & 31, (attribute >> 10) & 31];
-    if (headerColor) return attribute & COLOR_FLAG ? headerColor : [FIVE_BITS[low], FIVE_BITS[middle], FIVE_BITS[high]];
-    return attribute & COLOR_FLAG ? [FIVE_BITS[high], FIVE_BITS[middle], FIVE_BITS[low]] : UNPAINTED;
-  };
-  // Zero throughout is an attribute that was never filled in, not black.
-  if (allAlike) return { material: plainMaterial({ color: colorOf(first || COLOR_FLAG) }) };
-  const colors = new Float32Array(12 * count).fill(1);
-  for (let triangle = 0; triangle < count; triangle++) {
-    const color = colorOf(attributeOf(triangle));
-    for (let at = 12 * triangle; at < 12 * triangle + 12; at += 4) {
-      for (let channel = 0; channel < 3; channel++) colors[at + channel] = color[channel];
-    }
-  }
-  return { colors };
+function colorOf(attribute: number, headerColor: Vec3 | undefined): Vec3 {
+  const [low, middle, high] = [0, 5, 10].map((shift) => FIVE_BITS[(attribute >> shift) & 31]);
+  if (headerColor) return attribute & COLOR_FLAG ? headerColor : [low, middle, high];
+  return attribute & COLOR_FLAG ? [high, middle, low] : UNPAINTED;
 }
 
 function readHeaderColor(bytes: Uint8Array): Vec3 | undefined {

@@ -5,10 +5,10 @@ import type { SideFiles } from '../side-files.js';
 import { toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { readAsciiStl } from './ascii.js';
-import { fitsBinaryStl, readBinaryStl } from './binary.js';
+import { fitsBinaryStl, readBinaryStl, type StlPart } from './binary.js';
 
 /**
- * Gives one primitive of separate triangles, shaded flat. The file's normals are not read: they add nothing when right,
+ * Gives separate triangles, shaded flat. The file's normals are not read: they add nothing when right,
  * and are often zero or wrong.
  */
 export async function parseStl(
@@ -18,13 +18,22 @@ export async function parseStl(
   warnings: Warnings,
 ): Promise<Model> {
   const text = asAscii(bytes);
-  const { positions, ...paint } = text ? { positions: readAsciiStl(text, warnings) } : readBinaryStl(bytes, warnings);
+  const { positions, parts } = text ? inOnePart(readAsciiStl(text, warnings)) : readBinaryStl(bytes, warnings);
   if (positions.length === 0) throw new ModelError('the model is empty: it has no triangles');
   collapseUnusable(positions, warnings);
   const origin = recentre(positions);
   const rounded = positions instanceof Float32Array ? positions : new Float32Array(positions);
-  const mesh = { name: '', primitives: [{ mode: 'triangles' as const, positions: rounded, ...paint }] };
-  return { nodes: [{ name: '', mesh, children: [] }], origin, warnings: warnings.list };
+  let end = 0;
+  const primitives = parts.map(({ count, ...paint }) => {
+    const start = end;
+    end += 9 * count;
+    return { mode: 'triangles' as const, positions: rounded.subarray(start, end), ...paint };
+  });
+  return { nodes: [{ name: '', mesh: { name: '', primitives }, children: [] }], origin, warnings: warnings.list };
+}
+
+function inOnePart(positions: Float64Array): { positions: Float64Array; parts: StlPart[] } {
+  return { positions, parts: [{ count: positions.length / 9 }] };
 }
 
 /** The word `solid` tells nothing, as many binary files start with it too. */
