@@ -59,6 +59,12 @@ describe('PLY', () => {
     expect([cornersOf(primitive, 'colors')[0], primitive.material]).toEqual([[1, 0.2159, 0, 1], undefined]);
   });
 
+  it('makes no holes where alpha was left at 0 or 1', async () => {
+    const rows = SQUARE.map((xyz, i) => [...xyz, 255, 0, 0, [255, 0, 1, 255][i]]);
+    const primitive = await primitiveOf({ vertex: [`${XYZ}, ${RGB}, uchar alpha`, ...rows], face });
+    expect(cornersOf(primitive, 'colors')).toEqual(Array(6).fill([1, 0, 0, 1]));
+  });
+
   it('blends where alpha is below 1', async () => {
     const primitive = await primitiveOf({ vertex: verticesWith(`${RGB}, uchar alpha`, [0, 0, 0, 51]), face });
     expect([cornersOf(primitive, 'colors')[0][3], primitive.material.alphaMode]).toEqual([0.2, 'blend']);

@@ -19,9 +19,9 @@ export function readColors({ count, red, green, blue, alpha }: Table): Float32Ar
       else colors[4 * row + channel] = srgbToLinear(clamp(value / white));
     }
   }
-  // Zero throughout is an alpha that was never filled in.
-  if (alpha?.values.some((value) => value > 0)) {
-    const opaque = whiteOf([alpha]);
+  // Programs that do not use alpha leave it at 0 or 1, even beside others' 255. Only a value in between shows intent.
+  const opaque = alpha ? whiteOf([alpha]) : 1;
+  if (alpha?.values.some((value) => value > 0 && value !== 1 && value < opaque)) {
     for (let row = 0; row < count; row++) colors[4 * row + 3] = clamp(alpha.values[row] / opaque);
   }
   return colors;
