@@ -12,13 +12,15 @@ export async function readAnimations(
   nodes: Map<Part, ModelNode>,
   source: Source,
 ): Promise<ModelAnimation[]> {
-  const { accessors, budget } = source;
-  const readTimes = once(async (accessor: Part) => {
-    const times = await accessors.finite(accessor, 'SCALAR');
-    const back = times.findIndex((time, i) => time < times[i - 1]);
-    if (back > 0) throw accessor.error(`has times out of order: ${times[back]} follows ${times[back - 1]}`);
-    return times;
-  });
+  const { accessors, budget, warnings } = source;
+  const isOrdered = once((times: Float32Array) => times.every((time, i) => i === 0 || time >= times[i - 1]));
+
+  function faultOf(times: Float32Array, values: Float32Array, needed: number): string | undefined {
+    if (times.length === 0) return 'it has no keys';
+    if (values.length < needed) return `it has ${values.length} numbers, but its ${times.length} keys need ${needed}`;
+    if (!accessors.allFinite(times) || !accessors.allFinite(values)) return 'it has a number that is not finite';
+    return isOrdered(times) ? undefined : 'its times are out of order';
+  }
 
   async function readChannel(channel: Part, animation: Part): Promise<ModelChannel | undefined> {
     const target = channel.child('target');
@@ -33,13 +35,14 @@ export async function readAnimations(
 
     const sampler = channel.link('sampler', 'samplers', animation);
     const interpolation = sampler.choice('interpolation', INTERPOLATIONS, 'LINEAR');
-    const times = await readTimes(sampler.link('input', 'accessors'));
-    const values = await accessors.finite(sampler.link('output', 'accessors'), VALUE_TYPES[path]);
+    const times = (await accessors.floats(sampler.link('input', 'accessors'), 'SCALAR')).values;
+    const { values } = await accessors.floats(sampler.link('output', 'accessors'), VALUE_TYPES[path]);
     const needed = times.length * size * (interpolation === 'cubic' ? 3 : 1);
-    if (values.length < needed) {
-      throw sampler.error(`has ${values.length} numbers of output, but its ${times.length} keys need ${needed}`);
+    const fault = faultOf(times, values, needed);
+    if (fault) {
+      warnings.add(`${channel.path} is left out: ${fault}`);
+      return undefined;
     }
-    if (times.length === 0) return undefined;
     if (node.matrix && path !== 'weights') Object.assign(node, splitMatrix(node.matrix));
     return { node, path, interpolation, times, values: values.subarray(0, needed) };
   }
