@@ -4,6 +4,7 @@
 import type { Image } from '../../core/image.js';
 import { normalMapSpace } from '../../formats/index.js';
 import type { ModelImage, ModelMaterial, ModelPrimitive, ModelTexture } from '../../formats/model.js';
+import { freeNow } from '../../platform/free.js';
 import type { Material, TextureMap } from '../materials/material.js';
 import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
 import { PhongMaterial } from '../materials/phong.js';
@@ -50,6 +51,7 @@ export class MaterialBuilder {
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
+        freeNow(image.data.buffer);
         Object.assign(image, { data: new Uint8ClampedArray() });
       } else for (const material of users.keys()) removeMaps(material, image);
     }
