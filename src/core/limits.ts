@@ -39,5 +39,5 @@ export const LIMITS = {
   /** Vertices that one picture of it poses and draws. */
   gltfVertices: { base: 2 ** 25, perFileByte: 256, most: 2 ** 30 },
   /** Its primitives, once for each node and instance that shows them. */
-  gltfDraws: { base: 2 ** 16, perFileByte: 1 / 4, most: 2 ** 21 },
+  gltfDraws: { base: 2 ** 12, perFileByte: 1 / 2, most: 2 ** 21 },
 } as const;
