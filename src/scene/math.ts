@@ -58,17 +58,6 @@ export function mirrors(matrix: Matrix): boolean {
   return vec3.dot(column(matrix, 0), cross(column(matrix, 1), column(matrix, 2))) < 0;
 }
 
-/**
- * The 3×3 matrix that carries normals, up to their length. It is made of cofactors, which unlike the inverse transpose
- * exist for a node squashed flat, and is scaled to about 1 so that float32 holds it at any size of model.
- */
-export function normalMatrix(matrix: Matrix): number[] {
-  const [x, y, z] = [column(matrix, 0), column(matrix, 1), column(matrix, 2)];
-  const cofactors = [...cross(y, z), ...cross(z, x), ...cross(x, y)];
-  const size = (Math.hypot(...cofactors) || 1) * (mirrors(matrix) ? -1 : 1);
-  return cofactors.map((value) => value / size);
-}
-
 export function checkNumbers(what: string, values: ArrayLike<number>, count: number): void {
   if (values?.length === count && Array.prototype.every.call(values, Number.isFinite)) return;
   throw new ArgumentError(

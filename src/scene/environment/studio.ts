@@ -1,4 +1,4 @@
-// A photographer's studio, as seen by a camera on +z: a grey room with four soft boxes. Each part is a formula that can
+// A photographer's studio, as seen by a camera on +z: a grey room with five soft boxes. Each part is a formula that can
 // be blurred by widening its edges, so no picture is loaded or filtered.
 
 import { cross, normalized, type Vec3 } from '../math.js';
@@ -7,7 +7,7 @@ import type { LightSource, Radiance } from './source.js';
 const TO_KEY = normalized([-0.45, 0.58, 0.68]);
 /** Leans towards the camera, which mostly looks down on its subject. */
 const UP = normalized([0, 0.96, 0.28]);
-const [FLOOR, WALL, CEILING] = [0.17, 0.3, 0.5];
+const [FLOOR, WALL, CEILING] = [0.11, 0.23, 0.44];
 
 function softBox(toward: Vec3, halfWidth: number, halfHeight: number, color: Vec3) {
   const axis = normalized(toward);
@@ -16,9 +16,10 @@ function softBox(toward: Vec3, halfWidth: number, halfHeight: number, color: Vec
 }
 
 const SOFT_BOXES = [
-  softBox(TO_KEY, 0.3, 0.22, [4.6, 4.5, 4.3]),
-  softBox([0.9, 0.02, 0.4], 0.16, 0.5, [1.9, 2, 2.2]),
-  softBox([0.3, 0.75, -0.6], 0.5, 0.16, [2.6, 2.6, 2.7]),
+  softBox(TO_KEY, 0.3, 0.22, [3.5, 3.45, 3.3]),
+  softBox([0.9, 0.02, 0.4], 0.16, 0.5, [1.7, 1.8, 2]),
+  softBox([-0.1, -0.3, 1], 0.55, 0.36, [0.32, 0.32, 0.32]),
+  softBox([0.3, 0.75, -0.6], 0.5, 0.16, [2, 2, 2.1]),
   softBox([-0.85, -0.2, -0.45], 0.14, 0.45, [2.2, 2.2, 2.2]),
 ];
 
@@ -41,6 +42,7 @@ function blurredBy(blur: number): Radiance {
       const across = (x * right[0] + y * right[1] + z * right[2]) * stretch;
       const along = (x * up[0] + y * up[1] + z * up[2]) * stretch;
       const share =
+        (1 + 0.6 * along) * // brighter at the top, so that a flat mirror shows a gradient
         (ramp((across + halfWidth) * sharpness) - ramp((across - halfWidth) * sharpness)) *
         (ramp((along + halfHeight) * sharpness) - ramp((along - halfHeight) * sharpness));
       for (let channel = 0; channel < 3; channel++) light[channel] += share * color[channel];
@@ -49,8 +51,8 @@ function blurredBy(blur: number): Radiance {
 }
 
 export const STUDIO: LightSource = {
-  size: 64,
+  size: 48,
   brightness: 1,
-  key: { toLight: TO_KEY, color: [0.46, 0.45, 0.43] },
+  key: { toLight: TO_KEY, color: [0.52, 0.51, 0.49] },
   blurredBy,
 };

@@ -9,7 +9,7 @@ float cloudDepthAt(vec2 at) {
   return point.z / point.w;
 }
 
-// The normal of the plane that best fits a ring of neighbours, and in w how far the point is from lying in a hollow.
+// The normal of the plane that best fits a ring of neighbours, and in w the share of light that they leave it.
 vec4 cloudForm(vec4 clip, float pointSize) {
   const int NEIGHBOURS = 8;
   vec2 at = clip.xy / clip.w;
@@ -35,5 +35,7 @@ vec4 cloudForm(vec4 clip, float pointSize) {
     hidden += clamp(rise * 0.25 - 0.25, 0.0, 1.0);
   }
   slope = 2.0 * (slope - middle * level / (weights + 2.0)) / weights;
-  return vec4(-slope, 1.0, 1.0 - 0.75 * hidden / float(NEIGHBOURS));
+  // With neighbours in front on one side, it is behind an edge. With them on all sides, it only shows through a gap.
+  hidden /= float(NEIGHBOURS);
+  return vec4(-slope, 1.0, 1.0 - 2.6 * hidden * (1.0 - hidden) * (1.0 - hidden * hidden));
 }

@@ -1,6 +1,9 @@
 // How much of a light reaches the fragment, by its shadow map. The point that is looked up is first moved off the
 // surface by about the filter's reach, so that a surface does not shadow itself.
 
+precision highp sampler2DShadow;
+precision highp samplerCubeShadow;
+
 uniform float shadowTexel; // 1 over the width of a map
 
 // fit.x is the distance to move at a depth of 1. In a directional light's map, all depths count as 1.
@@ -30,7 +33,7 @@ float cubeShadow(samplerCubeShadow map, mat4 viewToMap, vec3 fit, vec3 normal) {
 
 // SHADOWS(EACH) expands to EACH(light, function, sampler type) for every light that has a map.
 #define DECLARE_SHADOW(light, lookUp, Sampler) \
-  uniform highp Sampler shadowMap##light; \
+  uniform Sampler shadowMap##light; \
   uniform mat4 shadowMatrix##light; \
   uniform vec3 shadowFit##light;
 SHADOWS(DECLARE_SHADOW)

@@ -23,6 +23,9 @@ in vec3 viewBitangent;
 #elif defined(NORMAL_MAP)
 uniform mat3 normalMatrix;
 #endif
+#ifdef FADE_AT_BORDER
+uniform vec2 pixelSize; // in clip space
+#endif
 #ifdef FLAT
 uniform float inverseDepth; // of the whole scene
 #endif
@@ -108,6 +111,11 @@ void main() {
 #endif
 #ifdef OPACITY_MAP
   color.a *= texture(opacityMap, mapUv[OPACITY_MAP]).r;
+#endif
+#ifdef FADE_AT_BORDER
+  vec2 toBorder = 1.0 - abs(gl_FragCoord.xy * pixelSize - 1.0);
+  toBorder = smoothstep(0.0, 0.2, toBorder);
+  color.a *= toBorder.x * toBorder.y;
 #endif
 #ifdef ROUND_POINTS
   vec2 fromCenter = gl_PointCoord - 0.5;

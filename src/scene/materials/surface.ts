@@ -16,7 +16,7 @@ import vertexSource from './surface.vert.glsl?raw';
 import viewsSource from './views.glsl?raw';
 
 /** Fewer points than this make no surface. */
-const LEAST_CLOUD = 100;
+export const LEAST_CLOUD = 100;
 /** In a larger cloud, points are too small for their corners to show, and squares are drawn faster. */
 const MOST_ROUND_POINTS = 100_000;
 

@@ -2,8 +2,8 @@
 
 import { vec3 } from 'gl-matrix';
 import { type Camera, PerspectiveCamera } from '../camera.js';
-import { cross, DEGREE, type Matrix, normalized, subtract, transformPoint, type Vec3 } from '../math.js';
-import { extentOf } from '../mesh/extent.js';
+import { cross, DEGREE, type Matrix, normalized, scaled, subtract, transformPoint, type Vec3 } from '../math.js';
+import { extentOf, farthestVertex } from '../mesh/extent.js';
 import { CORNERS, elementCount, modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
@@ -37,6 +37,20 @@ export function boxDepths({ shape, matrix }: PlacedMesh): { front: number; middl
   const middle = -transformPoint(matrix, center)[2];
   const reach = Math.abs(matrix[2]) * radii[0] + Math.abs(matrix[6]) * radii[1] + Math.abs(matrix[10]) * radii[2];
   return { front: middle - reach, middle, back: middle + reach };
+}
+
+/** The scale and offset that take view-space z to 1 at the nearest vertex that is drawn, and to 0 at the farthest. */
+export function depthScale(meshes: PlacedMesh[], near: number, far: number): Float32Array {
+  let [front, back] = [far, near];
+  for (const { shape, matrix } of meshes) {
+    const toEye: Vec3 = [matrix[2], matrix[6], matrix[10]];
+    const [nearest, farthest] = [1, -1].map((sign) => farthestVertex(shape, scaled(toEye, sign)));
+    if (!nearest || !farthest) continue;
+    front = Math.min(front, Math.max(near, -transformPoint(matrix, nearest)[2]));
+    back = Math.max(back, Math.min(far, -transformPoint(matrix, farthest)[2]));
+  }
+  const span = Math.max(back - front, 1e-3 * Math.abs(back));
+  return Float32Array.of(1 / span, 1 + front / span);
 }
 
 /** The box around the meshes' own boxes, in the space that they are placed in. */

@@ -13,7 +13,7 @@ import { type PlacedMesh, placeMeshes } from '../mesh/placed-mesh.js';
 import { type Placed, placeVisible, type SceneNode } from '../node.js';
 import { drawBackdrop } from './backdrop.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
-import { boxAround, boxDepths, depthRange } from './depth-range.js';
+import { boxDepths, depthRange, depthScale } from './depth-range.js';
 import { gatherLighting } from './lighting.js';
 import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
@@ -98,7 +98,11 @@ export class Frame {
       if (material.opacity < SOLID || material instanceof ShaderMaterial) continue;
       painter.draw(mesh, this.#passFor(material), { cutoff: SOLID });
     }
-    if (this.#ground) painter.draw(this.#ground, { ...this.#unlit, state: {} }, { blend: true });
+    if (this.#ground) {
+      // On a page, a shadow that the picture's border cuts off would show as a straight edge.
+      const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
+      painter.draw(this.#ground, { ...this.#unlit, defines, state: {} }, { blend: true });
+    }
     for (const { mesh } of blended) {
       const { material } = mesh.node;
       const pass = this.#passFor(material);
@@ -128,9 +132,6 @@ export class Frame {
       aspect,
     );
     const projection = this.#camera.projectionMatrix(aspect, near, far);
-    const { min, max } = boxAround(this.#meshes);
-    const [front, back] = [Math.max(-max[2], near), Math.min(-min[2], far)];
-    const span = Math.max(back - front, 1e-4 * Math.abs(back));
     return {
       projection,
       pixelRatio,
@@ -141,8 +142,9 @@ export class Frame {
       },
       uniforms: {
         exposure,
-        inverseDepth: 1 / Math.max(Math.abs(front), Math.abs(back)),
-        depthScale: Float32Array.of(1 / span, 1 + front / span),
+        pixelSize: Float32Array.of(2 / rasterizer.width, 2 / rasterizer.height),
+        inverseDepth: 1 / Math.abs(far < Infinity ? far : near),
+        ...(view === 'depth' && { depthScale: depthScale(this.#meshes, near, far) }),
         ...this.#drawCloudDepths(projection),
       },
       state: {
@@ -161,7 +163,6 @@ export class Frame {
     return {
       cloudDepths: target.depth,
       unprojection: Float32Array.from(inverse(projection)),
-      pixelSize: Float32Array.of(2 / target.width, 2 / target.height),
     };
   }
 

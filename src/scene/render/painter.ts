@@ -174,9 +174,17 @@ export class Painter {
   }
 
   /** Gives a recipe those of the values that its program declares. */
-  #offer({ program, uniforms }: Recipe, values: Record<string, UniformValue>): void {
+  #offer(recipe: Recipe, values: Record<string, UniformValue>): void {
+    const { program, uniforms } = recipe;
     const declared = remember(this.#declared, program, () => new Set(program.uniformNames));
-    for (const name in values) if (declared.has(name)) uniforms[name] = values[name];
+    let grew = false;
+    for (const name in values) {
+      if (!declared.has(name)) continue;
+      grew ||= !(name in uniforms);
+      uniforms[name] = values[name];
+    }
+    // An object that gains many keys one by one becomes a hash table, which every draw would be slow to read.
+    if (grew) recipe.uniforms = Object.fromEntries(Object.entries(uniforms));
   }
 
   #withOwn(given: Recipe['uniforms'], material: ShaderMaterial): Recipe['uniforms'] {

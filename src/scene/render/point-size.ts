@@ -1,14 +1,15 @@
+import { LEAST_CLOUD } from '../materials/surface.js';
 import { column, type Matrix } from '../math.js';
 import type { Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { remember } from '../remember.js';
 
-/** Discs this many spacings wide, thrown at random, leave about 1% of a surface bare. */
-const COVER = 2.4;
+/** Discs this many spacings wide, thrown at random, leave a five-hundredth of a surface bare. */
+const COVER = 2.8;
 /** In pixels: smaller round points could miss every pixel's centre. */
 const SMALLEST = 1.5;
 /** As a share of the frame's height. The points of a sparse cloud should stay points. */
-const LARGEST = 1 / 70;
+const LARGEST = 1 / 50;
 const [PROBES, CANDIDATES, NEIGHBOURS] = [31, 16_384, 8];
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
@@ -21,7 +22,7 @@ export function pointSizesOf(mesh: PlacedMesh, projection: Matrix, height: numbe
   if (pointSize !== 'auto') return [0, pointSize * pixelRatio, pointSize * pixelRatio];
   const scale = Math.max(...[0, 1, 2].map((axis) => Math.hypot(...column(matrix, axis))));
   const width = COVER * scale * remember(spacings, shape, () => spacingOf(shape.positions));
-  const largest = Math.max(height * LARGEST, 3 * pixelRatio);
+  const largest = Math.max(height * LARGEST * (shape.positions.length < 3 * LEAST_CLOUD ? 0.5 : 1), 3 * pixelRatio);
   return [(width * projection[5] * height) / 2, width > 0 ? SMALLEST * pixelRatio : largest, largest];
 }
 
