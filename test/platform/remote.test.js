@@ -1,28 +1,22 @@
-import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { openModelUrl } from '../../src/platform/remote.js';
 import { renderOne, scratchFolder } from '../cli/support.js';
+import { serve } from '../support/server.js';
 
-/** A server on the loopback address, for one test. A route is a body, or a function that answers. */
-async function serve(routes = {}) {
-  const requests = [];
-  const server = createServer(({ url }, response) => {
-    requests.push(url);
-    if (typeof routes[url] === 'function') routes[url](response);
-    else response.writeHead(url in routes ? 200 : 404).end(routes[url]);
+/** A route is a body, or a function that answers. */
+const serveRoutes = (routes = {}) =>
+  serve((path, response) => {
+    if (typeof routes[path] === 'function') routes[path](response);
+    else response.writeHead(path in routes ? 200 : 404).end(routes[path]);
   });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => server.close().closeAllConnections());
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
-}
 
 const redirect = (location) => (response) => response.writeHead(302, { location }).end();
 const text = (bytes) => new TextDecoder().decode(bytes);
 
 describe('a model at a URL', () => {
   it('has its side files under its folder, each fetched once', async () => {
-    const { origin, requests } = await serve({ '/a/m%201.obj?v=2': 'model', '/a/maps/b%20%23%3F.png': 'map' });
+    const { origin, requests } = await serveRoutes({ '/a/m%201.obj?v=2': 'model', '/a/maps/b%20%23%3F.png': 'map' });
     const { name, bytes, readSideFile } = await openModelUrl(`${origin}/a/m%201.obj?v=2`);
     expect([name, text(bytes)]).toEqual(['m 1.obj', 'model']);
     for (const path of ['maps/b #?.png', '.\\maps\\b #?.png']) expect(text(await readSideFile(path))).toBe('map');
@@ -30,8 +24,12 @@ describe('a model at a URL', () => {
   });
 
   it('asks for nothing outside that folder, unless root widens it', async () => {
-    const other = await serve({ '/secret': 'secret' });
-    const { origin, requests } = await serve({ '/a/m.obj': 'model', '/secret': 'secret', '/ab/secret': 'secret' });
+    const other = await serveRoutes({ '/secret': 'secret' });
+    const { origin, requests } = await serveRoutes({
+      '/a/m.obj': 'model',
+      '/secret': 'secret',
+      '/ab/secret': 'secret',
+    });
     const { readSideFile } = await openModelUrl(`${origin}/a/m.obj`);
     await expect(readSideFile('../secret')).rejects.toThrow(/outside the model's folder.*--root/);
     const paths = ['/secret', '..\\secret', '../ab/secret', '%2e%2e/secret', '..%2fsecret', '..;/secret'];
@@ -46,8 +44,8 @@ describe('a model at a URL', () => {
   });
 
   it('follows a redirect only where it could have asked', async () => {
-    const other = await serve({ '/x': 'secret' });
-    const { origin, requests } = await serve({
+    const other = await serveRoutes({ '/x': 'secret' });
+    const { origin, requests } = await serveRoutes({
       '/latest.obj': redirect('/v2/m.obj'),
       '/away.obj': redirect(`${other.origin}/x`),
       '/loop.obj': redirect('/loop.obj'),
@@ -66,7 +64,7 @@ describe('a model at a URL', () => {
   });
 
   it('stops at the size limit, whatever the server says of the size', async () => {
-    const { origin } = await serve({
+    const { origin } = await serveRoutes({
       '/stated': (response) => response.writeHead(200, { 'content-length': 5000 }).write('x'),
       '/unended': (response) => response.write(Buffer.alloc(5000)),
       '/packed': (response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(Buffer.alloc(1e5))),
@@ -79,7 +77,7 @@ describe('a model at a URL', () => {
   });
 
   it('gives up on a server that stalls, and names an HTTP error', async () => {
-    const { origin } = await serve({ '/silent': () => {}, '/slow': (response) => response.write('x') });
+    const { origin } = await serveRoutes({ '/silent': () => {}, '/slow': (response) => response.write('x') });
     for (const path of ['/silent', '/slow']) {
       await expect(openModelUrl(origin + path, { timeout: 0.1 })).rejects.toThrow('timed out after 0.1 s');
     }
@@ -94,14 +92,14 @@ describe('the command', () => {
   const OBJ = 'mtllib m.mtl\nusemtl paint\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n';
 
   it('draws a model from a URL, with its materials', async () => {
-    const { origin } = await serve({ '/m.obj': OBJ, '/m.mtl': 'newmtl paint\nKd 0 0 0\nKs 0 0 0\nKe 0 1 0' });
+    const { origin } = await serveRoutes({ '/m.obj': OBJ, '/m.mtl': 'newmtl paint\nKd 0 0 0\nKs 0 0 0\nKe 0 1 0' });
     const { report, image } = await renderOne(`${origin}/m.obj`, '--size', '9');
     expect(report).toMatchObject({ triangles: 1, warnings: [] });
     expect([...image.data.subarray(40 * 4, 41 * 4)]).toEqual([0, 255, 0, 255]);
   });
 
   it('fetches nothing that a file on disk names, and says what it left', async () => {
-    const { origin, requests } = await serve();
+    const { origin, requests } = await serveRoutes();
     const gltf = { asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }] };
     const path = scratchFolder({
       'm.obj': OBJ,
