@@ -1,4 +1,4 @@
-// A photographer's studio, as seen by a camera on +z: a grey room with five soft boxes. Each part is a formula that can
+// A photographer's studio, as seen by a camera on +z: a grey room with six soft boxes. Each part is a formula that can
 // be blurred by widening its edges, so no picture is loaded or filtered.
 
 import { cross, normalized, type Vec3 } from '../math.js';
@@ -7,7 +7,7 @@ import type { LightSource, Radiance } from './source.js';
 const TO_KEY = normalized([-0.45, 0.58, 0.68]);
 /** Leans towards the camera, which mostly looks down on its subject. */
 const UP = normalized([0, 0.96, 0.28]);
-const [FLOOR, WALL, CEILING] = [0.11, 0.23, 0.44];
+const [FLOOR, WALL, CEILING] = [0.09, 0.23, 0.44];
 
 function softBox(toward: Vec3, halfWidth: number, halfHeight: number, color: Vec3) {
   const axis = normalized(toward);
@@ -19,6 +19,7 @@ const SOFT_BOXES = [
   softBox(TO_KEY, 0.3, 0.22, [3.5, 3.45, 3.3]),
   softBox([0.9, 0.02, 0.4], 0.16, 0.5, [1.7, 1.8, 2]),
   softBox([-0.1, -0.3, 1], 0.55, 0.36, [0.32, 0.32, 0.32]),
+  softBox([-0.7, -0.7, 0.1], 0.5, 0.3, [0.45, 0.44, 0.42]),
   softBox([0.3, 0.75, -0.6], 0.5, 0.16, [2, 2, 2.1]),
   softBox([-0.85, -0.2, -0.45], 0.14, 0.45, [2.2, 2.2, 2.2]),
 ];

@@ -53,11 +53,11 @@ float fifthPower(float x) {
 // Of even light from all around: x is the share that one bounce off white microfacets returns, and y the part of that
 // which Fresnel's grazing term weighs. These are least-squares fits to the two integrals, in place of a lookup table.
 vec2 microfacetAlbedo(float roughness, float facingEye) {
-  const mat3 LOST = mat3(-0.320, 1.072, -0.014, 0.094, 0.700, -1.147, 1.303, -4.360, 2.737);
+  const mat3 LOST = mat3(-1.116, 4.073, -2.258, 2.486, -5.537, 2.784, 1.299, -4.755, 3.066);
   const mat3 GRAZING = mat3(-0.001, -0.019, 0.022, 0.002, 0.179, -0.194, 1.192, -2.713, 1.585);
   vec3 slant = vec3(1.0, 1.0 - facingEye, fifthPower(1.0 - facingEye));
   vec3 powers = vec3(1.0, roughness, roughness * roughness);
-  return vec2(min(1.0 - roughness * dot(powers, LOST * slant), 1.0), max(dot(powers, GRAZING * slant), 0.0));
+  return vec2(min(1.0 - powers.z * dot(powers, LOST * slant), 1.0), max(dot(powers, GRAZING * slant), 0.0));
 }
 
 vec3 shade(vec3 color, vec3 normal) {

@@ -20,16 +20,16 @@ export function pointSizesOf(mesh: PlacedMesh, projection: Matrix, height: numbe
   const { node, shape, matrix } = mesh;
   const { pointSize } = node.material;
   if (pointSize !== 'auto') return [0, pointSize * pixelRatio, pointSize * pixelRatio];
+  const largest = Math.max(height * LARGEST, 4 * pixelRatio);
   const scale = Math.max(...[0, 1, 2].map((axis) => Math.hypot(...column(matrix, axis))));
   const width = COVER * scale * remember(spacings, shape, () => spacingOf(shape.positions));
-  const largest = Math.max(height * LARGEST * (shape.positions.length < 3 * LEAST_CLOUD ? 0.5 : 1), 3 * pixelRatio);
   return [(width * projection[5] * height) / 2, width > 0 ? SMALLEST * pixelRatio : largest, largest];
 }
 
-/** The side of the square that each point has to itself, if they lie on a surface: a median over a few of them. */
+/** The side of the square that each point has to itself, if they lie on a surface: a median over a few. Else 0. */
 function spacingOf(positions: Float32Array): number {
   const count = positions.length / 3;
-  if (count <= NEIGHBOURS) return 0;
+  if (count < LEAST_CLOUD) return 0;
   const candidates = Math.min(count, CANDIDATES);
   // An irrational stride, since scans come in rows.
   const offsetOf = (index: number) =>
