@@ -7,6 +7,7 @@ import { isSequence, sizeOf } from '../scene/picture/options.js';
 import { Photographer } from '../scene/picture/photographer.js';
 import { Inputs } from './inputs.js';
 import { onInterrupt } from './interrupt.js';
+import { collectIfLarge } from './memory.js';
 import type { RenderSettings } from './options.js';
 import { frameName, outputNames } from './output-names.js';
 import { Progress, type Streams, writeLine } from './terminal.js';
@@ -83,7 +84,7 @@ async function draw(
   onFrame: (index: number, count: number) => void,
 ): Promise<void> {
   const gif = format === 'gif' ? await createGifEncoder(sizeOf(picture)) : undefined;
-  for await (const frame of photographer.shoot(job.model)) {
+  for await (const frame of photographer.shoot(job.model, collectIfLarge)) {
     Object.assign(job, { triangles: frame.triangles, warnings: frame.warnings, frames: frame.count });
     onFrame(frame.index, frame.count);
     if (gif) {

@@ -50,11 +50,12 @@ export class Photographer {
     this.#renderer = new SceneRenderer(rasterizer);
   }
 
-  async *shoot(source: Source): AsyncGenerator<Frame> {
+  async *shoot(source: Source, afterLoading?: () => Promise<void>): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { supersample = 1, eye, camera } = this.#options;
     const model = await this.#load(source);
     try {
+      await afterLoading?.();
       const { triangles, warnings } = model;
       const timeline = planTimeline(model, this.#options);
       const cameraAt = planCamera(model, this.#options, timeline);
