@@ -15,13 +15,15 @@ export interface RemoteOptions {
   maxDownload?: number;
 }
 
+type RemoteFile = Pick<ModelFile, 'bytes' | 'inputs'> & Partial<ModelFile>;
+
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
 /** One model's requests, those for files that are not there included. */
 const MAX_REQUESTS = 4096;
 
 /** Fetches a model. Its side files, and any redirect of theirs, must lie under its folder or under `root`. */
-export async function openModelUrl(address: string, options: RemoteOptions = {}): Promise<ModelFile> {
+export async function openModelUrl(address: string, options: RemoteOptions = {}): Promise<RemoteFile> {
   const url = parseUrl(address);
   const root = options.root === undefined ? [] : [rootUrl(options.root, url)];
   const downloads = new Downloads(options);
@@ -33,9 +35,11 @@ export async function openModelUrl(address: string, options: RemoteOptions = {})
       }
     })
     .catch((cause) => {
-      const message = `cannot read ${quote(url.origin + url.pathname)}: ${cause.message}`;
+      const message = `cannot read ${quote(address.split(/[?#]/)[0])}: ${cause.message}`;
       throw cause instanceof LimitError ? new LimitError(message) : new ModelError(message, 'FILE_ACCESS', { cause });
     });
+  // A blob: or data: URL has neither a name nor a folder.
+  if (!isUrl(url.href)) return { bytes: model.bytes, inputs: [] };
   const folder = new RemoteFolder(new URL('.', model.url), root, downloads);
   return { name: fileNameOf(url), bytes: model.bytes, inputs: [], readSideFile: (written) => folder.read(written) };
 }

@@ -13,7 +13,7 @@ import { checkBetween } from './math.js';
 
 type FileContent = Uint8Array | Blob;
 
-/** A path, an http(s) or file URL, or the bytes themselves. In a browser, a path is a URL relative to the page. */
+/** A path, a URL, or the bytes themselves. In a browser, a path is a URL relative to the page. */
 export type Source = string | URL | FileContent | ArrayBuffer;
 
 export interface SourceOptions {
@@ -61,7 +61,7 @@ export async function openSource(source: Source, options: SourceOptions = {}): P
 }
 
 function openAddress(address: string, options: SourceOptions): Promise<OpenedSource> {
-  const url = /^https?:\/\//i.test(address) ? address : pageUrl(address);
+  const url = /^(https?:\/\/|blob:|data:)/i.test(address) ? address : pageUrl(address);
   if (url) return openModelUrl(url, { ...options, root: options.root && (pageUrl(options.root) ?? options.root) });
   return openModelFile(/^file:\/\//i.test(address) ? pathOfFileUrl(address) : address, options);
 }

@@ -21,11 +21,12 @@ async function framesOf(source, options) {
 }
 
 describe('renderModel', () => {
-  it('gives one picture from bytes, a Blob, a path and a file URL', async () => {
+  it('gives one picture from bytes, a Blob, a path and URLs', async () => {
     const path = scratchFolder({ 'a b.obj': TOWER })('a b.obj');
     const picture = await renderModel(tower, { width: 16 });
     expect(picture).toMatchObject({ width: 16, height: 16, triangles: 12, warnings: [] });
-    for (const source of [new Blob([tower]), path, pathToFileURL(path)]) {
+    const urls = [pathToFileURL(path), URL.createObjectURL(new Blob([tower])), `data:;base64,${btoa(TOWER)}`];
+    for (const source of [new Blob([tower]), path, ...urls]) {
       expect(await renderModel(source, { width: 16 })).toEqual(picture);
     }
   });
