@@ -55,6 +55,7 @@ export default defineConfig({
         scene: 'src/scene/index.ts',
         debug: 'src/debug/index.ts',
         cli: 'src/cli/main.ts',
+        'cli-decoder': 'src/cli/decoder-main.ts',
       },
       formats: ['es'],
     },
@@ -64,7 +65,8 @@ export default defineConfig({
     rolldownOptions: {
       // Every library is bundled. Only Node's own modules are left out, and only the command imports them.
       plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel, addCodecNotices],
-      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+      // V8 folds a constant only if it stays a `const`.
+      output: { topLevelVar: false, chunkFileNames: 'chunks/[name]-[hash].js' },
     },
   },
 });

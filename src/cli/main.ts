@@ -1,7 +1,23 @@
 #!/usr/bin/env node
-import { run } from './run.js';
+import { stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { DecoderThread } from './decoder-thread.js';
 
 // A reader that leaves early, as `head` does, must not stop the pictures from being written.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+const outputs = [process.stdout, process.stderr];
+for (const stream of outputs) stream.on('error', () => {});
 
-process.exitCode = await run(process.argv.slice(2), process);
+const decoderScript = new URL(/* @vite-ignore */ './cli-decoder.js', import.meta.url);
+const decoder = availableParallelism() > 1 ? new DecoderThread(decoderScript) : undefined;
+const args = process.argv.slice(2);
+
+// A large GLB mostly holds large images, and the thread can start while the rest of this program loads.
+const glb = args.find((arg) => /\.glb$/i.test(arg));
+if (glb && ((await stat(glb).catch(() => undefined))?.size ?? 0) > 1e6) decoder?.start();
+
+const { run } = await import('./run.js');
+const status = await run(args, process, decoder);
+
+// Left to end by itself, Node would first finish optimising code that will never run again.
+await Promise.all(outputs.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+process.exit(status);

@@ -1,10 +1,10 @@
 /** Below this, a collection is not worth its time. */
-const LARGE_PROCESS_BYTES = 200e6;
+const LARGE_PROCESS_BYTES = 400e6;
 
 let collect: (() => void) | undefined;
 
 /**
- * Gives back what loading left behind, such as a file's bytes and a codec's heap, before drawing adds to it. V8 sees
+ * Gives back what loading left behind, such as a large file's bytes, before drawing adds to it. V8 sees
  * little of that memory, and would not hurry. This sets a V8 flag, which is for a program to do and not for a library.
  */
 export async function collectIfLarge(): Promise<void> {

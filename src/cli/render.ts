@@ -4,7 +4,8 @@ import { RastraError } from '../core/errors.js';
 import { createGifEncoder, encodePng } from '../formats/index.js';
 import { OutputFiles } from '../platform/output.js';
 import { isSequence, sizeOf } from '../scene/picture/options.js';
-import { Photographer } from '../scene/picture/photographer.js';
+import { type Frame, Photographer } from '../scene/picture/photographer.js';
+import type { DecoderThread } from './decoder-thread.js';
 import { Inputs } from './inputs.js';
 import { onInterrupt } from './interrupt.js';
 import { collectIfLarge } from './memory.js';
@@ -23,7 +24,12 @@ interface Job {
 }
 
 /** Resolves to whether every picture was written. */
-export async function renderModels(models: string[], settings: RenderSettings, streams: Streams): Promise<boolean> {
+export async function renderModels(
+  models: string[],
+  settings: RenderSettings,
+  streams: Streams,
+  decoder?: DecoderThread,
+): Promise<boolean> {
   const outputs = outputNames(models, settings.output, settings.format);
   const inputs = new Inputs(models, settings.picture.root);
   const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
@@ -43,10 +49,15 @@ export async function renderModels(models: string[], settings: RenderSettings, s
       const job: Job = { model, output: outputs[index], files, triangles: 0, frames: 0, warnings: [] };
       waiting.push(job);
       progress.startModel(model);
-      await draw(job, photographer, settings, (frame, count) => {
-        stopListening ??= onInterrupt(discardAll);
-        progress.showFrame(frame, count);
-      }).catch((error) => fail(job, error));
+      await draw(
+        job,
+        photographer.shoot(model, { decoder, afterLoading: collectIfLarge }),
+        settings,
+        (frame, count) => {
+          stopListening ??= onInterrupt(discardAll);
+          progress.showFrame(frame, count);
+        },
+      ).catch((error) => fail(job, error));
       progress.clear();
       // What may turn out to be a later model's texture is replaced only at the end. Reports keep the models' order.
       isHolding ||= files.paths.some((path) => inputs.mayInclude(path));
@@ -79,12 +90,12 @@ function fail(job: Job, error: Error): void {
 
 async function draw(
   job: Job,
-  photographer: Photographer,
+  frames: AsyncIterable<Frame>,
   { format, picture }: RenderSettings,
   onFrame: (index: number, count: number) => void,
 ): Promise<void> {
   const gif = format === 'gif' ? await createGifEncoder(sizeOf(picture)) : undefined;
-  for await (const frame of photographer.shoot(job.model, collectIfLarge)) {
+  for await (const frame of frames) {
     Object.assign(job, { triangles: frame.triangles, warnings: frame.warnings, frames: frame.count });
     onFrame(frame.index, frame.count);
     if (gif) {

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
+import type { DecoderThread } from './decoder-thread.js';
 import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
 import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';
@@ -22,7 +23,7 @@ Points are in the model's own coordinates, with y up unless --up says otherwise.
 Exit status: 0 if every picture was written, 1 if a model failed, 2 for wrong usage.`;
 
 /** Runs the command on the arguments after its name, and resolves to the exit status. */
-export async function run(args: string[], streams: Streams): Promise<number> {
+export async function run(args: string[], streams: Streams, decoder?: DecoderThread): Promise<number> {
   let status = EXIT.done;
   const program = new Command('rastra')
     .description('Render 3D models with no GPU.')
@@ -48,7 +49,7 @@ export async function run(args: string[], streams: Streams): Promise<number> {
     } catch (error) {
       return render.error(`error: ${(error as Error).message}`);
     }
-    if (!(await renderModels(models, settings, streams))) status = EXIT.failed;
+    if (!(await renderModels(models, settings, streams, decoder))) status = EXIT.failed;
   });
 
   try {

@@ -223,9 +223,13 @@ export interface ModelTexture {
 /** Textures that show the same picture share one of these, so it can be the key of a cache. */
 export interface ModelImage {
   name: string;
+  pixels: number;
   /**
    * Decodes the image, anew on each call, so that a model holds no pixels. If it cannot be decoded, this adds a warning
    * to the model and gives undefined: draw without the map.
    */
-  decode(): Promise<Image | undefined>;
+  decode(decoder?: ImageDecoder): Promise<Image | undefined>;
 }
+
+/** Does what `decodeImage` does, perhaps on another thread. */
+export type ImageDecoder = (bytes: Uint8Array) => Promise<Image>;

@@ -1,5 +1,4 @@
 import { LimitError, ModelError, RastraError } from '../core/errors.js';
-import type { Image } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
@@ -53,16 +52,18 @@ export class SideFiles {
       if (!(error instanceof RastraError)) throw error;
       this.warnings.add(`texture ${quote(name)} is left out: ${error.message}`);
     };
+    let pixels: number;
     try {
       const { width, height } = inspectImage(bytes);
-      if (this.pixels + width * height > LIMITS.modelPixels) {
+      pixels = width * height;
+      if (this.pixels + pixels > LIMITS.modelPixels) {
         throw new LimitError(`the model's images have more than ${LIMITS.modelPixels} pixels in all`);
       }
-      this.pixels += width * height;
+      this.pixels += pixels;
     } catch (error) {
       return leaveOut(error);
     }
-    const image = { name, decode: (): Promise<Image | undefined> => decodeImage(bytes).catch(leaveOut) };
+    const image: ModelImage = { name, pixels, decode: (decoder = decodeImage) => decoder(bytes).catch(leaveOut) };
     this.images.set(bytes, image);
     return image;
   }

@@ -17,7 +17,7 @@ export interface LoadedModel extends SceneModel {
 /** Loads a model from a path, a URL or its bytes, with the images that it uses. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<LoadedModel> {
   const { name, bytes, readSideFile, inputs } = await openSource(source, options);
-  const { scene, up, uploadImage } = options;
+  const { scene, up, uploadImage, elsewhere } = options;
   const model = await parseModel(bytes, { name, readSideFile, scene });
-  return { ...(await buildModel(model, { name, up, uploadImage })), warnings: model.warnings, inputs };
+  return { ...(await buildModel(model, { name, up, uploadImage, elsewhere })), warnings: model.warnings, inputs };
 }

@@ -12,7 +12,7 @@ import { WasmTexture } from './texture.js';
 /** The back end that runs the SIMD kernel. Its code is a shader module's bytes. */
 export async function createWasmBackend(_options: { threads: number | 'auto' }): Promise<Backend<Uint8Array>> {
   const heap = new Heap();
-  const kernel = instantiateKernel(await compileKernel(), heap.memory);
+  const kernel = instantiateKernel(compileKernel(), heap.memory);
   kernel.attachThread(0, heap.allocateZeroed(kernel.SCRATCH_BYTES.value, 'a thread').address);
   const shaders = new ShaderTable((slot, module) => linkShaders(kernel, heap.memory, slot, module));
   const runner = new PassRunner(heap, {

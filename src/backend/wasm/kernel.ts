@@ -1,4 +1,5 @@
 import { instantiateSync } from '@assemblyscript/loader';
+import { fromBase64 } from '../../core/base64.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
@@ -13,11 +14,11 @@ export type Kernel = {
   downsampleRow(texture: number, level: number, face: number, y: number): void;
 };
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+let compiled: WebAssembly.Module | undefined;
 
 /** All rasterizers share one module, and so the optimised code that the engine makes for it. */
-export function compileKernel(): Promise<WebAssembly.Module> {
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0)));
+export function compileKernel(): WebAssembly.Module {
+  compiled ??= new WebAssembly.Module(fromBase64(KERNEL_BASE64));
   return compiled;
 }
 

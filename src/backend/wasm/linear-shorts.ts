@@ -4,14 +4,17 @@ import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
 import { SHORT_ONE } from './layout.generated.js';
 
 const LINEAR_SHORTS = Int32Array.from({ length: 256 }, (_, byte) => Math.round(srgbToLinear(byte / 255) * SHORT_ONE));
+const ALPHA_SCALE = SHORT_ONE / 255;
 let srgbOfShort: Uint8Array | undefined;
 
 /** Writes two words for each texel, from `first` on. */
 export function decodeToShorts(bytes: Uint8Array, words: Int32Array, first: number): void {
   const linear = LINEAR_SHORTS;
-  for (let i = 0, word = first; i < bytes.length; i += 4) {
-    words[word++] = linear[bytes[i]] | (linear[bytes[i + 1]] << 16);
-    words[word++] = linear[bytes[i + 2]] | ((bytes[i + 3] * (SHORT_ONE / 255)) << 16);
+  const texels = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let i = 0, word = first, end = bytes.length; i < end; i += 4, word += 2) {
+    const texel = texels.getInt32(i, true);
+    words[word] = linear[texel & 255] | (linear[(texel >> 8) & 255] << 16);
+    words[word + 1] = linear[(texel >> 16) & 255] | (((texel >>> 24) * ALPHA_SCALE) << 16);
   }
 }
 

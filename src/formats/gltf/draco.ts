@@ -21,7 +21,7 @@ export type DracoDecoder = (packed: Part, bytes: Uint8Array) => DracoGeometry;
 
 /** A decoder for one model, so that its memory is given back afterwards and a damaged file cannot affect the next. */
 export async function createDracoDecoder(budget: Budget): Promise<DracoDecoder> {
-  const module = await compile();
+  const module = compile();
   let refusedMemory = false;
   const draco = await createModule({
     print() {},

@@ -14,7 +14,7 @@ export function sharedInstance<Codec extends object>(
   const compile = inlineWasm(wasmUrl);
   let idle: WeakRef<Codec> | undefined;
   return async (task) => {
-    const module = await compile();
+    const module = compile();
     const codec = idle?.deref() ?? instantiate(module);
     idle = undefined;
     const result = task(codec);

@@ -137,7 +137,8 @@ export class MaterialLoader {
     const images = this.converted.get(conversion) ?? new Map<ModelImage, ModelImage>();
     const image = images.get(source) ?? {
       name: source.name,
-      decode: () => source.decode().then((decoded) => decoded && conversion(decoded)),
+      pixels: source.pixels,
+      decode: (decoder) => source.decode(decoder).then((decoded) => decoded && conversion(decoded)),
     };
     this.converted.set(conversion, images.set(source, image));
     return { ...texture, image };

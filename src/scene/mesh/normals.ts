@@ -3,7 +3,7 @@ import { newVector } from '../math.js';
 import { elementCount, gatherVertices, type Shape } from './mesh.js';
 
 /** Sets `edge` to the way from one vertex to another. */
-export function edgeBetween(edge: number[], positions: Float32Array, from: number, to: number): number[] {
+function edgeBetween(edge: number[], positions: Float32Array, from: number, to: number): number[] {
   for (let axis = 0; axis < 3; axis++) edge[axis] = positions[to * 3 + axis] - positions[from * 3 + axis];
   return edge;
 }

@@ -1,7 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { newVector } from '../math.js';
 import { elementCount, gatherVertices, type Shape } from './mesh.js';
-import { edgeBetween } from './normals.js';
 
 /**
  * The same triangles with tangents: xyz points along +u, at right angles to the normal, and
@@ -19,34 +18,49 @@ export function withTangents(shape: Shape): Shape {
   const sums = new Float32Array(split.length * 4);
   let vertices = 0;
 
-  const [toB, toC, tangent, normal] = [newVector(), newVector(), newVector(), newVector()];
-  const face = newVector();
+  // Plain numbers, as this runs once and mostly before the engine has optimised it.
   for (let first = 0; first < elements; first += 3) {
-    const corners = [first, first + 1, first + 2].map((element) => (indices ? indices[element] : element));
-    const [a, b, c] = corners;
-    const [duB, dvB] = [uvs[b * 2] - uvs[a * 2], uvs[b * 2 + 1] - uvs[a * 2 + 1]];
-    const [duC, dvC] = [uvs[c * 2] - uvs[a * 2], uvs[c * 2 + 1] - uvs[a * 2 + 1]];
-    const uvWinding = Math.sign(duB * dvC - duC * dvB);
-    vec3.cross(face, edgeBetween(toB, positions, a, b), edgeBetween(toC, positions, a, c));
-    vec3.scaleAndAdd(tangent, vec3.scale(tangent, toB, dvC * uvWinding), toC, -dvB * uvWinding);
-    vec3.normalize(tangent, tangent);
+    const a = indices ? indices[first] : first;
+    const b = indices ? indices[first + 1] : first + 1;
+    const c = indices ? indices[first + 2] : first + 2;
+    const toBx = positions[b * 3] - positions[a * 3];
+    const toBy = positions[b * 3 + 1] - positions[a * 3 + 1];
+    const toBz = positions[b * 3 + 2] - positions[a * 3 + 2];
+    const toCx = positions[c * 3] - positions[a * 3];
+    const toCy = positions[c * 3 + 1] - positions[a * 3 + 1];
+    const toCz = positions[c * 3 + 2] - positions[a * 3 + 2];
+    const dvB = uvs[b * 2 + 1] - uvs[a * 2 + 1];
+    const dvC = uvs[c * 2 + 1] - uvs[a * 2 + 1];
+    const uvWinding = Math.sign((uvs[b * 2] - uvs[a * 2]) * dvC - (uvs[c * 2] - uvs[a * 2]) * dvB);
+    const x = toBx * dvC - toCx * dvB;
+    const y = toBy * dvC - toCy * dvB;
+    const z = toBz * dvC - toCz * dvB;
+    const scale = uvWinding / Math.sqrt(x * x + y * y + z * z);
 
-    corners.forEach((vertex, corner) => {
+    for (let element = first; element < first + 3; element++) {
+      const vertex = indices ? indices[element] : element;
+      const facing =
+        (toBy * toCz - toBz * toCy) * normals[vertex * 3] +
+        (toBz * toCx - toBx * toCz) * normals[vertex * 3 + 1] +
+        (toBx * toCy - toBy * toCx) * normals[vertex * 3 + 2];
       // v runs down the image, so a triangle that is not mirrored runs clockwise in (u, v).
-      const mirrored = uvWinding * vec3.dot(face, read(normal, normals, vertex * 3)) > 0;
-      const key = vertex * 2 + Number(mirrored);
+      const mirrored = uvWinding * facing > 0;
+      const key = vertex * 2 + (mirrored ? 1 : 0);
       if (split[key] < 0) {
         sources[vertices] = vertex;
         split[key] = vertices++;
       }
       const at = split[key] * 4;
-      for (let axis = 0; axis < 3; axis++) sums[at + axis] += tangent[axis] || 0;
+      sums[at] += x * scale || 0;
+      sums[at + 1] += y * scale || 0;
+      sums[at + 2] += z * scale || 0;
       sums[at + 3] = mirrored ? -1 : 1;
-      newIndices[first + corner] = split[key];
-    });
+      newIndices[element] = split[key];
+    }
   }
 
   const tangents = sums.slice(0, vertices * 4);
+  const [tangent, normal] = [newVector(), newVector()];
   for (let vertex = 0; vertex < vertices; vertex++) {
     vec3.normalize(normal, read(normal, normals, sources[vertex] * 3));
     tangents.set(atRightAngles(read(tangent, tangents, vertex * 4), normal), vertex * 4);

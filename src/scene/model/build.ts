@@ -10,6 +10,7 @@ import { woundToMatchNormals } from '../mesh/normals.js';
 import { SceneNode } from '../node.js';
 import { remember } from '../remember.js';
 import { Animator, type BuiltNode, type PoseOptions } from './animator.js';
+import type { RemoteDecoder } from './decode-queue.js';
 import { MaterialBuilder, type UploadImage } from './materials.js';
 
 export interface BuildOptions {
@@ -19,6 +20,8 @@ export interface BuildOptions {
   up?: 'y' | 'z';
   /** @internal For a model that one renderer draws once: no decoded image is kept. */
   uploadImage?: UploadImage;
+  /** @internal Another thread to decode on. `meanwhile` gets the tree while its images are still empty. */
+  elsewhere?: RemoteDecoder & { meanwhile(root: SceneNode): void };
 }
 
 export interface SceneModel {
@@ -43,7 +46,7 @@ export interface SceneModel {
 const Z_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
 
 export async function buildModel(model: Model, options: BuildOptions = {}): Promise<SceneModel> {
-  const { name, up = 'y', uploadImage } = options;
+  const { name, up = 'y', uploadImage, elsewhere } = options;
   const upright = oneOf('up', up, ['y', 'z']) === 'z' ? Z_UP : newMatrix();
   // The origin goes back on in float64, and cancels against the camera's position before anything is rounded.
   const root = new SceneNode({ name, matrix: multiply(upright, translation(model.origin)) });
@@ -51,7 +54,7 @@ export async function buildModel(model: Model, options: BuildOptions = {}): Prom
   const built = buildNodes(model.nodes, root, materials);
   attachSkins(built);
   const cameras = attachCameras(built);
-  await materials.decodeImages(uploadImage);
+  await materials.decodeImages(uploadImage, elsewhere && { ...elsewhere, meanwhile: () => elsewhere.meanwhile(root) });
 
   const { animations = [], scenes = [] } = model;
   const animator = new Animator(animations, built);

@@ -10,6 +10,7 @@ import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
 import { PhongMaterial } from '../materials/phong.js';
 import { DEGREE } from '../math.js';
 import { remember } from '../remember.js';
+import { decodeInOrder, type Elsewhere } from './decode-queue.js';
 
 /** Takes a copy of a decoded image's pixels, which are then dropped. */
 export type UploadImage = (image: Image, materials: Material[]) => void;
@@ -45,9 +46,10 @@ export class MaterialBuilder {
   }
 
   /** Fills in the images of all the materials that have been built. */
-  async decodeImages(upload?: UploadImage): Promise<void> {
-    for (const [source, { image, users }] of this.#images) {
-      if (await decodeInto(image, source)) {
+  async decodeImages(upload?: UploadImage, elsewhere?: Elsewhere): Promise<void> {
+    const decodeNext = decodeInOrder([...this.#images.keys()], elsewhere);
+    for (const { image, users } of this.#images.values()) {
+      if (await decodeInto(image, decodeNext)) {
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
@@ -135,8 +137,8 @@ function toMap({ mipmapFilter, transform, ...sampling }: ModelTexture, image: Im
 }
 
 /** A function of its own, so that no suspended caller keeps the pixels alive. */
-async function decodeInto(image: Image, source: ModelImage): Promise<boolean> {
-  const decoded = await source.decode();
+async function decodeInto(image: Image, decode: () => Promise<Image | undefined>): Promise<boolean> {
+  const decoded = await decode();
   if (decoded) Object.assign(image, { width: decoded.width, height: decoded.height, data: decoded.data });
   return decoded !== undefined;
 }

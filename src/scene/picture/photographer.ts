@@ -1,9 +1,13 @@
-import { ModelError } from '../../core/errors.js';
+import { ModelError, RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
 import { decodeHdr } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
+import { PerspectiveCamera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
+import { hasLight } from '../light.js';
 import { type LoadedModel, loadModel } from '../load.js';
+import type { RemoteDecoder } from '../model/decode-queue.js';
+import type { SceneNode } from '../node.js';
 import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
@@ -25,6 +29,12 @@ export interface Frame extends Picture {
   count: number;
   /** How long to show it. */
   seconds: number;
+}
+
+/** What only the command can offer. */
+interface ShootHooks {
+  decoder?: RemoteDecoder;
+  afterLoading?: () => Promise<void>;
 }
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
@@ -50,16 +60,16 @@ export class Photographer {
     this.#renderer = new SceneRenderer(rasterizer);
   }
 
-  async *shoot(source: Source, afterLoading?: () => Promise<void>): AsyncGenerator<Frame> {
+  async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { supersample = 1, eye, camera } = this.#options;
-    const model = await this.#load(source);
+    const model = await this.#load(source, decoder);
     try {
       await afterLoading?.();
       const { triangles, warnings } = model;
       const timeline = planTimeline(model, this.#options);
       const cameraAt = planCamera(model, this.#options, timeline);
-      const look = this.#lookOf(model);
+      const look = this.#lookOf(model.root);
       let isBlank = true;
       for (let index = 0; index < timeline.frames; index++) {
         timeline.poses?.[index]();
@@ -82,13 +92,15 @@ export class Photographer {
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
-  async #load(source: Source): Promise<LoadedModel> {
+  async #load(source: Source, decoder?: RemoteDecoder): Promise<LoadedModel> {
     try {
       return await loadModel(source, {
         ...this.#options,
+        elsewhere: decoder && { decode: decoder.decode, stop: decoder.stop, meanwhile: (root) => this.#prepare(root) },
         uploadImage: (image, materials) => this.#renderer.uploadImage(image, materials),
       });
     } catch (error) {
+      decoder?.stop();
       // There is no tree to release the images by.
       this.#renderer.dispose();
       this.#renderer = new SceneRenderer(this.#rasterizer);
@@ -96,7 +108,20 @@ export class Photographer {
     }
   }
 
-  #lookOf(model: LoadedModel): RenderOptions {
+  /** Only a head start, so a failure can wait: it either comes again with the picture, or was due to the empty images. */
+  #prepare(root: SceneNode): void {
+    try {
+      this.#renderer.prepare(root, new PerspectiveCamera(), {
+        ...this.#lookOf(root),
+        shadows: false,
+        groundShadow: false,
+      });
+    } catch (error) {
+      if (!(error instanceof RastraError)) throw error;
+    }
+  }
+
+  #lookOf(root: SceneNode): RenderOptions {
     const {
       exposure,
       toneMapping,
@@ -108,7 +133,7 @@ export class Photographer {
     } = this.#options;
     const background = backgroundOf('background', this.#options.background);
     // A file's own lights are often meant as accents, and would turn the default lighting off.
-    const needsStudio = this.#environment === undefined && (model.lights.length > 0 || background === 'environment');
+    const needsStudio = this.#environment === undefined && (hasLight(root) || background === 'environment');
     const environment = needsStudio ? new Environment() : this.#environment;
     return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view, pixelRatio };
   }

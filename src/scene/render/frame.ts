@@ -2,7 +2,7 @@
 
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
-import { createLightRig, Light } from '../light.js';
+import { createLightRig, hasLight, Light } from '../light.js';
 import { alphaModeOf, type Material, type Uniforms } from '../materials/material.js';
 import { PhysicalMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
@@ -80,6 +80,14 @@ export class Frame {
     rasterizer.clear({ color: [red * scale, green * scale, blue * scale, alpha] });
     if (view === 'shaded') this.#drawInOrder();
     else for (const mesh of this.#meshes) painter.drawSolid(mesh, this.#unlit);
+  }
+
+  /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
+  prepare(): void {
+    for (const mesh of this.#meshes) {
+      const { material } = mesh.node;
+      if (alphaModeOf(material) === 'opaque') this.#workshop.painter.prepare(mesh, this.#passFor(material));
+    }
   }
 
   #drawInOrder(): void {
@@ -192,10 +200,4 @@ export class Frame {
       uniforms: { ...unlit.uniforms, ...uniforms },
     };
   }
-}
-
-/** A light that is switched off counts: its scene is meant to be dark. */
-function hasLight(root: SceneNode): boolean {
-  for (const node of root.traverse()) if (node instanceof Light) return true;
-  return false;
 }

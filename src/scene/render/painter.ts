@@ -117,6 +117,11 @@ export class Painter {
     });
   }
 
+  /** Compiles and uploads what an opaque draw of the mesh will need, but for its textures. */
+  prepare({ node, shape }: PlacedMesh, pass: Pass): void {
+    this.#resources.geometry(shape, this.#surfaceProgram(node.material, shape, pass, OPAQUE).surface.needs);
+  }
+
   #recipesOf(material: Material): Map<number, Recipe> {
     const known = remember(this.#materials, material, newRecipes);
     if (known.checkedInFrame !== this.#frame) {
@@ -149,11 +154,16 @@ export class Painter {
     return remember(this.#numbers, pass, () => remember(known, headerOf(pass.defines), () => known.size));
   }
 
-  #surfaceRecipe(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: Layer): Recipe {
-    const resources = this.#resources;
+  #surfaceProgram(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: Layer) {
     const defines = { ...pass.defines, ALPHA_MASK: cutoff !== undefined, ALPHA_BLEND: blend };
     const surface = describeSurface(material, shape, defines);
-    const program = resources.program(surface.source, headerOf(surface.defines), () => surfaceShaders(surface));
+    const program = this.#resources.program(surface.source, headerOf(surface.defines), () => surfaceShaders(surface));
+    return { surface, program };
+  }
+
+  #surfaceRecipe(material: Material, shape: Shape, pass: Pass, layer: Layer): Recipe {
+    const resources = this.#resources;
+    const { surface, program } = this.#surfaceProgram(material, shape, pass, layer);
     const recipe: Recipe = { program, needs: surface.needs, uniforms: {} };
     const textures = surface.maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]);
     const perDraw = { ...this.#matrices.uniforms, handedness: 1, alphaCutoff: 0, pointSizes: undefined };

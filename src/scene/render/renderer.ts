@@ -40,6 +40,11 @@ export class SceneRenderer {
     return pixels;
   }
 
+  /** @internal Does what it can of a later `render` while the scene's images are still empty. */
+  prepare(scene: SceneNode, camera: Camera, options: RenderOptions): void {
+    new Frame(this.#workshop, scene, camera, settingsOf(options)).prepare();
+  }
+
   /** @internal Uploads an image for every use that these materials have for it, so that its pixels can be dropped. */
   uploadImage(image: Image, materials: Iterable<Material>): void {
     for (const material of materials) {
