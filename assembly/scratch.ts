@@ -8,7 +8,9 @@ import { MAX_PASS_DRAWS, TILE_SIZE, TILE_WORDS } from './state';
 const LIST_BYTES = 2 * 4 * (4 * TILE_SIZE * TILE_SIZE + 4 * MAX_PASS_DRAWS) + 1024;
 
 // Where each region starts. The file that uses a region says what it holds.
-export const TILE = 0;
+/** A word that changes for as long as the thread makes progress, for the host to watch. */
+export const HEARTBEAT = 0;
+export const TILE = HEARTBEAT + 16;
 export const SETUP = TILE + 128;
 export const TEXELS = SETUP + 256;
 export const POLYGONS = TEXELS + 64;
