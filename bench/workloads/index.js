@@ -20,9 +20,20 @@ import { blend } from './blend.js';
 import { dense } from './dense.js';
 import { draws } from './draws.js';
 import { fill } from './fill.js';
+import { foliage } from './foliage.js';
 import { model, modelMsaa } from './model.js';
+import { parallax } from './parallax.js';
+import { pbr } from './pbr.js';
+import { programs } from './programs.js';
 import { shader } from './shader.js';
+import { slivers } from './slivers.js';
 import { textured } from './textured.js';
 
+/** The common loads, by which the headline speed is stated. */
+export const yardstick = { fill, textured, model, 'model-msaa': modelMsaa, dense, draws, blend, shader };
+
+/** Loads of other kinds, which show whether that speed is general. */
+export const general = { foliage, parallax, programs, slivers, pbr };
+
 /** Every builder by name: workloads[name]({ seed }). */
-export const workloads = { fill, textured, model, 'model-msaa': modelMsaa, dense, draws, blend, shader };
+export const workloads = { ...yardstick, ...general };

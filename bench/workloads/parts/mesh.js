@@ -1,7 +1,7 @@
 const { floor } = Math;
 
 /** A mesh of `count` vertices; vertexAt(i) returns { attributeName: number[] }. */
-function vertices(count, vertexAt) {
+export function vertices(count, vertexAt) {
   const attributes = {};
   for (let i = 0; i < count; i++) {
     const vertex = vertexAt(i);
