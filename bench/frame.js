@@ -2,7 +2,7 @@
  * Uploads a workload to a rasterizer of its size and compiles its shaders. Returns a function that draws one frame and
  * reads it back, always into the same image. Runs in Node and browsers.
  */
-export function prepareFrame(rasterizer, { width, height, clearColor, draws }) {
+export function prepareFrame(rasterizer, { width, height, clearColor, keepsDepth, draws }) {
   // Draws that share shaders, a mesh or a texture share the resource, as they do on the peers.
   const program = once((vertex, fragment) => rasterizer.createProgram({ vertex, fragment }));
   const geometry = once((attributes, indices) => rasterizer.createGeometry({ attributes, indices }));
@@ -19,7 +19,7 @@ export function prepareFrame(rasterizer, { width, height, clearColor, draws }) {
   const image = { width, height, data: new Uint8ClampedArray(width * height * 4) };
 
   return () => {
-    rasterizer.clear({ color: clearColor });
+    rasterizer.clear({ color: clearColor, depth: keepsDepth ? false : 1 });
     for (const call of calls) rasterizer.draw(call);
     rasterizer.readPixels(image);
     return image;

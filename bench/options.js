@@ -1,6 +1,14 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { renderers } from './renderers/index.js';
-import { workloads } from './workloads/index.js';
+import { general, workloads, yardstick } from './workloads/index.js';
+
+const GROUPS = { yardstick, general };
+/** Reports that are made of the named workloads, in place of their timings. */
+const ANALYSES = ['stages', 'gain'];
+const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail'];
+const NAMES_HELP = `workloads, their groups, or reports; every workload and "compile" if none is named. \
+"stages" profiles the workloads, "gain" splits WASM's lead over TypeScript, "scaling" tries ten times the load, \
+"compile" times createProgram, and "thumbnail" the command`;
 
 const listOf = (known) => (text) => {
   const chosen = text.split(',');
@@ -19,17 +27,13 @@ export function parseOptions() {
   const rendererNames = renderers.map(({ name }) => name);
   const command = new Command('npm run bench --')
     .description('Times rastra beside llvmpipe and SwiftShader, and compares their pictures.')
-    .addArgument(
-      new Argument(
-        '[workload...]',
-        'all but "thumbnail", if none is named; "compile" times createProgram, and "thumbnail" the command',
-      ).choices([...workloadNames, 'compile', 'thumbnail']),
-    )
+    .addArgument(new Argument('[name...]', NAMES_HELP).choices([...workloadNames, ...Object.keys(GROUPS), ...REPORTS]))
     .option('--renderers <list>', 'separated by commas', listOf(rendererNames), rendererNames)
     .option('--threads <list>', '1, all, or 1,all for a table of each', listOf(['1', 'all']), ['1'])
     .option('--frames <count>', 'timed frames per workload', integerFrom(1), 15)
     .option('--seed <integer>', 'moves geometry, cameras and texels', integerFrom(0), 1)
     .option('--out <folder>', 'save every picture there as a PNG')
+    .option('--chart <file>', 'save the ratios to the faster peer as an SVG bar chart')
     .option('--runs <count>', 'timed runs per thumbnail', integerFrom(1), 5)
     .option(
       '--poppygl <folder>',
@@ -38,11 +42,15 @@ export function parseOptions() {
     .option('--json', 'print JSON instead of tables')
     .parse();
   const options = command.opts();
+  const { args } = command;
+  const named = args.flatMap((name) => (name in GROUPS ? Object.keys(GROUPS[name]) : name in workloads ? [name] : []));
+  const analyses = args.some((name) => ANALYSES.includes(name));
+  const chosen = named.length === 0 && (analyses || args.length === 0) ? workloadNames : [...new Set(named)];
   return {
     ...options,
-    workloads: command.args.length > 0 ? command.args.filter((name) => name in workloads) : workloadNames,
-    compile: command.args.length === 0 || command.args.includes('compile'),
-    thumbnail: command.args.includes('thumbnail'),
+    workloads: chosen,
+    timesWorkloads: chosen.length > 0 && !analyses,
+    reports: args.length === 0 ? ['compile'] : REPORTS.filter((name) => args.includes(name)),
     renderers: renderers.filter(({ name }) => options.renderers.includes(name)),
     threads: options.threads.map((mode) => (mode === '1' ? 1 : mode)),
   };

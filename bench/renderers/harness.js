@@ -4,8 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-
-export const WARM_UP_FRAMES = 3;
+import { WARM_UP_FRAMES } from '../timing.js';
 
 const PROCESS_STATUS = '/proc/self/status';
 

@@ -2,20 +2,23 @@
 //
 //   name, title    for the command line and for the table
 //   isRastra       whether it is one of rastra's back ends
+//   backend        its name in `createRasterizer`, if it runs in Node
 //   isPeer         whether WASM's speed is stated as a ratio to it
 //   whyNot()       if it may be missing: resolves to the reason that it cannot run here, or to undefined
-//   run(workload, { threads: 1 | 'all', frames })    resolves to { version, times, image }
+//   run(workload, { threads: 1 | 'all', frames, name, seed })    resolves to { version, times, image }
 //
 // A timed frame is a clear, all draws with their uniforms, the MSAA resolve and reading the pixels back. Uploads, mipmaps,
 // compilation and warm-up frames are not timed. With `threads: 1`, the whole process tree is pinned to one core.
 import { whyNoChromium } from '../chromium.js';
 import { runLlvmpipe, whyNoLlvmpipe } from './llvmpipe.js';
 import { runRastra } from './rastra.js';
+import { runRastraInChromium } from './rastra-chromium.js';
 import { runSwiftShader } from './swiftshader.js';
 
 const rastra = (backend, title) => ({
   name: backend,
   title,
+  backend,
   isRastra: true,
   run: (workload, options) => runRastra(workload, { ...options, backend }),
 });
@@ -39,6 +42,7 @@ const llvmpipes =
 
 export const renderers = [
   rastra('wasm', 'WASM'),
+  { name: 'chromium', title: 'WASM in Chromium', isRastra: true, whyNot: whyNoChromium, run: runRastraInChromium },
   rastra('js', 'TypeScript'),
   ...llvmpipes,
   { name: 'swiftshader', title: 'SwiftShader', isPeer: true, whyNot: whyNoChromium, run: runSwiftShader },

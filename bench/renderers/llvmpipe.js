@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execute, glResult, pinning, WARM_UP_FRAMES, withScratch } from './harness.js';
+import { WARM_UP_FRAMES } from '../timing.js';
+import { execute, glResult, pinning, withScratch } from './harness.js';
 import { pack } from './pack.js';
 
 const SOURCE = fileURLToPath(new URL('llvmpipe.c', import.meta.url));

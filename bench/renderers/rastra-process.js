@@ -1,26 +1,34 @@
 // The child process of rastra.js. Usage: node rastra-process.js JOB RESULT
 import { readFileSync, writeFileSync } from 'node:fs';
+import { Session } from 'node:inspector/promises';
 import { deserialize, serialize } from 'node:v8';
-import { createRasterizer } from 'rastra';
 import { prepareFrame } from '../frame.js';
-import { WARM_UP_FRAMES } from './harness.js';
+import { peakMemory } from '../peak-memory.js';
+import { timeFrames, warmUp } from '../timing.js';
 
-/** V8 optimises hot code on background threads, which under pinning must share the one core with the frames. */
-const WARM_UP_MS = 1500;
+const SAMPLE_MICROSECONDS = 250;
+
+async function withProfile(work) {
+  const session = new Session();
+  session.connect();
+  await session.post('Profiler.enable');
+  await session.post('Profiler.setSamplingInterval', { interval: SAMPLE_MICROSECONDS });
+  await session.post('Profiler.start');
+  return { ...work(), ...(await session.post('Profiler.stop')) };
+}
 
 const [input, output] = process.argv.slice(2);
-const { workload, backend, threads, frames } = deserialize(readFileSync(input));
+const { workload, backend, threads, frames, entry = 'rastra', before, profile } = deserialize(readFileSync(input));
+const { createRasterizer } = await import(entry);
 const { width, height, samples } = workload;
-const drawFrame = prepareFrame(await createRasterizer({ width, height, samples, backend, threads }), workload);
+const rasterizer = await createRasterizer({ width, height, samples, backend, threads });
+if (before) prepareFrame(rasterizer, before)();
+const drawFrame = prepareFrame(rasterizer, workload);
 
-const warm = performance.now() + WARM_UP_MS;
-for (let frame = 0; frame < WARM_UP_FRAMES || performance.now() < warm; frame++) drawFrame();
-
-const times = [];
-let image;
-while (times.length < frames) {
-  const start = performance.now();
-  image = drawFrame();
-  times.push(performance.now() - start);
-}
-writeFileSync(output, serialize({ version: `Node ${process.version}`, times, image }));
+await warmUp(drawFrame);
+const time = () => timeFrames(drawFrame, frames);
+const result = profile ? await withProfile(time) : time();
+writeFileSync(
+  output,
+  serialize({ version: `Node ${process.version}`, peakMB: (1024 * peakMemory()) / 1e6, ...result }),
+);

@@ -8,10 +8,14 @@ import { execute, pinning, withScratch } from './harness.js';
 
 const CHILD = fileURLToPath(new URL('rastra-process.js', import.meta.url));
 
-export function runRastra(workload, { backend, threads = 'all', frames }) {
+/**
+ * Besides `backend` and `frames`, the job may have `entry`, the URL of another build; `before`, a workload to draw once
+ * beforehand; and `profile`, to get a CPU profile of the timed frames. The result also has `peakMB`.
+ */
+export function runRastra(workload, { threads = 'all', ...job }) {
   return withScratch(async (scratch) => {
     const [input, output] = ['job', 'result'].map((name) => join(scratch, name));
-    writeFileSync(input, serialize({ workload, backend, threads: threads === 'all' ? 'auto' : threads, frames }));
+    writeFileSync(input, serialize({ ...job, workload, threads: threads === 'all' ? 'auto' : threads }));
     // Node's own flags are passed on, so that `node --cpu-prof bench/main.js` profiles the frames.
     await execute([...pinning(threads), process.execPath, ...process.execArgv, CHILD, input, output]);
     return deserialize(readFileSync(output));

@@ -5,12 +5,12 @@ import { camera, glsl, LAMBERT, scene } from './parts/scene.js';
 import { hue } from './parts/texture.js';
 
 /** A tilted height field of 1,000,000 triangles, most under a pixel in area and the nearest about two. */
-export function dense({ seed = 1 } = {}) {
+export function dense({ seed = 1, columns = 1000, rows = 500 } = {}) {
   const random = generator(seed);
   const hills = tilingNoise(random, 16);
   const ripples = tilingNoise(random, 128);
   const height = (u, v) => 0.13 * hills(u, v / 2) + 0.012 * ripples(u, v / 2);
-  const mesh = grid(1000, 500, (u, v) => {
+  const mesh = grid(columns, rows, (u, v) => {
     const e = 1e-3;
     const z = height(u, v);
     return {

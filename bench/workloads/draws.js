@@ -7,7 +7,7 @@ import { hue } from './parts/texture.js';
 const { cos, sin } = Math;
 
 /** 2,000 draws of one 200-triangle torus, each with its own matrix and colour. */
-export function draws({ seed = 1 } = {}) {
+export function draws({ seed = 1, count = 2000 } = {}) {
   const random = generator(seed);
   const mesh = grid(10, 10, (u, v) => {
     const [x, y] = [cos(TAU * u), sin(TAU * u)];
@@ -28,7 +28,7 @@ export function draws({ seed = 1 } = {}) {
     }`;
   const direction = () => [random(-1, 1), random(-1, 1), random(-1, 1)];
   return scene(
-    Array.from({ length: 2000 }, () => {
+    Array.from({ length: count }, () => {
       const rotation = basis(direction(), direction()).flatMap((axis) => [...axis, 0]);
       const model = [...rotation, random(-62, 62), random(-34, 34), random(-10, 10), 1];
       return { vertex, fragment: LAMBERT, ...mesh, uniforms: { viewProjection, model, light, color: hue(random()) } };

@@ -52,6 +52,7 @@ describeUnless(whyNoChromium() ?? (await whyNoLlvmpipe()), 'the benchmark with i
     expect(stderr).toBe('');
     const { ms, ratio, psnr: decibels } = JSON.parse(stdout).runs[0].workloads.fill;
     expect(ratio).toBe(Math.min(ms.llvmpipe, ms.swiftshader) / ms.wasm);
-    for (const name of ['wasm', 'js', 'llvmpipe', 'swiftshader']) expect(Number(decibels[name])).toBeGreaterThan(40);
+    for (const name of ['wasm', 'chromium', 'js', 'llvmpipe', 'swiftshader'])
+      expect(Number(decibels[name])).toBeGreaterThan(40);
   });
 });

@@ -1,0 +1,41 @@
+// Which step of a frame each part of the code belongs to.
+
+/** The kernel's three jobs, by function name, and the step that gets whatever they call unless TILE_STEPS names it. */
+export const JOBS = { shadeVertices: 'vertices', binPrimitives: 'bins', drawTile: 'coverage' };
+
+/**
+ * The steps of the tile job, by folder, file or function under assembly/. The longest match wins.
+ * `caller` is for helpers, whose time goes to the step that called them.
+ */
+export const TILE_STEPS = {
+  coverage: [
+    'raster/deferred',
+    'raster/depth',
+    'raster/draw-tile',
+    'raster/forward',
+    'raster/large',
+    'raster/merge/testDepths',
+    'raster/opaque',
+    'raster/spans',
+    'raster/sweep',
+    'raster/visibility',
+    'raster/walk',
+  ],
+  interpolation: ['raster/barycentric', 'raster/inputs', 'raster/interpolate', 'raster/shade'],
+  texture: ['texture'],
+  shader: ['shader'],
+  write: [
+    'raster/blend',
+    'raster/merge',
+    'raster/deferred/writeMultisampledQuads',
+    'raster/deferred/writePartialQuads',
+    'raster/deferred/writePixels',
+    'raster/deferred/writeSamples',
+    'raster/deferred/writeWholeQuads',
+  ],
+  'clear, resolve': ['raster/draw-tile/drawTile', 'raster/resolve', 'simd/slice/fillVectors'],
+  caller: ['geometry', 'raster/fragments', 'raster/tile', 'raster/variants', 'scratch', 'simd', 'state'],
+};
+
+/** The host's steps, by function name. `run` starts the jobs of a pass, which `readPixels` may have to wait for. */
+export const HOST_STEPS = { timeFrames: 'record', readPixels: 'read-back', run: 'record' };
