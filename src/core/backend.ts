@@ -6,6 +6,7 @@
 
 import type { Color } from './image.js';
 import type { ProgramInterface } from './program.js';
+import type { Threads } from './threads.js';
 
 export interface Resource {
   dispose(): void;
@@ -152,6 +153,8 @@ export interface Counters {
 
 /** `Code` is what the compiler emits for this back end. */
 export interface Backend<Code = unknown> extends Resource {
+  /** Absent if it only ever draws on the calling thread. */
+  readonly threads?: Threads;
   createProgram(program: ProgramInterface, code: Code): Resource;
   /** Starts out as zeros. */
   createBuffer(words: number): WordBuffer;

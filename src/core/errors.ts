@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'OUT_OF_MEMORY'
   | 'SHADER_INVALID'
   | 'SHADER_LOOP_BUDGET'
+  | 'WORKER_FAILED'
   | 'MODEL_INVALID'
   | 'FILE_ACCESS';
 

@@ -87,6 +87,17 @@ export class Rasterizer {
     return this.#frame.samples;
   }
 
+  /** How many threads can draw now, the calling one included. */
+  get threads(): number {
+    return this.#device.backend.threads?.count ?? 1;
+  }
+
+  /** Why one thread draws alone; undefined when several do. */
+  get whyNoThreads(): string | undefined {
+    const { threads } = this.#device.backend;
+    return threads ? threads.whyAlone : 'the js back end draws on one thread';
+  }
+
   /** Compiles and links GLSL ES 3.00, or throws a `ShaderError`. */
   createProgram(sources: ShaderSources): Program;
   /** On the `js` back end, shaders can be plain functions. */
@@ -126,7 +137,9 @@ export class Rasterizer {
 
   /** Finishes the frame and returns it as drawn, in `image` if one is given. Drawing may go on afterwards. */
   readPixels(image?: Image): Image {
-    return this.#frame.readPixels(image);
+    const pixels = this.#frame.readPixels(image);
+    this.#device.backend.threads?.endFrame();
+    return pixels;
   }
 
   /** Finishes the frame and returns the depth of each pixel's first sample, in `image` if one is given. */

@@ -77,6 +77,12 @@ export class Heap {
     else gaps.splice(index, 0, { address: start, bytes: end - start });
   }
 
+  /** Lets go of the memory. The heap cannot be used afterwards. */
+  release(): void {
+    const none = { bytes: new Uint8Array(), ints: new Int32Array(), floats: new Float32Array() };
+    Object.assign(this, none, { memory: undefined });
+  }
+
   #growTo(end: number, what: string): void {
     const current = this.bytes.length / PAGE_BYTES;
     const needed = Math.ceil(end / PAGE_BYTES);

@@ -61,7 +61,6 @@ export class PassRunner {
   run(target: WasmTarget, pass: RecordedPass, counters: Counters): void {
     this.#set(Pass.target, target.address);
     this.#set(Pass.vertices, this.reserveVertices(pass.vertexBytes));
-    this.#set(Pass.threads, this.#jobs.threads);
     this.#set(Pass.loopBudgetPassed, 0);
 
     const vertexJobs = this.#listJobs(pass, VERTICES_PER_JOB, (ints, draw) =>
@@ -113,6 +112,7 @@ export class PassRunner {
     const binBytes = this.#jobs.threads * target.tileCount * Bin.BYTES;
     const bins = this.#bins.reserve(binBytes);
     this.#heap.ints.fill(0, bins / 4, (bins + binBytes) / 4);
+    this.#set(Pass.threads, this.#jobs.threads);
     this.#set(Pass.bins, bins);
     this.#set(Pass.heap, this.#binHeap.reserve(this.#binHeapBytes));
     this.#set(Pass.heapBytes, this.#binHeapBytes);

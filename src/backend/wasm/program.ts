@@ -8,11 +8,11 @@ export class WasmProgram extends Stored {
   readonly #table: ShaderTable;
   readonly #slot: number;
 
-  constructor(context: Context, table: ShaderTable, info: ProgramInterface, module: WebAssembly.Module) {
+  constructor(context: Context, table: ShaderTable, info: ProgramInterface, code: Uint8Array) {
     super(context, Program.BYTES, 'a program');
     this.info = info;
     this.#table = table;
-    this.#slot = table.add(module);
+    this.#slot = table.add(code);
     const { gradients, ...varyings } = info.varyings;
     const { writesColor, gradientsOnlyPickLevels, ...features } = info.features;
     this.setFields(Program, {

@@ -1,0 +1,78 @@
+import type { WorkerHost } from '../../../core/threads.js';
+import type { Heap } from '../heap.js';
+import { compileKernel } from '../kernel.js';
+import { Control } from './control.js';
+import { WORKER_SOURCE } from './worker-source.js';
+
+/** No race for tickets ends this low, so a worker that is about to sleep sees the change. */
+const NO_MORE_TICKETS = -(2 ** 30);
+
+/** The workers' lives. Running workers keep this object alive, so it must not refer to the pool that owns it. */
+export class Crew {
+  /** Why the workers were stopped. They never start again. */
+  whyStopped: string | undefined;
+  control: Int32Array;
+  readonly #heap: Heap;
+  readonly #host: WorkerHost;
+  #workers: { scratch: number; end(): void }[] = [];
+
+  constructor(heap: Heap, host: WorkerHost) {
+    const { address } = heap.allocateZeroed(Control.BYTES, 'threads');
+    this.control = new Int32Array(heap.memory.buffer, address, Control.BYTES / 4);
+    this.#heap = heap;
+    this.#host = host;
+  }
+
+  /** Ready or not. */
+  get size(): number {
+    return this.#workers.length;
+  }
+
+  get readyCount(): number {
+    return this.#workers.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1)).length;
+  }
+
+  /** Changes for as long as any worker makes progress: the first word of a thread's scratch is its heartbeat. */
+  get pulse(): number {
+    const beats = this.#workers.reduce((sum, { scratch }) => sum + Atomics.load(this.#heap.ints, scratch / 4), 0);
+    return beats + Atomics.load(this.control, Control.unfinished);
+  }
+
+  /** Resolves when all are ready or one has failed. */
+  start(count: number, scratchBytes: number): Promise<void> {
+    return new Promise((resolve) => {
+      let starting = count;
+      const events = {
+        ready: () => {
+          if (--starting === 0) resolve();
+        },
+        lost: (reason: string) => {
+          this.stop(`a worker failed: ${reason}`);
+          resolve();
+        },
+      };
+      const shared = { module: compileKernel(), memory: this.#heap.memory, controlAddress: this.control.byteOffset };
+      try {
+        for (let index = 1; index <= count; index++) {
+          const scratch = this.#heap.allocateZeroed(scratchBytes, 'a thread').address;
+          this.#workers.push({ scratch, end: this.#host.spawn(WORKER_SOURCE, { ...shared, index, scratch }, events) });
+        }
+      } catch (error) {
+        this.stop(`a worker could not start: ${(error as Error).message}`);
+        resolve();
+      }
+    });
+  }
+
+  stop(reason: string): void {
+    if (this.whyStopped) return;
+    this.whyStopped = reason;
+    Atomics.store(this.control, Control.stopped, 1);
+    Atomics.store(this.control, Control.tickets, NO_MORE_TICKETS);
+    Atomics.notify(this.control, Control.tickets);
+    for (const worker of this.#workers) worker.end();
+    this.#workers = [];
+    // A view would keep the whole memory alive.
+    this.control = new Int32Array(Control.BYTES / 4);
+  }
+}

@@ -1,0 +1,25 @@
+// What a back end needs from the platform to draw on several threads, and what it tells about them.
+
+export interface WorkerEvents {
+  /** The worker has called `ready`. */
+  ready(): void;
+  /** It could not start, threw or exited. */
+  lost(reason: string): void;
+}
+
+export interface WorkerHost {
+  readonly cores: number;
+  /** Set where it is known beforehand that workers cannot run. */
+  readonly obstacle?: string;
+  /** Calls `source`, the text of a function `(data, ready)`, on a new thread. Returns the means to end that thread. */
+  spawn(source: string, data: unknown, events: WorkerEvents): () => void;
+}
+
+export interface Threads {
+  /** How many can draw now, the caller included. */
+  readonly count: number;
+  /** Why the caller draws alone, if it does. */
+  readonly whyAlone: string | undefined;
+  /** The user has taken a picture; any further work belongs to the next. */
+  endFrame(): void;
+}
