@@ -4,15 +4,17 @@ import { generator } from './parts/random.js';
 import { glsl, HEIGHT, LAMBERT, scene, WIDTH } from './parts/scene.js';
 import { hue } from './parts/texture.js';
 
-const { cos, sin } = Math;
+const { abs, cos, sin } = Math;
 
 /** A heap of straw: 20,000 diagonal triangles, 150 to 450 pixels long and under two wide at the root. */
 export function slivers({ seed = 1 } = {}) {
   const random = generator(seed);
   const corners = Array.from({ length: 20_000 }, (_, i) => {
-    const [x, y, z] = [random(0, WIDTH), random(0, HEIGHT), random(-0.8, 0.8)];
     const angle = random(0.4, 1.2) + (i % 4) * (Math.PI / 2);
     const [halfLength, halfWidth] = [random(75, 225), random(0.4, 0.95)];
+    // Inside the frame: llvmpipe cuts triangles at its border and rounds the new corners, which shifts their edges.
+    const [marginX, marginY] = [cos(angle), sin(angle)].map((part) => halfLength * abs(part) + 1);
+    const [x, y, z] = [random(marginX, WIDTH - marginX), random(marginY, HEIGHT - marginY), random(-0.8, 0.8)];
     const corner = (along, across) => ({
       position: [
         (2 * (x + along * cos(angle) - across * sin(angle))) / WIDTH - 1,
