@@ -27,6 +27,8 @@ export const TILE_STEPS = {
   write: [
     'raster/blend',
     'raster/merge',
+    // The optimiser inlines the functions that write into this one, which does little else.
+    'raster/deferred/shadeList',
     'raster/deferred/writeMultisampledQuads',
     'raster/deferred/writePartialQuads',
     'raster/deferred/writePixels',
