@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
+import { rotateLoops } from './rotate-loops.mjs';
 
 const SHARED_FILES = ['assembly/state.ts', 'assembly/texture/texture.ts'];
 const HEADER = '// Written by assembly/build.mjs.\n';
@@ -42,8 +43,11 @@ class KernelTransform {
   }
 }
 
-const flags = process.argv.includes('--names') ? ['--debug', '--textFile', 'build/kernel.wat'] : [];
+const keepNames = process.argv.includes('--names');
+const flags = keepNames ? ['--debug', '--textFile', 'build/kernel.wat'] : [];
 const { error } = await asc.main(flags, { stderr: process.stderr, transforms: [KernelTransform] });
 if (error) process.exit(1);
-const base64 = readFileSync('build/kernel.wasm').toString('base64');
+const kernel = Buffer.from(rotateLoops(readFileSync('build/kernel.wasm'), { keepNames }));
+writeFileSync('build/kernel.wasm', kernel);
+const base64 = kernel.toString('base64');
 writeFileSync('src/backend/wasm/kernel.generated.ts', `${HEADER}export const KERNEL_BASE64: string = '${base64}';\n`);

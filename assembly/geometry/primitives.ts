@@ -20,6 +20,10 @@ export class Vertex {
     return addressOf(this) + offsetof<Vertex>() + slot * 4;
   }
 
+  fourSlots(first: i32): v128 {
+    return v128.load(this.slotAddress(first));
+  }
+
   /** All four fields. */
   get fields(): v128 {
     return v128.load(addressOf(this));

@@ -5,7 +5,7 @@ import { isCancelled } from '../geometry/heap';
 import { scratch, TRIANGLE_IDS } from '../scratch';
 import { floats, ints } from '../simd/lanes';
 import { addressOf, fillVectors } from '../simd/slice';
-import { Bin, Blend, Draw, Pass, Path, TILE_SIZE, TILE_WORDS } from '../state';
+import { Bin, Blend, Draw, Ordering, Pass, Path, TILE_SIZE, TILE_WORDS } from '../state';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
 import { drawForward } from './forward';
 import { mergeQueue } from './merge';
@@ -24,6 +24,7 @@ export function drawTile(pass: Pass, index: i32): void {
   tile.color = target.color + offset;
   tile.depth = target.depth + offset;
   tile.ids = scratch(TRIANGLE_IDS);
+  tile.farthest = pass.clearsDepth ? pass.clearDepth : Infinity;
   tile.fragments = 0;
   resetPending(tile);
 
@@ -65,12 +66,13 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32): void {
     const draw = chunk.job.draw;
     next = takeChunk(pass, index);
     colorChanged |= draw.colorMask;
+    if (draw.depthWrite && draw.depthCompare & Ordering.Greater) tile.farthest = Infinity;
 
     if (draw.path === Path.Forward) {
       if (readsColor(draw)) shadePending<Samples>(tile);
       drawForward<Samples>(tile, draw, chunk);
       const drawGoesOn = next !== 0 && changetype<Chunk>(next).job.draw === draw;
-      while (!drawGoesOn && tile.queuedQuads > 0) mergeQueue<Samples>(tile, draw);
+      if (!drawGoesOn) mergeQueue<Samples>(tile, draw);
       continue;
     }
     if (draw.colorMask) addPendingDraw(tile, draw);

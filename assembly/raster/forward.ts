@@ -3,17 +3,28 @@
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
 import { Chunk } from '../geometry/bin';
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
-import { floats, ints, largestLane, smallestLane, toFloats, zipLow } from '../simd/lanes';
+import { floats, ints, largestLane, smallestLane, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { Draw, Ordering, TILE_SIZE } from '../state';
 import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
-import { loadPart, mergeQueue, queuedDepths, queuedQuads } from './merge';
+import { entry } from './fragments';
+import { loadPart, mergeQueue, queuedDepths, queuedRuns, usesDepth } from './merge';
 import { findSpans, Spans } from './spans';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 
 export function drawForward<Samples>(tile: Tile, draw: Draw, chunk: Chunk): void {
-  for (let i = 0; i < chunk.count; i++) queueTriangle<Samples>(tile, draw, chunk.triangle(i));
+  for (let i = 0; i < chunk.count; i++) {
+    const triangle = chunk.triangle(i);
+    const spans = findSpans<Samples>(tile, draw, triangle);
+    if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
+    if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
+    let y = queueRows<Samples>(tile, draw, triangle, spans, spans.top & ~1);
+    while (y <= spans.bottom) {
+      mergeQueue<Samples>(tile, draw);
+      y = queueRows<Samples>(tile, draw, triangle, spans, y);
+    }
+  }
 }
 
 /**
@@ -32,55 +43,48 @@ function emptyRow<Samples>(spans: Spans, y: i32): void {
   }
 }
 
-/** Of the words for rows y and y + 1, those for one vector of a quad: its four pixels, or the samples of one of them. */
+/** Of the words for rows y and y + 1, those for one part of a quad: its four pixels, or the samples of one of them. */
 function boundsFor<Samples>(words: Slice<i32>, y: i32, lowerRow: i32): v128 {
   if (isMultisampled<Samples>()) return words.fourAt(4 * (y + lowerRow));
   const rows = v128.load64_zero(words.addressOf(y));
   return zipLow(rows, rows);
 }
 
-function queueTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle): void {
-  const spans = findSpans<Samples>(tile, draw, triangle);
-  if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
-  if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
-  for (let y = spans.top & ~1; y <= spans.bottom; y = queueRows<Samples>(tile, draw, triangle, spans, y)) {
-    if (tile.queuedQuads >= BATCH_VECTORS) mergeQueue<Samples>(tile, draw);
-  }
-}
-
-/** Queues rows of quads from `firstRow` until a batch is full, and gives the next row. */
+/** Queues rows of quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
 function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
-  const slopeX = depthSlopeX(triangle);
-  const slopeY = depthSlopeY(triangle);
+  const needsDepth = usesDepth(draw);
+  const testsEarly = canTestEarly(draw);
+  const compare = draw.depthCompare;
+  const slopeX = needsDepth ? depthSlopeX(triangle) : floats(0);
+  const slopeY = needsDepth ? depthSlopeY(triangle) : floats(0);
   const depthA = biasedDepth<AnyDepth>(draw, floats(triangle.a.depth), slopeX, slopeY);
   const laneColumns = isMultisampled<Samples>() ? ints(0) : i32x4(0, 1, 0, 1);
   const lanesX = isMultisampled<Samples>() ? laneOffsetsX<Samples>() : ints(SUBPIXELS / 2);
   const lanesY = isMultisampled<Samples>() ? laneOffsetsY<Samples>() : i32x4(128, 128, 384, 384);
   const tileOffsetX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), lanesX);
   const tileOffsetY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), lanesY);
-  const testsEarly = canTestEarly(draw);
-  const compare = draw.depthCompare;
+  const id = addressOf(triangle) as i32;
   const stored = tile.depth;
-  const quads = queuedQuads();
+  const runs = queuedRuns();
   const depths = queuedDepths();
-  let count = tile.queuedQuads;
+  let runCount = tile.queuedRuns;
+  let quadCount = tile.queuedQuads;
+  let fragments = ints(0);
 
   let y = firstRow;
-  for (; y <= spans.bottom && count < BATCH_VECTORS; y += 2) {
+  for (const bottom = spans.bottom; y <= bottom; y += 2) {
     const upperStarts = boundsFor<Samples>(spans.starts, y, 0);
-    const lowerStarts = boundsFor<Samples>(spans.starts, y, 1);
     const upperEnds = boundsFor<Samples>(spans.ends, y, 0);
-    const lowerEnds = boundsFor<Samples>(spans.ends, y, 1);
-    const start = isMultisampled<Samples>()
-      ? smallestLane(i32x4.min_s(upperStarts, lowerStarts))
-      : min(spans.starts[y], spans.starts[y + 1]);
-    const end = isMultisampled<Samples>()
-      ? largestLane(i32x4.max_s(upperEnds, lowerEnds))
-      : max(spans.ends[y], spans.ends[y + 1]);
+    const lowerStarts = isMultisampled<Samples>() ? boundsFor<Samples>(spans.starts, y, 1) : upperStarts;
+    const lowerEnds = isMultisampled<Samples>() ? boundsFor<Samples>(spans.ends, y, 1) : upperEnds;
+    let x = smallestLane(i32x4.min_s(upperStarts, lowerStarts)) & ~1;
+    const end = largestLane(i32x4.max_s(upperEnds, lowerEnds));
+    if (quadCount + ((end - x + 1) >> 1) > BATCH_VECTORS) break;
 
-    for (let x = start & ~1; x < end; x += 2) {
+    let runStart = x;
+    for (; x < end; x += 2) {
       let wanted = ints(0);
-      // One vector for the quad, or one for each of its pixels.
+      // One part for the quad, or one for each of its pixels.
       for (let part = 0; part < samples<Samples>(); part++) {
         const column = x + (part & 1);
         const row = y + (part >> 1);
@@ -89,20 +93,33 @@ function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: S
           i32x4.lt_s(columns, part < 2 ? upperStarts : lowerStarts),
           i32x4.ge_s(columns, part < 2 ? upperEnds : lowerEnds),
         );
-        const offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(columns)));
-        const offsetY = toFloats(i32x4.add(tileOffsetY, ints(row * SUBPIXELS)));
-        const depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
-        depths[count * samples<Samples>() + part] = depth;
-        const address = stored + byteOffset<Samples>(pixelAt(column, row));
-        const alive = testsEarly
-          ? passesDepth<AnyDepth>(compare, depth, loadPart<Samples>(address))
-          : v128.not(outside);
+        let depth = outside;
+        let alive = v128.not(outside);
+        if (needsDepth) {
+          const offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(columns)));
+          const offsetY = toFloats(i32x4.add(tileOffsetY, ints(row * SUBPIXELS)));
+          depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
+          const address = stored + byteOffset<Samples>(pixelAt(column, row));
+          if (testsEarly) alive = passesDepth<AnyDepth>(compare, depth, loadPart<Samples>(address));
+        }
+        depths[quadCount * samples<Samples>() + part] = depth;
         wanted = v128.or(wanted, alive);
+        fragments = i32x4.sub(
+          fragments,
+          isMultisampled<Samples>() ? i32x4(-i32(v128.any_true(alive)), 0, 0, 0) : alive,
+        );
       }
-      quads.set(count, addressOf(triangle) as i32, pixelAt(x, y));
-      count += i32(v128.any_true(wanted));
+      if (!testsEarly || v128.any_true(wanted)) {
+        quadCount++;
+        continue;
+      }
+      if (x > runStart) runs[runCount++] = entry(id, pixelAt(runStart, y), (x - runStart) >> 1);
+      runStart = x + 2;
     }
+    if (x > runStart) runs[runCount++] = entry(id, pixelAt(runStart, y), (x - runStart) >> 1);
   }
-  tile.queuedQuads = count;
+  tile.queuedRuns = runCount;
+  tile.queuedQuads = quadCount;
+  tile.fragments += sumOfLanes(fragments);
   return y;
 }

@@ -1,41 +1,68 @@
 import { Triangle } from '../geometry/primitives';
-import { addressOf, Slice, slice } from '../simd/slice';
-import { MAX_PASS_DRAWS, TILE_SIZE } from '../state';
+import { firsts, seconds } from '../simd/lanes';
+import { addressOf, slice } from '../simd/slice';
 import { ID_NEEDS_QUADS } from './tile';
 
-/** One entry for each sample of a tile, and room to round each draw's entries up to a whole vector. */
-const CAPACITY = 4 * TILE_SIZE * TILE_SIZE + 4 * MAX_PASS_DRAWS;
+/**
+ * Something to shade, in 64 bits so that it moves in one step: the id of a triangle, and a pixel. A run is one with a
+ * length too: so many quads in a row, from that pixel on.
+ */
+export type Entry = i64;
 
-/** Pixels or quads to shade, each with the id of the triangle to shade it for. A quad is given by its first pixel. */
-@unmanaged
-export class FragmentList {
-  get ids(): Slice<i32> {
-    return slice<i32>(addressOf(this));
-  }
+export function entry(id: i32, pixel: i32, quads: i32 = 0): Entry {
+  return i64(u32(id)) | (i64(pixel | (quads << 16)) << 32);
+}
 
-  get pixels(): Slice<i32> {
-    // A little out of step with the ids, so that the two do not compete for the same cache lines.
-    return this.ids.from(CAPACITY + 80);
-  }
+export function idOf(entry: Entry): i32 {
+  return i32(entry);
+}
 
-  triangle(index: i32): Triangle {
-    return triangleOf(this.ids[index]);
-  }
+export function pixelOf(entry: Entry): i32 {
+  return i32(entry >> 32) & 0xffff;
+}
 
-  set(index: i32, id: i32, pixel: i32): void {
-    this.ids[index] = id;
-    this.pixels[index] = pixel;
-  }
-
-  from(index: i32): FragmentList {
-    return changetype<FragmentList>(this.ids.from(index));
-  }
+export function quadsOf(run: Entry): i32 {
+  return i32(run >> 48);
 }
 
 export function triangleOf(id: i32): Triangle {
   return changetype<Triangle>(id & ~ID_NEEDS_QUADS);
 }
 
-export function fragmentList(address: usize): FragmentList {
-  return changetype<FragmentList>(address);
+@unmanaged
+export class Entries {
+  @operator('[]')
+  get(index: i32): Entry {
+    return slice<Entry>(addressOf(this))[index];
+  }
+
+  @operator('[]=')
+  set(index: i32, value: Entry): void {
+    slice<Entry>(addressOf(this))[index] = value;
+  }
+
+  from(index: i32): Entries {
+    return changetype<Entries>(addressOf(this) + index * 8);
+  }
+
+  triangle(index: i32): Triangle {
+    return triangleOf(idOf(this[index]));
+  }
+
+  /** Two entries, for `firsts` and `seconds` to part into ids and pixels. */
+  twoAt(index: i32): v128 {
+    return v128.load(addressOf(this.from(index)));
+  }
+
+  fourIds(index: i32): v128 {
+    return firsts(this.twoAt(index), this.twoAt(index + 2));
+  }
+
+  fourPixels(index: i32): v128 {
+    return seconds(this.twoAt(index), this.twoAt(index + 2));
+  }
+}
+
+export function entries(address: usize): Entries {
+  return changetype<Entries>(address);
 }

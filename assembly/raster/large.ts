@@ -1,21 +1,42 @@
 // Opaque triangles that are too large to walk: their spans are filled.
 
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
+import { COLUMN_DEPTHS, scratch } from '../scratch';
 import { floats, ints, largestLane, smallestLane, toFloats } from '../simd/lanes';
-import { Draw } from '../state';
+import { slice } from '../simd/slice';
+import { Draw, TILE_SIZE } from '../state';
 import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, uncovered } from './depth';
 import { findSpans } from './spans';
-import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, pixelsPerVector, Tile } from './tile';
-import { isMultisampled, samples } from './variants';
+import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, pixelsPerVector, Tile, toSubpixels } from './tile';
+import { isMultisampled, isPlain, PlainDepth, samples } from './variants';
 import { plotVector } from './visibility';
 
 export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, id: v128): void {
-  const spans = findSpans<Samples>(tile, draw, triangle);
   const slopeX = depthSlopeX(triangle);
   const slopeY = depthSlopeY(triangle);
   const depthA = biasedDepth<Depth>(draw, floats(triangle.a.depth), slopeX, slopeY);
   const tileOffsetX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), laneOffsetsX<Samples>());
   const tileOffsetY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), laneOffsetsY<Samples>());
+
+  // A plane's least and greatest depths are at the tile's corners. That settles many triangles without a look at a pixel.
+  const cornersX = toFloats(
+    i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), toSubpixels(i32x4(0, TILE_SIZE, 0, TILE_SIZE))),
+  );
+  const cornersY = toFloats(
+    i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), toSubpixels(i32x4(0, 0, TILE_SIZE, TILE_SIZE))),
+  );
+  const corners = depthAt<Depth>(depthA, slopeX, slopeY, cornersX, cornersY);
+  if (isPlain<Depth>() && i32x4.all_true(f32x4.ge(corners, floats(tile.farthest)))) return;
+  const spans = findSpans<Samples>(tile, draw, triangle);
+  if (isPlain<Depth>() && spans.coversTile) {
+    tile.farthest = min(tile.farthest, reinterpret<f32>(largestLane(i32x4.max_s(corners, ints(0)))));
+    const target = tile.pass.target;
+    if (tile.x + TILE_SIZE <= target.width) {
+      fillRows<Samples>(tile, draw, spans.bottom + 1, id, depthA, slopeX, slopeY, tileOffsetX, tileOffsetY);
+      return;
+    }
+  }
+
   const step = pixelsPerVector<Samples>();
   const depths = tile.depth;
   const ids = tile.ids;
@@ -23,7 +44,7 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
   for (let y = spans.top, bottom = spans.bottom; y <= bottom; y++) {
     const word = y * samples<Samples>();
     const starts = spans.starts.fourAt(word);
-    const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : spans.ends.splat(word);
+    const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : spans.ends.spreadLane(word);
     const start = isMultisampled<Samples>() ? smallestLane(starts) : spans.starts[word];
     const end = isMultisampled<Samples>() ? largestLane(ends) : spans.ends[word];
     const offsetY = toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS)));
@@ -38,6 +59,34 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
       plotVector<Depth>(draw, depths + offset, ids + offset, depth, id);
       offsetX = f32x4.add(offsetX, floats(f32(step * SUBPIXELS)));
       columns = i32x4.add(columns, ints(step));
+    }
+  }
+}
+
+/** With no edge to mind, a depth is one addition: the two halves of depthAt are made once for each column and row. */
+function fillRows<Samples>(
+  tile: Tile,
+  draw: Draw,
+  rows: i32,
+  id: v128,
+  depthA: v128,
+  slopeX: v128,
+  slopeY: v128,
+  tileOffsetX: v128,
+  tileOffsetY: v128,
+): void {
+  const columns = slice<v128>(scratch(COLUMN_DEPTHS));
+  const vectors = TILE_SIZE / pixelsPerVector<Samples>();
+  for (let i = 0; i < vectors; i++) {
+    const offsetX = toFloats(i32x4.add(tileOffsetX, ints(i * pixelsPerVector<Samples>() * SUBPIXELS)));
+    columns[i] = f32x4.add(depthA, f32x4.mul(slopeX, offsetX));
+  }
+  for (let y = 0; y < rows; y++) {
+    const row = f32x4.mul(slopeY, toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS))));
+    const depths = tile.depth + byteOffset<Samples>(pixelAt(0, y));
+    const ids = tile.ids + byteOffset<Samples>(pixelAt(0, y));
+    for (let i = 0; i < vectors; i++) {
+      plotVector<PlainDepth>(draw, depths + 16 * i, ids + 16 * i, f32x4.add(columns[i], row), id);
     }
   }
 }

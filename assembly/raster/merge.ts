@@ -1,24 +1,28 @@
 // The end of the forward path: shades the queued quads, then tests, blends and writes them in order.
 
-import { BATCH_VECTORS, ROW_COLOR, ROW_FRAG_DEPTH, ROW_KEPT } from '../../src/core/shader-abi';
-import { QUEUED_DEPTHS, QUEUED_QUADS, row, scratch } from '../scratch';
-import { ints, saturate, sumOfLanes } from '../simd/lanes';
-import { addressOf, Slice, slice } from '../simd/slice';
+import { ROW_COLOR, ROW_FRAG_DEPTH, ROW_KEPT } from '../../src/core/shader-abi';
+import { QUEUED_DEPTHS, QUEUED_RUNS, row, scratch } from '../scratch';
+import { ints, saturate } from '../simd/lanes';
+import { Slice, slice } from '../simd/slice';
 import { Draw, Ordering } from '../state';
 import { blendColors } from './blend';
 import { isCovered, passesDepth, uncovered } from './depth';
-import { FragmentList, fragmentList } from './fragments';
-import { shadeQuads } from './shade';
+import { Entries, entries, pixelOf, quadsOf } from './fragments';
+import { shadeRuns } from './shade';
 import { byteOffset, loadQuad, quadPixel, storeQuad, Tile } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 
-export function queuedQuads(): FragmentList {
-  return fragmentList(scratch(QUEUED_QUADS));
+export function queuedRuns(): Entries {
+  return entries(scratch(QUEUED_RUNS));
 }
 
 /** A vector for each part of each queued quad. A part is the whole quad or, with multisampling, one pixel's samples. */
 export function queuedDepths(): Slice<v128> {
   return slice<v128>(scratch(QUEUED_DEPTHS));
+}
+
+export function usesDepth(draw: Draw): bool {
+  return draw.depthCompare !== Ordering.Any || draw.depthWrite !== 0;
 }
 
 export function loadPart<Samples>(address: usize): v128 {
@@ -32,34 +36,23 @@ function storePart<Samples>(address: usize, values: v128): void {
 
 /** What the shader gave for a part. */
 function output<Samples>(outputs: Slice<v128>, part: i32): v128 {
-  return isMultisampled<Samples>() ? slice<i32>(addressOf(outputs)).splat(part) : outputs[part];
+  return isMultisampled<Samples>() ? outputs.spreadLane(part) : outputs[part];
 }
 
-/** Merges one batch, and moves what is left to the front of the queue. */
+/** Where a part lies from the start of its run. */
+function partOffset<Samples>(part: i32): usize {
+  return byteOffset<Samples>(isMultisampled<Samples>() ? quadPixel(2 * (part >> 2), part & 3) : 2 * part);
+}
+
 export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
-  const quads = queuedQuads();
-  const depths = queuedDepths();
-  const count = min(tile.queuedQuads, BATCH_VECTORS);
-  shadeQuads(tile, draw, quads, count);
-  countFragments<Samples>(tile, count * samples<Samples>());
-  if (draw.program.discards | draw.program.writesDepth) applyShader<Samples>(draw, count * samples<Samples>());
-  if (draw.depthCompare !== Ordering.Any || draw.depthWrite) testDepths<Samples>(tile, draw, count);
-  if (draw.colorMask) writeColors<Samples>(tile, draw, count);
-
-  const left = tile.queuedQuads - count;
-  for (let i = 0; i < left; i++) quads.set(i, quads.ids[count + i], quads.pixels[count + i]);
-  for (let i = 0; i < left * samples<Samples>(); i++) depths[i] = depths[count * samples<Samples>() + i];
-  tile.queuedQuads = left;
-}
-
-function countFragments<Samples>(tile: Tile, parts: i32): void {
-  const depths = queuedDepths();
-  let counts = ints(0);
-  for (let part = 0; part < parts; part++) {
-    const covered = isCovered(depths[part]);
-    counts = i32x4.sub(counts, isMultisampled<Samples>() ? i32x4(-i32(v128.any_true(covered)), 0, 0, 0) : covered);
-  }
-  tile.fragments += sumOfLanes(counts);
+  if (tile.queuedQuads === 0) return;
+  shadeRuns(tile, draw, queuedRuns(), tile.queuedRuns, tile.queuedQuads);
+  if (draw.program.discards | draw.program.writesDepth)
+    applyShader<Samples>(draw, tile.queuedQuads * samples<Samples>());
+  if (usesDepth(draw)) testDepths<Samples>(tile, draw);
+  if (draw.colorMask) writeColors<Samples>(tile, draw);
+  tile.queuedRuns = 0;
+  tile.queuedQuads = 0;
 }
 
 /** Takes over the shader's depth and its discards. */
@@ -77,29 +70,28 @@ function applyShader<Samples>(draw: Draw, parts: i32): void {
   }
 }
 
-function partOffset<Samples>(quads: FragmentList, part: i32): usize {
-  return byteOffset<Samples>(
-    isMultisampled<Samples>() ? quadPixel(quads.pixels[part >> 2], part & 3) : quads.pixels[part],
-  );
-}
-
-function testDepths<Samples>(tile: Tile, draw: Draw, count: i32): void {
-  const quads = queuedQuads();
+function testDepths<Samples>(tile: Tile, draw: Draw): void {
+  const runs = queuedRuns();
   const depths = queuedDepths();
-  const buffer = tile.depth;
   const compare = draw.depthCompare;
   const writes = draw.depthWrite;
-  for (let part = 0; part < count * samples<Samples>(); part++) {
-    const address = buffer + partOffset<Samples>(quads, part);
-    const stored = loadPart<Samples>(address);
-    const passed = passesDepth<AnyDepth>(compare, depths[part], stored);
-    if (writes) storePart<Samples>(address, v128.bitselect(depths[part], stored, passed));
-    depths[part] = uncovered(depths[part], v128.not(passed));
+  for (let i = 0, count = tile.queuedRuns, first = 0; i < count; i++) {
+    const run = runs[i];
+    const start = tile.depth + byteOffset<Samples>(pixelOf(run));
+    const parts = quadsOf(run) * samples<Samples>();
+    for (let part = 0; part < parts; part++) {
+      const depth = depths[first + part];
+      const stored = loadPart<Samples>(start + partOffset<Samples>(part));
+      const passed = passesDepth<AnyDepth>(compare, depth, stored);
+      if (writes) storePart<Samples>(start + partOffset<Samples>(part), v128.bitselect(depth, stored, passed));
+      depths[first + part] = uncovered(depth, v128.not(passed));
+    }
+    first += parts;
   }
 }
 
-function writeColors<Samples>(tile: Tile, draw: Draw, count: i32): void {
-  const quads = queuedQuads();
+function writeColors<Samples>(tile: Tile, draw: Draw): void {
+  const runs = queuedRuns();
   const depths = queuedDepths();
   const colors = row(ROW_COLOR);
   const buffer = tile.color;
@@ -107,13 +99,18 @@ function writeColors<Samples>(tile: Tile, draw: Draw, count: i32): void {
   const channels = ints(draw.colorMask);
   // Only a draw that replaces colours whole can follow pending ones, which then need no shading where it wrote.
   const pendingIds = tile.pendingDraws > 0 ? tile.ids : 0;
-  for (let part = 0; part < count * samples<Samples>(); part++) {
-    const offset = partOffset<Samples>(quads, part);
-    const written = isCovered(depths[part]);
-    const destination = loadPart<Samples>(buffer + offset);
-    const color = blendColors(blend, output<Samples>(colors, part), destination);
-    storePart<Samples>(buffer + offset, v128.bitselect(color, destination, v128.and(written, channels)));
-    if (pendingIds)
-      storePart<Samples>(pendingIds + offset, v128.andnot(loadPart<Samples>(pendingIds + offset), written));
+  for (let i = 0, count = tile.queuedRuns, first = 0; i < count; i++) {
+    const run = runs[i];
+    const parts = quadsOf(run) * samples<Samples>();
+    for (let part = 0; part < parts; part++) {
+      const offset = byteOffset<Samples>(pixelOf(run)) + partOffset<Samples>(part);
+      const written = isCovered(depths[first + part]);
+      const destination = loadPart<Samples>(buffer + offset);
+      const color = blendColors(blend, output<Samples>(colors, first + part), destination);
+      storePart<Samples>(buffer + offset, v128.bitselect(color, destination, v128.and(written, channels)));
+      if (pendingIds)
+        storePart<Samples>(pendingIds + offset, v128.andnot(loadPart<Samples>(pendingIds + offset), written));
+    }
+    first += parts;
   }
 }

@@ -56,7 +56,7 @@ export function copyDepth(target: Target, firstRow: usize, pitch: i32): void {
       const width = min(TILE_SIZE, target.width - left);
       let x = 0;
       for (; samples === 1 && x + 4 <= width; x += 4) destination.setFour(left + x, saturate(source.fourAt(x)));
-      for (; x < width; x++) destination[left + x] = i32x4.extract_lane(saturate(source.splat(x * samples)), 0);
+      for (; x < width; x++) destination[left + x] = i32x4.extract_lane(saturate(source.spreadLane(x * samples)), 0);
     }
   }
 }

@@ -11,7 +11,7 @@ import {
   Vertex,
 } from '../geometry/primitives';
 import { SPANS, scratch } from '../scratch';
-import { floats, ints, isNegative, rounded, toFloats } from '../simd/lanes';
+import { firstLane, floats, ints, isNegative, rounded, toFloats } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import { Draw, TILE_SIZE } from '../state';
 import { laneOffsetsX, laneOffsetsY, Tile } from './tile';
@@ -22,6 +22,8 @@ import { FourSamples, isMultisampled, samples } from './variants';
 export class Spans {
   top: i32;
   bottom: i32;
+  /** Whether every sample inside the target is covered. */
+  coversTile: bool;
 
   get starts(): Slice<i32> {
     return slice<i32>(addressOf(this) + 16);
@@ -49,9 +51,14 @@ export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): 
     spans.starts.setFour(word, start);
     spans.ends.setFour(word, end);
   }
-  narrowSpans<Samples>(tile, spans, a, b);
-  narrowSpans<Samples>(tile, spans, b, c);
-  narrowSpans<Samples>(tile, spans, c, a);
+  const cuts =
+    narrowSpans<Samples>(tile, spans, a, b) +
+    narrowSpans<Samples>(tile, spans, b, c) +
+    narrowSpans<Samples>(tile, spans, c, a);
+  const target = tile.pass.target;
+  const coversColumns = firstLane(start) === 0 && firstLane(end) === min(TILE_SIZE, target.width - tile.x);
+  const coversRows = spans.top === 0 && spans.bottom + 1 === min(TILE_SIZE, target.height - tile.y);
+  spans.coversTile = cuts === 0 && coversColumns && coversRows;
   return spans;
 }
 
@@ -64,10 +71,12 @@ function lastWord<Samples>(spans: Spans): i32 {
 }
 
 /**
+ * Gives 0 if the edge leaves the spans whole, and otherwise 1.
+ *
  * Whole pixels change an edge value by multiples of 256, so the value's low eight bits never decide its sign, and are
  * dropped. A step is then about 2²³ at most, and an edge that crosses the tile stays within 2³⁰ in it.
  */
-function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex): void {
+function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex): i32 {
   const stepX = from.y - to.y;
   const stepY = to.x - from.x;
   const first = firstWord<Samples>(spans);
@@ -84,10 +93,10 @@ function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex
   const value = exact >> SUBPIXEL_SHIFT;
 
   const slack = abs(stepX) + abs(stepY);
-  if (value + (min(stepX, 0) * TILE_SIZE + min(stepY, 0) * rows) >= slack) return;
+  if (value + (min(stepX, 0) * TILE_SIZE + min(stepY, 0) * rows) >= slack) return 0;
   if (value + (max(stepX, 0) * TILE_SIZE + max(stepY, 0) * rows) < -slack) {
     for (let word = first; word <= last; word += 4) spans.ends.setFour(word, ints(0));
-    return;
+    return 1;
   }
 
   // The lanes are four rows, or the four samples of one row.
@@ -109,6 +118,7 @@ function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex
     }
     values = i32x4.add(values, advance);
   }
+  return 1;
 }
 
 /** What each lane adds to the value at the first pixel's centre. `dropped` is that value's low eight bits. */

@@ -1,92 +1,110 @@
-// Reads the visibility buffer into two lists: quads that lie in one triangle, and single pixels. Pixels of different
-// triangles can share a vector, so small triangles waste no lanes.
+// Reads the visibility buffer into two lists: runs of quads that lie in one triangle, and single pixels. Pixels of
+// different triangles can share a vector, so small triangles waste no lanes.
 
-import { PIXEL_LIST, QUAD_LIST, scratch } from '../scratch';
-import { allEqual, firstLane, ints, or3 } from '../simd/lanes';
-import { slice } from '../simd/slice';
+import { PIXEL_LIST, RUN_LIST, scratch } from '../scratch';
+import { firstLane, ints, or3, zipHigh, zipLow } from '../simd/lanes';
+import { addressOf, slice } from '../simd/slice';
 import { TILE_SIZE } from '../state';
-import { FragmentList, fragmentList } from './fragments';
-import { byteOffset, ID_NEEDS_QUADS, loadQuad, pixelAt, quadPixel, quadPixels, rowBytes, Tile } from './tile';
-import { FourSamples, isMultisampled, samples } from './variants';
+import { Entries, entries, entry, idOf } from './fragments';
+import { byteOffset, ID_NEEDS_QUADS, loadQuad, pixelAt, quadPixels, rowBytes, Tile } from './tile';
+import { isMultisampled, samples } from './variants';
 
 export function sweep<Samples>(tile: Tile): void {
-  const quads = fragmentList(scratch(QUAD_LIST));
-  const pixels = fragmentList(scratch(PIXEL_LIST));
+  const runs = entries(scratch(RUN_LIST));
+  const pixels = entries(scratch(PIXEL_LIST));
   const ids = tile.ids;
   const needsQuads = tile.pendingNeedsQuads;
-  let quadCount = 0;
+  // The flag that keeps an id out of the pixel list, if any id has it.
+  const quadFlag = ints(needsQuads ? ID_NEEDS_QUADS : 0);
+  let runCount = 0;
   let pixelCount = 0;
 
   for (let y = tile.firstPendingRow & ~1, lastRow = tile.lastPendingRow; y <= lastRow; y += 2) {
-    for (let pixel = pixelAt(0, y), end = pixel + TILE_SIZE; pixel < end; pixel += 2) {
+    const rowEnd = pixelAt(0, y) + TILE_SIZE;
+    let runId = 0;
+    let runStart = pixelAt(0, y);
+    for (let pixel = runStart; pixel < rowEnd; pixel += 2) {
       const address = ids + byteOffset<Samples>(pixel);
-      const id = load<i32>(address);
-      if (isAll<Samples>(address, v128.load32_splat(address))) {
-        quads.set(quadCount, id, pixel);
-        quadCount += i32(id !== 0);
-        continue;
-      }
-      if (needsQuads) quadCount = listPartialQuads<Samples>(address, pixel, quads, quadCount);
+      const below = address + rowBytes<Samples>();
+      // With one sample, all four are the quad. With four, each is one of its pixels.
+      const first = isMultisampled<Samples>() ? v128.load(address) : loadQuad(address);
+      const second = isMultisampled<Samples>() ? v128.load(address + 16) : first;
+      const third = isMultisampled<Samples>() ? v128.load(below) : first;
+      const fourth = isMultisampled<Samples>() ? v128.load(below + 16) : first;
+      if (areAll<Samples>(ints(runId), first, second, third, fourth)) continue;
+
+      if (runId) runs[runCount++] = entry(runId, runStart, (pixel - runStart) >> 1);
+      runId = firstLane(first);
+      runStart = pixel;
+      if (areAll<Samples>(ints(runId), first, second, third, fourth)) continue;
+
+      runId = 0;
+      if (needsQuads) runCount = listPartialQuads<Samples>(address, pixel, runs, runCount);
       if (isMultisampled<Samples>()) {
-        for (let lane = 0; lane < 4; lane++) {
-          const own = quadPixel(pixel, lane);
-          const found = withoutRepeats(v128.load(ids + byteOffset<FourSamples>(own)));
-          pixelCount = listPixels(needsQuads ? withoutQuadIds(found) : found, ints(own), pixels, pixelCount);
-        }
+        pixelCount = listSamples(first, quadFlag, pixel, pixels, pixelCount);
+        pixelCount = listSamples(second, quadFlag, pixel + 1, pixels, pixelCount);
+        pixelCount = listSamples(third, quadFlag, pixel + TILE_SIZE, pixels, pixelCount);
+        pixelCount = listSamples(fourth, quadFlag, pixel + TILE_SIZE + 1, pixels, pixelCount);
       } else {
-        const found = loadQuad(address);
-        pixelCount = listPixels(needsQuads ? withoutQuadIds(found) : found, quadPixels(pixel), pixels, pixelCount);
+        pixelCount = listPixels(without(first, quadFlag), quadPixels(pixel), pixels, pixelCount);
       }
     }
+    if (runId) runs[runCount++] = entry(runId, runStart, (rowEnd - runStart) >> 1);
   }
-  tile.visibleQuads = quadCount;
+  tile.visibleRuns = runCount;
   tile.visiblePixels = pixelCount;
 }
 
-/** Whether every sample of the quad at `address` has this id. */
-function isAll<Samples>(address: usize, id: v128): bool {
-  if (!isMultisampled<Samples>()) return allEqual(loadQuad(address), id);
-  const below = address + rowBytes<Samples>();
-  const upper = v128.or(v128.xor(v128.load(address), id), v128.xor(v128.load(address, 16), id));
-  return !v128.any_true(or3(upper, v128.xor(v128.load(below), id), v128.xor(v128.load(below, 16), id)));
+function areAll<Samples>(id: v128, first: v128, second: v128, third: v128, fourth: v128): bool {
+  const differences = v128.xor(first, id);
+  if (!isMultisampled<Samples>()) return !v128.any_true(differences);
+  return !v128.any_true(v128.or(differences, or3(v128.xor(second, id), v128.xor(third, id), v128.xor(fourth, id))));
 }
 
-/** Zeroes each lane that equals a later one. */
-function withoutRepeats(ids: v128): v128 {
+function without(ids: v128, flag: v128): v128 {
+  return v128.and(ids, i32x4.eq(v128.and(ids, flag), ints(0)));
+}
+
+/** Adds a pixel once for each triangle among its samples, and gives the new count. */
+function listSamples(ids: v128, quadFlag: v128, pixel: i32, list: Entries, count: i32): i32 {
   const none = ints(0);
   const next = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 1, 2, 3, 4));
   const second = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 2, 3, 4, 5));
   const third = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 3, 4, 5, 6));
-  return v128.andnot(ids, or3(next, second, third));
+  const distinct = without(v128.andnot(ids, or3(next, second, third)), quadFlag);
+  return listPixels(distinct, ints(pixel), list, count);
 }
 
-function withoutQuadIds(ids: v128): v128 {
-  return v128.and(ids, i32x4.eq(v128.and(ids, ints(ID_NEEDS_QUADS)), ints(0)));
+/** Adds the lanes that have an id, and gives the new count. One without is overwritten by the next. */
+function listPixels(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
+  const start = addressOf(list.from(count));
+  if (i32x4.all_true(ids)) {
+    v128.store(start, zipLow(ids, pixels));
+    v128.store(start + 16, zipHigh(ids, pixels));
+    return count + 4;
+  }
+  const one = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 0), list, count);
+  const two = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 1), list, one);
+  const three = listPixel(i64x2.extract_lane(zipHigh(ids, pixels), 0), list, two);
+  return listPixel(i64x2.extract_lane(zipHigh(ids, pixels), 1), list, three);
 }
 
-function listPixel(id: i32, pixel: i32, list: FragmentList, count: i32): i32 {
-  list.set(count, id, pixel);
-  return count + i32(id !== 0);
-}
-
-/** Adds the lanes that have an id, and gives the new count. */
-function listPixels(ids: v128, pixels: v128, list: FragmentList, count: i32): i32 {
-  const one = listPixel(firstLane(ids), firstLane(pixels), list, count);
-  const two = listPixel(i32x4.extract_lane(ids, 1), i32x4.extract_lane(pixels, 1), list, one);
-  const three = listPixel(i32x4.extract_lane(ids, 2), i32x4.extract_lane(pixels, 2), list, two);
-  return listPixel(i32x4.extract_lane(ids, 3), i32x4.extract_lane(pixels, 3), list, three);
+function listPixel(pixel: i64, list: Entries, count: i32): i32 {
+  list[count] = pixel;
+  return count + i32(idOf(pixel) !== 0);
 }
 
 /** Adds the quad once for each triangle in it that needs whole quads, and gives the new count. */
-function listPartialQuads<Samples>(address: usize, pixel: i32, quads: FragmentList, count: i32): i32 {
+function listPartialQuads<Samples>(address: usize, pixel: i32, runs: Entries, count: i32): i32 {
   const first = count;
   const perRow = 2 * samples<Samples>();
-  for (let i = 0; i < 2 * perRow; i++) {
-    const id = slice<i32>(address + byteOffset<Samples>(pixelAt(0, i / perRow)))[i % perRow];
-    if (!(id & ID_NEEDS_QUADS)) continue;
+  for (let i = 0, previous = 0; i < 2 * perRow; i++) {
+    const id = slice<i32>(address + byteOffset<Samples>(pixelAt(0, i32(i >= perRow))))[i & (perRow - 1)];
+    if (id === previous || !(id & ID_NEEDS_QUADS)) continue;
+    previous = id;
     let listed = first;
-    while (listed < count && quads.ids[listed] !== id) listed++;
-    if (listed === count) quads.set(count++, id, pixel);
+    while (listed < count && idOf(runs[listed]) !== id) listed++;
+    if (listed === count) runs[count++] = entry(id, pixel, 1);
   }
   return count;
 }

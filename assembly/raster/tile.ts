@@ -19,6 +19,8 @@ export class Tile {
   depth: usize;
   /** The visibility buffer: for each sample, the id of the triangle that it has yet to be shaded for, or 0. */
   ids: usize;
+  /** No sample's depth is greater. */
+  farthest: f32;
   /** How many draws may have ids there, and in which rows. */
   pendingDraws: i32;
   firstPendingRow: i32;
@@ -26,9 +28,10 @@ export class Tile {
   /** Whether one of those draws must be shaded in quads. */
   pendingNeedsQuads: i32;
   /** The lengths of the lists that a sweep of it gives. */
-  visibleQuads: i32;
+  visibleRuns: i32;
   visiblePixels: i32;
-  /** The length of the forward path's queue. */
+  /** What is in the forward path's queue. */
+  queuedRuns: i32;
   queuedQuads: i32;
   fragments: i32;
 }

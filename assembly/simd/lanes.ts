@@ -77,6 +77,24 @@ export function firstLane(lanes: v128): i32 {
   return i32x4.extract_lane(lanes, 0);
 }
 
+// One lane, in all four.
+
+export function spread0(lanes: v128): v128 {
+  return v128.shuffle<i32>(lanes, lanes, 0, 0, 0, 0);
+}
+
+export function spread1(lanes: v128): v128 {
+  return v128.shuffle<i32>(lanes, lanes, 1, 1, 1, 1);
+}
+
+export function spread2(lanes: v128): v128 {
+  return v128.shuffle<i32>(lanes, lanes, 2, 2, 2, 2);
+}
+
+export function spread3(lanes: v128): v128 {
+  return v128.shuffle<i32>(lanes, lanes, 3, 3, 3, 3);
+}
+
 /** Brings the second lane to the front. */
 export function rotateLanes(lanes: v128): v128 {
   return v128.shuffle<i32>(lanes, lanes, 1, 2, 3, 0);
@@ -128,7 +146,7 @@ export function zipLow(a: v128, b: v128): v128 {
   return v128.shuffle<i32>(a, b, 0, 4, 1, 5);
 }
 
-function zipHigh(a: v128, b: v128): v128 {
+export function zipHigh(a: v128, b: v128): v128 {
   return v128.shuffle<i32>(a, b, 2, 6, 3, 7);
 }
 

@@ -28,9 +28,9 @@ export class Slice<T> {
     v128.store(this.addressOf(index), values);
   }
 
-  /** One 32-bit element in every lane. */
-  splat(index: i32): v128 {
-    return v128.load32_splat(this.addressOf(index));
+  /** One 32-bit word in every lane. In a slice of vectors, the words are counted on through all their lanes. */
+  spreadLane(word: i32): v128 {
+    return v128.load32_splat(changetype<usize>(this) + word * 4);
   }
 }
 

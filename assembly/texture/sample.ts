@@ -4,7 +4,8 @@ import { BATCH_VECTORS, ROW_BYTES } from '../../src/core/shader-abi';
 import { scratch, TEXELS } from '../scratch';
 import { floats, storeTransposed } from '../simd/lanes';
 import { fillVectors, Slice, slice } from '../simd/slice';
-import { filterDepths, filterFloats, filterIntegers } from './filter';
+import { filterDepths, filterFloats, filterShadow } from './filter-floats';
+import { filterBytes, filterShorts } from './filter-integers';
 import { locate } from './locate';
 import { readTexel, rowStart, sizeAt, unitScale } from './texels';
 import { Format, Texture } from './texture';
@@ -20,11 +21,11 @@ export function sampleColor(
 ): void {
   locate(texture, u, v, face, level, count);
   const format = texture.format;
-  if (format === Format.Rgba8) filterIntegers<u32>(texture, rgba, count);
-  else if (format === Format.Rgba16) filterIntegers<u64>(texture, rgba, count);
+  if (format === Format.Rgba8) filterBytes(texture, rgba, count);
+  else if (format === Format.Rgba16) filterShorts(texture, rgba, count);
   else if (format === Format.RgbaFloat) filterFloats(texture, rgba, count);
   else {
-    filterDepths(texture, slice<v128>(0), rgba, count);
+    filterDepths(texture, rgba, count);
     for (let channel = 1; channel < 4; channel++) {
       fillVectors(rgba.addressOf(channel * BATCH_VECTORS), count, floats(channel === 3 ? 1 : 0));
     }
@@ -41,7 +42,7 @@ export function sampleShadow(
   count: i32,
 ): void {
   locate(texture, u, v, face, slice<v128>(0), count);
-  filterDepths(texture, reference, lit, count);
+  filterShadow(texture, reference, lit, count);
 }
 
 function within(index: i32, size: i32): i32 {

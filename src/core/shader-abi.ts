@@ -58,6 +58,9 @@ export const TEXTURE_LEVELS = 8;
 /** 1 if a lookup reads the nearest level, 0 if it blends two. */
 export const TEXTURE_MIPMAP_NEAREST = 40;
 
+/** A texture call for more vectors than this is for the whole batch, and its operands stay as they are until the shader ends. */
+export const MAX_UNBATCHED_VECTORS = 2;
+
 // The texture functions. `texture` is a texture's address and `count` a number of vectors. Every other argument is the
 // address of `count` consecutive vectors; `rgba` is that of the first of four such outputs, ROW_BYTES apart. Any bit
 // pattern is a safe input. They are the IR's operations of the same names:

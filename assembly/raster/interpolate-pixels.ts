@@ -1,0 +1,155 @@
+// Fills the fragment shader's rows for single pixels, where every lane has a triangle of its own.
+
+import { BATCH_VECTORS, ROW_BYTES, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
+import { Vertex } from '../geometry/primitives';
+import { row } from '../scratch';
+import {
+  column0,
+  column1,
+  column2,
+  column3,
+  firstLane,
+  seconds,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  storeTransposed,
+} from '../simd/lanes';
+import { addressOf, Slice } from '../simd/slice';
+import {
+  columnsOf,
+  gain,
+  gradient,
+  inTile,
+  inverseOf,
+  rowsOf,
+  share,
+  shareStep,
+  sum3,
+  tileOrigin,
+} from './barycentric';
+import { Entries, triangleOf } from './fragments';
+import { Tile } from './tile';
+
+function cornersOf(id: i32): v128 {
+  return v128.load(addressOf(triangleOf(id)));
+}
+
+function cornerA(corners: v128): Vertex {
+  return changetype<Vertex>(firstLane(corners));
+}
+
+function cornerB(corners: v128): Vertex {
+  return changetype<Vertex>(i32x4.extract_lane(corners, 1));
+}
+
+function cornerC(corners: v128): Vertex {
+  return changetype<Vertex>(i32x4.extract_lane(corners, 2));
+}
+
+/** `shifts`, if there are any, move each vector's points off their pixels' centres: along x, then along y. */
+export function interpolatePixels(
+  tile: Tile,
+  pixels: Entries,
+  vectors: i32,
+  firstSlot: i32,
+  endSlot: i32,
+  gradients: i32,
+  shifts: Slice<v128>,
+): void {
+  const originX = tileOrigin(tile.x);
+  const originY = tileOrigin(tile.y);
+  const values = row(ROW_VARYINGS);
+  const steps = row(ROW_GRADIENTS);
+
+  for (let i = 0; i < vectors; i++) {
+    const entries01 = pixels.twoAt(4 * i);
+    const entries23 = pixels.twoAt(4 * i + 2);
+    let x = columnsOf(seconds(entries01, entries23));
+    let y = rowsOf(seconds(entries01, entries23));
+    if (addressOf(shifts)) {
+      x = f32x4.add(x, shifts[2 * i]);
+      y = f32x4.add(y, shifts[2 * i + 1]);
+    }
+
+    const first = cornersOf(firstLane(entries01));
+    const second = cornersOf(i32x4.extract_lane(entries01, 2));
+    const third = cornersOf(firstLane(entries23));
+    const fourth = cornersOf(i32x4.extract_lane(entries23, 2));
+    const a0 = cornerA(first).fields;
+    const a1 = cornerA(second).fields;
+    const a2 = cornerA(third).fields;
+    const a3 = cornerA(fourth).fields;
+    const b0 = cornerB(first).fields;
+    const b1 = cornerB(second).fields;
+    const b2 = cornerB(third).fields;
+    const b3 = cornerB(fourth).fields;
+    const c0 = cornerC(first).fields;
+    const c1 = cornerC(second).fields;
+    const c2 = cornerC(third).fields;
+    const c3 = cornerC(fourth).fields;
+    const aX = inTile(column0(a0, a1, a2, a3), originX);
+    const aY = inTile(column1(a0, a1, a2, a3), originY);
+    const bX = inTile(column0(b0, b1, b2, b3), originX);
+    const bY = inTile(column1(b0, b1, b2, b3), originY);
+    const cX = inTile(column0(c0, c1, c2, c3), originX);
+    const cY = inTile(column1(c0, c1, c2, c3), originY);
+    const aStepX = shareStep(bY, cY, column3(a0, a1, a2, a3));
+    const aStepY = shareStep(cX, bX, column3(a0, a1, a2, a3));
+    const bStepX = shareStep(cY, aY, column3(b0, b1, b2, b3));
+    const bStepY = shareStep(aX, cX, column3(b0, b1, b2, b3));
+    const cStepX = shareStep(aY, bY, column3(c0, c1, c2, c3));
+    const cStepY = shareStep(bX, aX, column3(c0, c1, c2, c3));
+
+    const bShare = share(bStepX, bStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
+    const cShare = share(cStepX, cStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
+    const scale = inverseOf(sum3(share(aStepX, aStepY, f32x4.sub(x, bX), f32x4.sub(y, bY)), bShare, cShare));
+    const b = f32x4.mul(bShare, scale);
+    const c = f32x4.mul(cShare, scale);
+
+    // Each pixel is interpolated by itself, four slots at a time, so that only the results need transposing.
+    for (let slot = firstSlot; slot < endSlot; slot += 4) {
+      const atA0 = cornerA(first).fourSlots(slot);
+      const atA1 = cornerA(second).fourSlots(slot);
+      const atA2 = cornerA(third).fourSlots(slot);
+      const atA3 = cornerA(fourth).fourSlots(slot);
+      const toB0 = f32x4.sub(cornerB(first).fourSlots(slot), atA0);
+      const toB1 = f32x4.sub(cornerB(second).fourSlots(slot), atA1);
+      const toB2 = f32x4.sub(cornerB(third).fourSlots(slot), atA2);
+      const toB3 = f32x4.sub(cornerB(fourth).fourSlots(slot), atA3);
+      const toC0 = f32x4.sub(cornerC(first).fourSlots(slot), atA0);
+      const toC1 = f32x4.sub(cornerC(second).fourSlots(slot), atA1);
+      const toC2 = f32x4.sub(cornerC(third).fourSlots(slot), atA2);
+      const toC3 = f32x4.sub(cornerC(fourth).fourSlots(slot), atA3);
+      storeTransposed(
+        values.addressOf(slot * BATCH_VECTORS + i),
+        ROW_BYTES,
+        f32x4.add(atA0, gain(toB0, toC0, spread0(b), spread0(c))),
+        f32x4.add(atA1, gain(toB1, toC1, spread1(b), spread1(c))),
+        f32x4.add(atA2, gain(toB2, toC2, spread2(b), spread2(c))),
+        f32x4.add(atA3, gain(toB3, toC3, spread3(b), spread3(c))),
+      );
+
+      for (let lane = 0; lane < 4 && slot + lane < gradients; lane++) {
+        const toB = columnAt(lane, toB0, toB1, toB2, toB3);
+        const toC = columnAt(lane, toC0, toC1, toC2, toC3);
+        const gained = gain(toB, toC, b, c);
+        const out = steps.from(2 * (slot + lane) * BATCH_VECTORS + i);
+        // Rows run down the picture, and a shader's y runs up.
+        out[0] = gradient(gained, gain(toB, toC, bStepX, cStepX), sum3(aStepX, bStepX, cStepX), scale);
+        out[BATCH_VECTORS] = gradient(
+          gained,
+          gain(toB, toC, bStepY, cStepY),
+          sum3(aStepY, bStepY, cStepY),
+          f32x4.neg(scale),
+        );
+      }
+    }
+  }
+}
+
+function columnAt(index: i32, a: v128, b: v128, c: v128, d: v128): v128 {
+  if (index < 2) return index === 0 ? column0(a, b, c, d) : column1(a, b, c, d);
+  return index === 2 ? column2(a, b, c, d) : column3(a, b, c, d);
+}

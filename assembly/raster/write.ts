@@ -1,0 +1,81 @@
+// Puts a batch of deferred colours into the tile. Where an entry's triangle has only some samples, their ids tell which.
+
+import { ROW_COLOR } from '../../src/core/shader-abi';
+import { row } from '../scratch';
+import { firstLane, firsts, ints, seconds, spread0, spread1, spread2, spread3, sumOfLanes } from '../simd/lanes';
+import { Draw } from '../state';
+import { Entries, idOf, pixelOf, quadsOf } from './fragments';
+import { byteOffset, loadQuad, rowBytes, storeQuad, Tile } from './tile';
+import { isMultisampled } from './variants';
+
+/** Colours the samples of a pixel that have this id. Gives 1 if any has. */
+function writeOwnSamples(colors: usize, ids: usize, offset: usize, id: v128, color: v128): i32 {
+  const isOwn = i32x4.eq(v128.load(ids + offset), id);
+  v128.store(colors + offset, v128.bitselect(color, v128.load(colors + offset), isOwn));
+  return i32(v128.any_true(isOwn));
+}
+
+export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count: i32): void {
+  const colors = tile.color;
+  const ids = tile.ids;
+  const below = rowBytes<Samples>();
+  // Only such programs get quads that are not wholly their triangle's.
+  const mayBePartial = draw.program.needsQuads;
+  let shaded = row(ROW_COLOR);
+  let written = 0;
+  let writtenLanes = ints(0);
+
+  for (let i = 0; i < count; i++) {
+    const run = runs[i];
+    const id = ints(idOf(run));
+    const start = byteOffset<Samples>(pixelOf(run));
+    const end = start + byteOffset<Samples>(2 * quadsOf(run));
+    if (!mayBePartial) written += 4 * quadsOf(run);
+    for (let offset = start; offset < end; offset += byteOffset<Samples>(2)) {
+      const color = shaded[0];
+      shaded = shaded.from(1);
+      if (!isMultisampled<Samples>()) {
+        if (mayBePartial) {
+          const isOwn = i32x4.eq(loadQuad(ids + offset), id);
+          storeQuad(colors + offset, v128.bitselect(color, loadQuad(colors + offset), isOwn));
+          writtenLanes = i32x4.sub(writtenLanes, isOwn);
+        } else storeQuad(colors + offset, color);
+      } else if (mayBePartial) {
+        written += writeOwnSamples(colors, ids, offset, id, spread0(color));
+        written += writeOwnSamples(colors, ids, offset + 16, id, spread1(color));
+        written += writeOwnSamples(colors, ids, offset + below, id, spread2(color));
+        written += writeOwnSamples(colors, ids, offset + below + 16, id, spread3(color));
+      } else {
+        v128.store(colors + offset, spread0(color));
+        v128.store(colors + offset + 16, spread1(color));
+        v128.store(colors + offset + below, spread2(color));
+        v128.store(colors + offset + below + 16, spread3(color));
+      }
+    }
+  }
+  tile.fragments += written + sumOfLanes(writtenLanes);
+}
+
+export function writePixels<Samples>(tile: Tile, pixels: Entries, vectors: i32): void {
+  const colors = tile.color;
+  const ids = tile.ids;
+  const shaded = row(ROW_COLOR);
+  for (let i = 0; i < vectors; i++) {
+    const color = shaded[i];
+    const entries01 = pixels.twoAt(4 * i);
+    const entries23 = pixels.twoAt(4 * i + 2);
+    const id = firsts(entries01, entries23);
+    const offsets = i32x4.shl(seconds(entries01, entries23), isMultisampled<Samples>() ? 4 : 2);
+    if (isMultisampled<Samples>()) {
+      writeOwnSamples(colors, ids, firstLane(offsets), spread0(id), spread0(color));
+      writeOwnSamples(colors, ids, i32x4.extract_lane(offsets, 1), spread1(id), spread1(color));
+      writeOwnSamples(colors, ids, i32x4.extract_lane(offsets, 2), spread2(id), spread2(color));
+      writeOwnSamples(colors, ids, i32x4.extract_lane(offsets, 3), spread3(id), spread3(color));
+    } else {
+      v128.store32_lane(colors + firstLane(offsets), color, 0);
+      v128.store32_lane(colors + i32x4.extract_lane(offsets, 1), color, 1);
+      v128.store32_lane(colors + i32x4.extract_lane(offsets, 2), color, 2);
+      v128.store32_lane(colors + i32x4.extract_lane(offsets, 3), color, 3);
+    }
+  }
+}
