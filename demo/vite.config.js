@@ -4,6 +4,9 @@ import { dropCodecUrls, dropDracoFileAccess } from '../vite.config.js';
 
 const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
+/** Cross-origin isolation, without which a page has no shared memory and so no threads. */
+const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
 export default defineConfig({
   base: './',
   plugins: [dropDracoFileAccess, dropCodecUrls],
@@ -14,5 +17,14 @@ export default defineConfig({
       { find: /^rastra\/(.+)$/, replacement: source('$1/index.ts') },
     ],
   },
-  build: { outDir: '../build/demo', emptyOutDir: true },
+  server: { headers },
+  preview: { headers },
+  worker: { format: 'es', plugins: () => [dropDracoFileAccess, dropCodecUrls] },
+  build: {
+    outDir: '../build/demo',
+    emptyOutDir: true,
+    target: 'es2022',
+    cssTarget: 'chrome123',
+    chunkSizeWarningLimit: 1000,
+  },
 });
