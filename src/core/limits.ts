@@ -27,6 +27,8 @@ export const LIMITS = {
   imagePixels: 2 ** 27,
   /** Pixels in all of a model's images. */
   modelPixels: 2 ** 29,
+  /** How many times over a model's primitives cover the frame, in `renderModel`, `renderFrames` and the command. */
+  modelCoverage: 2 ** 11,
   /** Corners of one polygon in a model. */
   polygonCorners: 2 ** 15,
   /** The squares of the corner counts of a model's concave polygons, added up. */

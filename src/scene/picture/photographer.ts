@@ -57,7 +57,7 @@ export class Photographer {
     this.#rasterizer = rasterizer;
     this.#options = options;
     this.#environment = environment;
-    this.#renderer = new SceneRenderer(rasterizer);
+    this.#renderer = new SceneRenderer(rasterizer).limitCoverage();
   }
 
   async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
@@ -103,7 +103,7 @@ export class Photographer {
       decoder?.stop();
       // There is no tree to release the images by.
       this.#renderer.dispose();
-      this.#renderer = new SceneRenderer(this.#rasterizer);
+      this.#renderer = new SceneRenderer(this.#rasterizer).limitCoverage();
       throw error;
     }
   }

@@ -1,0 +1,63 @@
+import { describe, expect, it } from 'vitest';
+import { renderModel } from '../../src/scene/index.js';
+import { rastra, scratchFolder } from '../cli/support.js';
+import { Gltf } from '../formats/gltf/support.js';
+import { TOWER } from './picture-models.js';
+
+const CORNERS = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
+const REFUSAL = { code: 'LIMIT_EXCEEDED', message: expect.stringContaining('more than 2048 times') };
+const draw = (text, options) => renderModel(Buffer.from(text), { width: 8, ...options });
+
+function copiesOf(mode, elements, copies) {
+  const gltf = new Gltf();
+  const indices = Uint8Array.from({ length: elements }, (_, at) => at % 3);
+  Object.assign(gltf.primitive, { mode, indices: gltf.accessor(indices, 'SCALAR') });
+  gltf.nodes = Array.from({ length: copies }, () => ({ mesh: 0 }));
+  gltf.scenes = [{ nodes: [...gltf.nodes.keys()] }];
+  return JSON.stringify(gltf);
+}
+
+describe('the limit on coverage', () => {
+  it.each([
+    ['triangles', CORNERS + 'f 1 2 3\n'.repeat(20_000)],
+    ['copies', copiesOf(4, 300, 200)],
+    ['lines', copiesOf(1, 30_000, 500)],
+    ['points', copiesOf(0, 30_000, 500)],
+  ])('refuses a heap of %s', async (_, text) => {
+    await expect(draw(text)).rejects.toMatchObject(REFUSAL);
+  });
+
+  it('counts exactly at the limit', async () => {
+    // Each covers half the frame, and its outline 3/1024 more.
+    const view = { view: 'front', orthographic: true, margin: 0 };
+    expect((await draw(CORNERS + 'f 1 2 3\n'.repeat(4050), view)).triangles).toBe(4050);
+    await expect(draw(CORNERS + 'f 1 2 3\n'.repeat(4100), view)).rejects.toMatchObject(REFUSAL);
+  });
+
+  it('counts only what is in view of triangles that reach behind the eye', async () => {
+    const floor = `v -99 0 99\nv 99 0 99\nv 0 0 -99\n${'f 1 2 3\n'.repeat(3000)}`;
+    expect((await draw(floor, { eye: [0, 1, 0], target: [0, 1, -1] })).triangles).toBe(3000);
+    await expect(draw(floor, { eye: [0, 1, 0], target: [0, 0, -1] })).rejects.toMatchObject(REFUSAL);
+  });
+
+  it('counts what only a shadow sees', async () => {
+    const flat = `v 0 0 0\nv 1 0 0\nv 0 0 1\n${'f 1 2 3\n'.repeat(20_000)}`;
+    const edgeOn = { view: 'front', orthographic: true };
+    expect((await draw(flat, edgeOn)).triangles).toBe(20_000);
+    await expect(draw(flat, { ...edgeOn, groundShadow: true })).rejects.toMatchObject(REFUSAL);
+  });
+
+  it('does not stop the next model of a run', async () => {
+    const path = scratchFolder({ 'heap.obj': CORNERS + 'f 1 2 3\n'.repeat(20_000), 'tower.obj': TOWER });
+    const { status, stdout } = await rastra(
+      'render',
+      path('heap.obj'),
+      path('tower.obj'),
+      '-o',
+      path('out/'),
+      '--json',
+    );
+    const reports = stdout.trim().split('\n').map(JSON.parse);
+    expect([status, reports]).toMatchObject([1, [{ code: 'LIMIT_EXCEEDED' }, { triangles: 12 }]]);
+  });
+});
