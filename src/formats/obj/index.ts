@@ -2,7 +2,7 @@ import { ModelError } from '../../core/errors.js';
 import { generateNormals } from '../mesh/normals.js';
 import { PrimitiveBuilder } from '../mesh/primitive-builder.js';
 import { recentre } from '../mesh/recentre.js';
-import type { Model, ModelNode, ModelPrimitive } from '../model.js';
+import type { BlinnPhongMaterial, Model, ModelNode, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
@@ -11,6 +11,8 @@ import { MaterialLoader } from './materials.js';
 
 /** Each object costs a draw. Some exporters make one of every face; past this many, all are joined. */
 const MAX_OBJECTS = 1000;
+/** Linear, and just below the `Kd 0.8` that exporters write for a material that nobody has coloured. */
+const PALE = 0.6;
 
 /** Gives one node for each object, with one primitive for each material and kind of element. */
 export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
@@ -32,7 +34,7 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
     const primitives: ModelPrimitive[] = [];
     for (const drawRuns of groupBy(objectRuns, drawKey).values()) {
       const primitive = builder.build(drawRuns);
-      if (primitive) primitives.push({ ...primitive, material: materials.get(drawRuns[0].material) });
+      if (primitive) primitives.push(withMaterial(primitive, materials.get(drawRuns[0].material)));
     }
     if (primitives.length > 0) nodes.push({ name: object, mesh: { name: object, primitives }, children: [] });
   }
@@ -40,6 +42,20 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
     throw new ModelError('the model is empty: every element has no area, or a vertex that is not a finite number');
   }
   return { nodes, origin, warnings: warnings.list };
+}
+
+/**
+ * A white surface shows by its shading, but lines and points without normals have none, and would vanish on a white
+ * page. Those that the file gives no colour of their own are left to the default grey.
+ */
+function withMaterial(primitive: ModelPrimitive, material: BlinnPhongMaterial | undefined): ModelPrimitive {
+  const { mode, normals, uvs, colors } = primitive;
+  const isShaded = mode === 'triangles' || normals;
+  if (isShaded || colors?.some((value) => value < 1)) return { ...primitive, material };
+  const hasMap = uvs && (material?.colorMap || material?.opacityMap || material?.emissiveMap);
+  const isPale =
+    material?.opacity === 1 && material.color.every((value) => value >= PALE && value === material.color[0]);
+  return { ...primitive, colors: undefined, material: isPale && !hasMap ? undefined : material };
 }
 
 function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {

@@ -29,6 +29,8 @@ export function decodeInOrder(images: ModelImage[], elsewhere?: Elsewhere): () =
 
   const start = () => {
     const image = waiting.pop()?.decode(elsewhere.decode);
+    // It may fail before its turn comes, or after another has ended the model. Unheard, that would end the process.
+    image?.catch(() => {});
     if (waiting.length === 0) elsewhere.stop();
     return image;
   };
