@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-/** The files that a run has read or may yet read, none of which a picture may replace. */
+/** The files that a run has read, may yet read or knows to be a model's, none of which a picture may replace. */
 export class Inputs {
   /** By device and inode, since links and letter case give one file many names. */
   readonly #files = new Set<string>();

@@ -26,6 +26,8 @@ export interface ParseOptions {
   readSideFile?: SideFileReader;
   /** For glTF: the index or name of the scene to read. By default, the one that the file names. */
   scene?: number | string;
+  /** @internal Told, once the model is read, each image path that it names, even one that is not drawn. */
+  onNamedImage?: (path: string) => Promise<void>;
 }
 
 interface Format {
@@ -48,7 +50,7 @@ const SIGNATURE_BYTES = 65536;
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
 export async function parseModel(
   bytes: Uint8Array,
-  { name = '', readSideFile, scene }: ParseOptions = {},
+  { name = '', readSideFile, scene, onNamedImage }: ParseOptions = {},
 ): Promise<Model> {
   if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
@@ -56,8 +58,11 @@ export async function parseModel(
     throw new LimitError(`the model has ${bytes.length} bytes; the limit is ${LIMITS.fileBytes}`);
   }
   const warnings = new Warnings();
+  const files = new SideFiles(readSideFile, warnings);
   try {
-    return await formatOf(bytes, name).parse(bytes, name, new SideFiles(readSideFile, warnings), warnings, scene);
+    const model = await formatOf(bytes, name).parse(bytes, name, files, warnings, scene);
+    if (onNamedImage) for (const path of files.namedImages) await onNamedImage(path);
+    return model;
   } catch (error) {
     // This is how a typed array fails to be allocated.
     if (!(error instanceof RangeError)) throw error;

@@ -11,6 +11,8 @@ export interface ModelFile {
   readSideFile: SideFileReader;
   /** The real paths of the model and of each side file read so far. */
   inputs: string[];
+  /** Tells `onInput` of a side file without reading it, if it is there. */
+  noteSideFile?: (written: string) => Promise<void>;
 }
 
 /** Reads a model file. Its side files must lie in its folder or in `root`, with symbolic links resolved. Node only. */
@@ -39,7 +41,13 @@ export async function openModelFile(
   };
   noteInput(realPath);
   const sideFiles = new ConfinedFolder(folder, roots, noteInput);
-  return { name: paths.basename(path), bytes, inputs, readSideFile: (written) => sideFiles.read(written) };
+  return {
+    name: paths.basename(path),
+    bytes,
+    inputs,
+    readSideFile: (written) => sideFiles.read(written),
+    noteSideFile: onInput && ((written) => sideFiles.find(written, onInput).catch(() => {})),
+  };
 }
 
 /** Checked before it is opened: opening a pipe would wait for ever, and a device may never end. */
@@ -69,12 +77,17 @@ class ConfinedFolder {
     this.noteInput = noteInput;
   }
 
-  async read(written: string): Promise<Uint8Array> {
+  read(written: string): Promise<Uint8Array> {
+    return this.find(written, (path) => this.readOnce(path));
+  }
+
+  /** Tries `use` on the real path of each file that `written` may mean, until it works. */
+  async find<Result>(written: string, use: (path: string) => Result | Promise<Result>): Promise<Result> {
     let problem: unknown;
     for (const candidate of sideFileCandidates(written)) {
       try {
         const path = await this.locate(fileModules().paths.resolve(this.folder, candidate));
-        if (path) return await this.readOnce(path);
+        if (path) return await use(path);
       } catch (error) {
         problem ??= error;
       }

@@ -16,8 +16,8 @@ export interface LoadedModel extends SceneModel {
 
 /** Loads a model from a path, a URL or its bytes, with the images that it uses. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<LoadedModel> {
-  const { name, bytes, readSideFile, inputs } = await openSource(source, options);
+  const { name, bytes, readSideFile, noteSideFile, inputs } = await openSource(source, options);
   const { scene, up, uploadImage, elsewhere } = options;
-  const model = await parseModel(bytes, { name, readSideFile, scene });
+  const model = await parseModel(bytes, { name, readSideFile, scene, onNamedImage: noteSideFile });
   return { ...(await buildModel(model, { name, up, uploadImage, elsewhere })), warnings: model.warnings, inputs };
 }

@@ -27,7 +27,7 @@ export interface SourceOptions {
   timeout?: number;
   /** For a URL: bytes in the model and its side files together. By default 1 GiB. */
   maxDownload?: number;
-  /** @internal Told the real path of each file read from disk, even if the model then fails. */
+  /** @internal Told the real path of each file read from disk, even if the model then fails, and of its unused images. */
   onInput?: (path: string) => void;
 }
 
@@ -37,6 +37,7 @@ export interface OpenedSource {
   name?: string;
   bytes: Uint8Array;
   readSideFile?: SideFileReader;
+  noteSideFile?: (path: string) => Promise<void>;
   /** The real paths of the files read from disk so far. */
   inputs: string[];
 }

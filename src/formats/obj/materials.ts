@@ -74,9 +74,11 @@ export class MaterialLoader {
     const text = toUtf8(bytes);
     if (!isText(text)) return NOT_TEXT;
     this.libraries.add(bytes);
-    for (const statements of parseMtl(text)) {
+    const folder = folderOf(path);
+    const noteMap = (map: MtlMap) => this.files.namedImages.add(folder + map.path).add(map.path);
+    for (const statements of parseMtl(text, noteMap)) {
       const { name } = statements;
-      const definition = { statements, folder: folderOf(path) };
+      const definition = { statements, folder };
       if (!this.definitions.has(name)) this.definitions.set(name, definition);
       if (!this.definitionsByLooseName.has(looseName(name)))
         this.definitionsByLooseName.set(looseName(name), definition);

@@ -28,8 +28,10 @@ export type MtlMaterial = { name: string } & Partial<
     Record<(typeof MAPS)[number], MtlMap>
 >;
 
-/** Skips the statements that it does not know or cannot read. */
-export function parseMtl(bytes: Uint8Array): MtlMaterial[] {
+const ANY_MAP = /^(map_|(norm|bump|disp|decal|refl)$)/;
+
+/** Skips the statements that it does not know or cannot read. `onMap` hears of maps of every kind, known or not. */
+export function parseMtl(bytes: Uint8Array, onMap?: (map: MtlMap) => void): MtlMaterial[] {
   const materials: MtlMaterial[] = [];
   for (const text = new TextScanner(bytes); !text.atEnd; text.nextLine()) {
     const word = text.keyword();
@@ -39,7 +41,11 @@ export function parseMtl(bytes: Uint8Array): MtlMaterial[] {
     else if (!material) continue;
     else if (isOneOf(COLORS, keyword)) material[keyword] = readColor(text) ?? material[keyword];
     else if (isOneOf(SCALARS, keyword)) material[keyword] = readNumbers(text)[0] ?? material[keyword];
-    else if (isOneOf(MAPS, keyword)) material[keyword] = parseMap(text.rest()) ?? material[keyword];
+    else if (ANY_MAP.test(keyword)) {
+      const map = parseMap(text.rest());
+      if (map) onMap?.(map);
+      if (map && isOneOf(MAPS, keyword)) material[keyword] = map;
+    }
   }
   return materials;
 }

@@ -21,6 +21,7 @@ type Vertices = Pick<Polygons, 'positions' | 'normals' | 'uvs' | 'colors'>;
 /** Gives one node, with a primitive for each kind of element and each texture. Vertices alone are a point cloud. */
 export async function parsePly(bytes: Uint8Array, _name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
   const { vertices, parts, textures } = readPly(toUtf8(bytes), warnings);
+  for (const path of textures) files.namedImages.add(path);
   const origin = recentre(vertices.positions, parts.length === 1 ? parts[0].corners.view() : undefined);
   const primitives: ModelPrimitive[] = [];
   for (const part of parts) {
