@@ -1,7 +1,9 @@
-// Builds the package. The demo has a configuration of its own.
+// Builds the package; with `--mode readable`, unminified. The demo has a configuration of its own.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { defineConfig, esmExternalRequirePlugin } from 'vite';
+import { defineConfig, esmExternalRequirePlugin, Visitor } from 'vite';
+
+const LINE_LENGTH = 200;
 
 /** The entry has the kernel inlined; this copy is for those who would inspect it or load it themselves. */
 const shipKernel = {
@@ -11,15 +13,32 @@ const shipKernel = {
   },
 };
 
-/** Vite lists the packages' licences, but not those of the code that is compiled into their WebAssembly. */
-const addCodecNotices = {
-  name: 'add-codec-notices',
+/** Vite lists the licence file at the top of each package. Some have none, and some hold others' code. */
+const completeNotices = {
+  name: 'complete-notices',
   writeBundle({ dir }) {
     const codecs = ['jpeg', 'png', 'webp'].map(
       (name) =>
         `## The codec in @jsquash/${name}\n\n${readFileSync(`node_modules/@jsquash/${name}/codec/LICENSE.codec.md`)}`,
     );
-    appendFileSync(`${dir}/THIRD-PARTY-NOTICES.md`, ['', ...codecs, readFileSync('src/formats/NOTICES.md')].join('\n'));
+    const assemblyScript = `## AssemblyScript's loader and standard library (Apache-2.0)\n\n${readFileSync('node_modules/assemblyscript/NOTICE')}`;
+    const notices = ['', assemblyScript, ...codecs, readFileSync('src/formats/NOTICES.md')];
+    appendFileSync(`${dir}/THIRD-PARTY-NOTICES.md`, notices.join('\n'));
+  },
+};
+
+/** Node prints the line that an uncaught error came from, and minified code is all one line. */
+const breakLines = {
+  name: 'break-lines',
+  generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle).filter(({ type }) => type === 'chunk')) {
+      const starts = [0];
+      const breakBefore = ({ start }) => start - starts.at(-1) > LINE_LENGTH && starts.push(start);
+      const places = ['FunctionDeclaration', 'MethodDefinition', 'ThrowStatement', 'VariableDeclarator'];
+      const { code } = chunk;
+      new Visitor(Object.fromEntries(places.map((type) => [type, breakBefore]))).visit(this.parse(code));
+      chunk.code = starts.map((start, line) => code.slice(start, starts[line + 1])).join('\n');
+    }
   },
 };
 
@@ -43,7 +62,10 @@ export const dropDracoFileAccess = {
   },
 };
 
-export default defineConfig({
+/** Error messages and `console.log` show the names of classes. */
+const keepNames = { class: true, function: false };
+
+export default defineConfig(({ mode }) => ({
   logLevel: 'warn',
   plugins: [dropDracoFileAccess, dropCodecUrls],
   build: {
@@ -59,14 +81,23 @@ export default defineConfig({
       },
       formats: ['es'],
     },
-    // Users' bundlers minify; in Node, stack traces and profiles stay readable.
+    // Vite's own setting would leave a library's white space in: see `output`.
     minify: false,
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     rolldownOptions: {
       // Every library is bundled. Only Node's own modules are left out, and only the command imports them.
-      plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel, addCodecNotices],
-      // V8 folds a constant only if it stays a `const`.
-      output: { topLevelVar: false, chunkFileNames: 'chunks/[name]-[hash].js' },
+      plugins: [
+        esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }),
+        shipKernel,
+        completeNotices,
+        mode !== 'readable' && breakLines,
+      ],
+      output: {
+        chunkFileNames: 'chunks/[name]-[hash].js',
+        minify: mode !== 'readable' && { compress: { keepNames }, mangle: { keepNames } },
+        // V8 folds a constant only if it stays a `const`.
+        topLevelVar: false,
+      },
     },
   },
-});
+}));

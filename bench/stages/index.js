@@ -12,13 +12,13 @@ import { attribute, STEPS } from './attribute.js';
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const BUILD_INPUTS = ['assembly', 'src', 'asconfig.json', 'package.json', 'tsconfig.json', 'vite.config.js'];
 
-/** Builds a copy of the package whose kernel keeps its function names. Resolves to the URL of its entry. */
+/** Builds a copy of the package whose kernel and host keep their function names. Resolves to the URL of its entry. */
 async function buildWithNames(folder) {
   for (const name of BUILD_INPUTS) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   mkdirSync(join(folder, 'build'));
   await execute([process.execPath, 'assembly/build.mjs', '--names'], { cwd: folder });
-  await execute([process.execPath, 'node_modules/vite/bin/vite.js', 'build'], { cwd: folder });
+  await execute([process.execPath, 'node_modules/vite/bin/vite.js', 'build', '--mode', 'readable'], { cwd: folder });
   return pathToFileURL(join(folder, 'dist/index.js')).href;
 }
 

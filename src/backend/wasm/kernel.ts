@@ -1,6 +1,5 @@
 import { instantiateSync } from '@assemblyscript/loader';
-import { fromBase64 } from '../../core/base64.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
 export type Kernel = {
@@ -14,11 +13,21 @@ export type Kernel = {
   downsampleRow(texture: number, level: number, face: number, y: number): void;
 };
 
+/** `parseInt` would add milliseconds to every start. */
+function fromHex(hex: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(hex.length / 2);
+  const digits = new TextEncoder().encode(hex);
+  const values = new Uint8Array(128);
+  for (let value = 0; value < 16; value++) values[value.toString(16).charCodeAt(0)] = value;
+  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * values[digits[2 * i]] + values[digits[2 * i + 1]];
+  return bytes;
+}
+
 let compiled: WebAssembly.Module | undefined;
 
 /** All rasterizers share one module, and so the optimised code that the engine makes for it. */
 export function compileKernel(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(fromBase64(KERNEL_BASE64));
+  compiled ??= new WebAssembly.Module(fromHex(KERNEL_HEX));
   return compiled;
 }
 
