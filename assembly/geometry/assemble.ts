@@ -1,6 +1,6 @@
 // The binning stage: joins vertices into primitives, and culls triangles four at a time.
 
-import { CORNERS, SURVIVORS, scratch, threadIndex } from '../scratch';
+import { CORNERS, GROUP_PRIMITIVES, SURVIVORS, scratch, threadIndex } from '../scratch';
 import { column0, column1, column2, column3, firsts, ints, loadPairs, max3, min3, or3, seconds } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
 import { Bin, Draw, Job, Pass, Primitive, TILE_SHIFT, Winding } from '../state';
@@ -11,8 +11,6 @@ import { isCancelled } from './heap';
 import { doubleAreas, firstPixels, lastPixels, sampleMargin, UNPROJECTED, Vertex } from './primitives';
 import { verticesPerInstance } from './transform';
 
-/** Primitives whose corners are looked up at once. */
-const GROUP = 256;
 /** Triangles that span less than this have an area that fits in 32 bits. */
 const MAX_QUICK_EXTENT = 1 << 15;
 
@@ -24,7 +22,7 @@ export function binPrimitives(pass: Pass, job: Job): void {
   job.culled = 0;
   for (let place = job.first; place < end && !isCancelled(pass, job); ) {
     const first = place % draw.primitiveCount;
-    const count = min(GROUP, min(draw.primitiveCount - first, end - place));
+    const count = min(GROUP_PRIMITIVES, min(draw.primitiveCount - first, end - place));
     findCorners(pass, draw, place / draw.primitiveCount, first, count, corners);
     if (draw.primitive === Primitive.Triangles) binTriangles(pass, job, corners, count);
     else if (draw.primitive === Primitive.Lines) binLines(pass, job, corners, count);

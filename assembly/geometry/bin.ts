@@ -6,7 +6,7 @@ import { Bin, Draw, Job, Pass, TILE_SHIFT, TILE_SIZE, Winding } from '../state';
 import { allocate } from './heap';
 import { doubleArea, edgeValue, firstPixel, lastPixel, SUBPIXELS, sampleMargin, Triangle, Vertex } from './primitives';
 
-export const CHUNK_TRIANGLES = 32;
+const CHUNK_TRIANGLES = 32;
 
 /** Triangles of one job in one tile. They follow these fields. */
 @unmanaged
@@ -39,6 +39,7 @@ function openChunk(pass: Pass, job: Job, bin: Bin): usize {
   return address;
 }
 
+/** A class only because TypeScript allows `@inline` on a method and not on a function. */
 @unmanaged
 export class Bins {
   @inline

@@ -1,7 +1,7 @@
 // Sutherland-Hodgman clipping in homogeneous space. The guard band makes it rare, so it is scalar and in doubles, which
 // keeps coordinates in the millions accurate.
 
-import { POLYGONS, scratch } from '../scratch';
+import { CORNERS, POLYGONS, scratch } from '../scratch';
 import { firstLane, floats } from '../simd/lanes';
 import { addressOf, slice, structAt } from '../simd/slice';
 import { Draw, Job, Pass, Winding } from '../state';
@@ -25,6 +25,8 @@ class Corner {
   towardsB: f64;
   towardsC: f64;
 }
+
+if (POLYGONS + 2 * MAX_CORNERS * offsetof<Corner>() > CORNERS) ERROR('POLYGONS is too small');
 
 function planesOf(vertex: Vertex): i32 {
   return vertex.x === UNPROJECTED ? vertex.y : 0;

@@ -2,7 +2,7 @@
 //
 // A vertex's *share* of a point is the area of the triangle opposite it, divided by the vertex's w. Shares are planes on
 // the screen; divided by their total they are the barycentric weights. Both interpolators are built from these functions
-// alone, so they give the same bits.
+// alone, so they can give the same bits.
 
 import { SUBPIXELS } from '../geometry/primitives';
 import { floats, ints, toFloats, weightedSum } from '../simd/lanes';

@@ -1,9 +1,9 @@
 // Fills the fragment shader's rows along runs of quads, a triangle at a time, so that its values stay in registers.
 // Short loops that pass their results on in memory are quicker than one long one: the CPU can overlap their turns.
 
-import { BATCH_VECTORS, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
+import { BATCH_VECTORS, ROW_BYTES, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
 import { Triangle, Vertex } from '../geometry/primitives';
-import { row, scratch, WEIGHTS } from '../scratch';
+import { LAST_LOCATED, row, scratch, WEIGHTS } from '../scratch';
 import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import {
@@ -44,7 +44,9 @@ class Weights {
   }
 }
 
-/** With `exact`, the results are those of interpolatePixels to the last bit. */
+if (WEIGHTS + offsetof<Weights>() + 3 * ROW_BYTES > LAST_LOCATED) ERROR('WEIGHTS is too small');
+
+/** With `exact`, the results are those of interpolatePixels to the last bit, wherever the runs start. */
 export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i32, gradients: i32, exact: bool): void {
   const weights = changetype<Weights>(scratch(WEIGHTS));
   for (let first = 0, start = 0; first < count && slots > 0; ) {
@@ -91,7 +93,7 @@ function weighRuns(
   weights.totalStepX = sum3(aStepX, bStepX, cStepX);
   weights.totalStepY = sum3(aStepY, bStepY, cStepY);
   // With no perspective the total is the same everywhere, and the weights step evenly.
-  const isFlat = !exact && a.inverseW === b.inverseW && a.inverseW === c.inverseW;
+  const stepsEvenly = !exact && a.inverseW === b.inverseW && a.inverseW === c.inverseW;
 
   let vector = start;
   for (let i = 0; i < count; i++) {
@@ -110,7 +112,7 @@ function weighRuns(
         weights.b[vector] = bWeight;
         weights.c[vector] = cWeight;
         weights.scale[vector++] = scale;
-        if (!isFlat) break;
+        if (!stepsEvenly) break;
         bWeight = f32x4.add(bWeight, f32x4.mul(f32x4.add(bStepX, bStepX), scale));
         cWeight = f32x4.add(cWeight, f32x4.mul(f32x4.add(cStepX, cStepX), scale));
       } while (vector < end);

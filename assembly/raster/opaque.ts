@@ -3,7 +3,7 @@
 
 import { Chunk } from '../geometry/bin';
 import { doubleAreas, edgeValues, firstPixels, lastPixels, SUBPIXELS, sampleMargin } from '../geometry/primitives';
-import { SETUP, scratch } from '../scratch';
+import { SETUP, scratch, TEXELS } from '../scratch';
 import {
   column0,
   column1,
@@ -27,6 +27,8 @@ import { byteOffset, ID_NEEDS_QUADS, Tile, toSubpixels } from './tile';
 import { isMultisampled, OneSample, samples } from './variants';
 import { plotQuad } from './visibility';
 import { MAX_WALK_EXTENT, Setup, walkTriangle } from './walk';
+
+if (SETUP + offsetof<Setup>() > TEXELS) ERROR('SETUP is too small');
 
 export function drawOpaque<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk): void {
   const margin = sampleMargin(samples<Samples>());
@@ -78,8 +80,8 @@ export function drawOpaque<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk)
     const bottom = i32x4.min_s(lastPixels(maxY, margin), scissorBottom);
     const lastColumn = i32x4.sub(i32x4.min_s(lastPixels(maxX, margin), scissorRight), left);
     const lastRow = i32x4.sub(bottom, top);
-    const inTile = ints(TILE_SIZE - 1);
-    const pixel = v128.or(i32x4.shl(v128.and(top, inTile), TILE_SHIFT), v128.and(left, inTile));
+    const withinTile = ints(TILE_SIZE - 1);
+    const pixel = v128.or(i32x4.shl(v128.and(top, withinTile), TILE_SHIFT), v128.and(left, withinTile));
     firstRows = i32x4.min_s(firstRows, top);
     lastRows = i32x4.max_s(lastRows, bottom);
 

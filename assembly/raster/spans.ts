@@ -34,6 +34,8 @@ export class Spans {
   }
 }
 
+if (offsetof<Spans>() > 16) ERROR('the fields of Spans run into its starts');
+
 export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): Spans {
   const a = triangle.a;
   const b = triangle.b;

@@ -4,7 +4,7 @@
 // samples of one pixel.
 
 import { SUBPIXEL_SHIFT, SUBPIXELS } from '../geometry/primitives';
-import { scratch, TILE } from '../scratch';
+import { SETUP, scratch, TILE } from '../scratch';
 import { ints, loadPairs, storePairs } from '../simd/lanes';
 import { Pass, TILE_SHIFT, TILE_SIZE } from '../state';
 import { isMultisampled, samples } from './variants';
@@ -35,6 +35,8 @@ export class Tile {
   queuedQuads: i32;
   fragments: i32;
 }
+
+if (TILE + offsetof<Tile>() > SETUP) ERROR('TILE is too small');
 
 export function currentTile(): Tile {
   return changetype<Tile>(scratch(TILE));

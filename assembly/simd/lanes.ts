@@ -20,13 +20,9 @@ export function rounded(values: v128): v128 {
   return i32x4.sub(f32x4.add(values, floats(ROUNDER)), floats(ROUNDER));
 }
 
-/** Clamps to 0..limit. Positive floats are ordered as their bits are, so integers do it, and tame NaN too. */
-export function clampFloats(values: v128, limit: v128): v128 {
-  return i32x4.min_s(i32x4.max_s(values, ints(0)), limit);
-}
-
+/** Clamps to 0..1. Positive floats are ordered as their bits are, so integers do it, and tame NaN too. */
 export function saturate(values: v128): v128 {
-  return clampFloats(values, floats(1));
+  return i32x4.min_s(i32x4.max_s(values, ints(0)), floats(1));
 }
 
 /** a × x + b × y */

@@ -58,24 +58,24 @@ export function filterBytes(texture: Texture, rgba: Slice<v128>, count: i32): vo
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
     let redBlue = ints(0);
     let greenAlpha = redBlue;
-    let level = taps.usesSmaller;
-    const last = level;
+    let levelsLeft = taps.usesSmaller;
+    const last = levelsLeft;
     do {
-      const tap = taps.tap(last - level);
+      const tap = taps.tap(last - levelsLeft);
       const upper01 = upperPairs(texels, tap, 0);
       const upper23 = upperPairs(texels, tap, 2);
       const lower01 = lowerPairs(texels, tap, 0);
       const lower23 = lowerPairs(texels, tap, 2);
       const even = weighBytes(tap, false, upper01, upper23, lower01, lower23);
       const odd = weighBytes(tap, true, upper01, upper23, lower01, lower23);
-      if (level === last) {
+      if (levelsLeft === last) {
         redBlue = even;
         greenAlpha = odd;
       } else {
         redBlue = mixShorts(redBlue, even, taps.between);
         greenAlpha = mixShorts(greenAlpha, odd, taps.between);
       }
-    } while (--level >= 0);
+    } while (--levelsLeft >= 0);
     rgba[i] = lowChannel(redBlue);
     rgba[i + BATCH_VECTORS] = lowChannel(greenAlpha);
     rgba[i + 2 * BATCH_VECTORS] = highChannel(redBlue);

@@ -1,11 +1,11 @@
 // The first half of sampling, the same for every format: from coordinates to texel indices and weights.
 
-import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
-import { HEARTBEAT, LAST_LOCATED, LEVEL_FIELDS, scratch, TAPS } from '../scratch';
+import { BATCH_VECTORS, MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
+import { HEARTBEAT, LAST_LOCATED, LEVEL_FIELDS, QUEUED_RUNS, scratch, TAPS } from '../scratch';
 import { allEqual, firstLane, floats, ints, storeTransposed } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
 import { levelOf } from './texels';
-import { Texture, Wrap } from './texture';
+import { Level, Texture, Wrap } from './texture';
 
 /** Four bilinear samples. */
 @unmanaged
@@ -28,6 +28,9 @@ export class Tap {
   }
 }
 
+/** From the start of a Taps to its first Tap. */
+const TAPS_HEADER_BYTES = 32;
+
 /** What to read for one vector. Its Tap in the larger level follows, and then that in the smaller. */
 @unmanaged
 export class Taps {
@@ -37,13 +40,16 @@ export class Taps {
   usesSmaller: i32;
 
   tap(index: i32): Tap {
-    return structAt<Tap>(addressOf(this) + 32, index);
+    return structAt<Tap>(addressOf(this) + TAPS_HEADER_BYTES, index);
   }
 
   get next(): Taps {
     return changetype<Taps>(addressOf(this.tap(2)));
   }
 }
+
+if (i32(offsetof<Taps>()) > TAPS_HEADER_BYTES) ERROR('TAPS_HEADER_BYTES is too small');
+if (TAPS + BATCH_VECTORS * (TAPS_HEADER_BYTES + 2 * offsetof<Tap>()) > QUEUED_RUNS) ERROR('TAPS is too small');
 
 export function firstTaps(): Taps {
   return changetype<Taps>(scratch(TAPS));
@@ -86,7 +92,7 @@ function fractions(fixed: v128, scale: i32): v128 {
   return i32x4.mul(v128.and(fixed, ints(255)), ints(scale * 0x10001));
 }
 
-/** `faces` is the address of a vector of them, or 0. The other vectors are the fields of each lane's Level. */
+/** `x` and `y` are from fixedPosition, `faces` is the address of a vector or 0, and the rest are of each lane's Level. */
 function fillTap(tap: Tap, x: v128, y: v128, faces: usize, pitch: v128, start: v128): void {
   let rows = wholeTexels(y);
   // A cube's faces are square, so each has as many rows as its pitch.
@@ -174,6 +180,9 @@ function nearestLanes(texture: Texture, minifies: v128): v128 {
   return v128.bitselect(ints(-texture.minifyNearest), ints(-texture.magnifyNearest), minifies);
 }
 
+if (offsetof<Level>() !== 16) ERROR('a Level is read as one vector');
+if (LEVEL_FIELDS + 2 * 4 * offsetof<Level>() > TAPS) ERROR('LEVEL_FIELDS is too small');
+
 function gatherLevels(table: Slice<v128>, levels: v128, fields: Slice<v128>): void {
   const first = table[firstLane(levels)];
   const second = table[i32x4.extract_lane(levels, 1)];
@@ -185,10 +194,13 @@ function gatherLevels(table: Slice<v128>, levels: v128, fields: Slice<v128>): vo
 @unmanaged
 class Request {
   texture: Texture;
-  /** The shader's run, or 0 if the operands may have changed since. */
+  /** The thread's count of shader runs at the time, or 0 if the operands may have changed since. */
   run: i32;
+  /** Their addresses. */
   operands: v128;
 }
+
+if (LAST_LOCATED + offsetof<Request>() > LEVEL_FIELDS) ERROR('LAST_LOCATED is too small');
 
 /** Whether the same coordinates give the same Taps in both. */
 function areAlike(a: Texture, b: Texture): bool {

@@ -1,6 +1,13 @@
 // What compiled shaders call; see src/core/shader-abi.ts.
 
-import { BATCH_VECTORS, ROW_BYTES } from '../../src/core/shader-abi';
+import {
+  BATCH_VECTORS,
+  ROW_BYTES,
+  TEXTURE_HEIGHT,
+  TEXTURE_LEVELS,
+  TEXTURE_MIPMAP_NEAREST,
+  TEXTURE_WIDTH,
+} from '../../src/core/shader-abi';
 import { scratch, TEXELS } from '../scratch';
 import { floats, storeTransposed } from '../simd/lanes';
 import { fillVectors, Slice, slice } from '../simd/slice';
@@ -9,6 +16,12 @@ import { filterBytes, filterShorts } from './filter-integers';
 import { locate } from './locate';
 import { readTexel, rowStart, sizeAt, unitScale } from './texels';
 import { Format, Texture } from './texture';
+
+// Shaders read these fields for themselves.
+if (offsetof<Texture>('width') !== TEXTURE_WIDTH) ERROR('TEXTURE_WIDTH is wrong');
+if (offsetof<Texture>('height') !== TEXTURE_HEIGHT) ERROR('TEXTURE_HEIGHT is wrong');
+if (offsetof<Texture>('levels') !== TEXTURE_LEVELS) ERROR('TEXTURE_LEVELS is wrong');
+if (offsetof<Texture>('mipmapNearest') !== TEXTURE_MIPMAP_NEAREST) ERROR('TEXTURE_MIPMAP_NEAREST is wrong');
 
 export function sampleColor(
   texture: Texture,

@@ -21,7 +21,7 @@ export enum Wrap {
   Mirror,
 }
 
-/** Starts with the fields that src/core/shader-abi.ts names. A Level follows for each level, and the last once more. */
+/** A Level follows for each level, and the last once more. */
 @unmanaged
 export class Texture {
   width: i32;
