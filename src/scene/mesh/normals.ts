@@ -12,7 +12,7 @@ const firstEdge = newVector();
 const secondEdge = newVector();
 
 /** Sets `normal` to that of a counter-clockwise triangle. Its length is twice the triangle's area. */
-export function faceNormal(normal: number[], positions: Float32Array, a: number, b: number, c: number): void {
+function faceNormal(normal: number[], positions: Float32Array, a: number, b: number, c: number): void {
   vec3.cross(normal, edgeBetween(firstEdge, positions, a, b), edgeBetween(secondEdge, positions, a, c));
 }
 

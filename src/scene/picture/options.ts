@@ -23,10 +23,10 @@ import { type RenderOptions, TONE_MAPPINGS, VIEWS } from '../render/options.js';
 import { checkSourceOptions, SOURCE_OPTIONS, type Source } from '../source.js';
 import { NAMED_VIEWS } from '../views.js';
 
-export const MAX_SUPERSAMPLE = 8;
+const MAX_SUPERSAMPLE = 8;
 export const MAX_FRAMES = 10_000;
 /** GIF counts time in hundredths of a second, and viewers slow down a frame of just one. */
-export const MAX_FPS = 50;
+const MAX_FPS = 50;
 
 export interface PictureOptions
   extends LoadOptions,
