@@ -2,7 +2,7 @@
  * Uploads a workload to a rasterizer of its size and compiles its shaders. Returns a function that draws one frame and
  * reads it back, always into the same image. Runs in Node and browsers.
  */
-export function prepareFrame(rasterizer, { width, height, clearColor, keepsDepth, draws }) {
+export function prepareFrame(rasterizer, { width, height, clearColor, keepsDepth = false, draws }) {
   // Draws that share shaders, a mesh or a texture share the resource, as they do on the peers.
   const program = once((vertex, fragment) => rasterizer.createProgram({ vertex, fragment }));
   const geometry = once((attributes, indices) => rasterizer.createGeometry({ attributes, indices }));

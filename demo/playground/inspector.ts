@@ -1,0 +1,68 @@
+// The panel that tells one pixel's history.
+
+import type { Assignment, FragmentRecord, PixelHistory } from 'rastra/debug';
+import { h } from '../shared/dom.js';
+import { FIRST_ADDED_LINE } from './source.js';
+import { formatValue, swatch } from './values.js';
+
+const MOST_ROWS = 500;
+
+export function describeNoPixel(): HTMLElement[] {
+  return [
+    h('h2', {}, 'Look inside a pixel'),
+    h('p', {}, 'Click the picture, or focus it and use the arrow keys. Each line then shows what it computed there.'),
+    h(
+      'p',
+      { class: 'note' },
+      'Write a plain fragment shader, or a Shadertoy-style mainImage. Both can have iTime, iTimeDelta, iFrame, ' +
+        'iResolution, iMouse (drag the picture) and iChannel0, a noise texture.',
+    ),
+  ];
+}
+
+export function describePixel({ x, y, color, fragments }: PixelHistory): HTMLElement[] {
+  const bytes = color.slice(0, 3).map((channel) => Math.round(255 * channel));
+  const steps = [
+    h('li', {}, swatch([0, 0, 0]), 'Cleared to black'),
+    ...fragments.map(describeFragment),
+    h('li', {}, swatch(color), 'Stored as ', h('code', { class: 'stored' }, `rgb(${bytes.join(', ')})`)),
+  ];
+  return [
+    h('h2', { 'aria-live': 'polite' }, `Pixel ${x}, ${y}`),
+    h('ol', { class: 'steps' }, ...steps),
+    ...fragments.map(describeTrace),
+  ];
+}
+
+function describeFragment({ color }: FragmentRecord): HTMLElement {
+  if (!color) return h('li', {}, swatch([0, 0, 0]), 'The shader discarded its fragment');
+  return h(
+    'li',
+    {},
+    swatch(color),
+    'The shader gave ',
+    h('code', {}, formatValue({ type: 'vec4', values: [...color] })),
+  );
+}
+
+function describeTrace({ assignments, truncated }: FragmentRecord): HTMLElement {
+  const own = assignments.filter(({ line }) => line < FIRST_ADDED_LINE);
+  const row = (assignment: Assignment) =>
+    h(
+      'tr',
+      {},
+      h('td', {}, String(assignment.line)),
+      h('td', {}, assignment.name),
+      h('td', {}, formatValue(assignment)),
+    );
+  const count = `${truncated ? 'over ' : ''}${own.length.toLocaleString('en')}`;
+  const caption = own.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${count} values` : `All ${count} values`;
+  const table = h(
+    'table',
+    {},
+    h('caption', {}, `${caption}, in order${truncated ? '. The code shows none of the later ones.' : ''}`),
+    h('thead', {}, h('tr', {}, ...['Line', 'Name', 'Value'].map((text) => h('th', { scope: 'col' }, text)))),
+    h('tbody', {}, ...own.slice(0, MOST_ROWS).map(row)),
+  );
+  return h('div', { class: 'trace', tabindex: 0, role: 'region', 'aria-label': 'Values in order' }, table);
+}

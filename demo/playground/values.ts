@@ -1,0 +1,37 @@
+// A pixel's values, as text.
+
+import type { Assignment } from 'rastra/debug';
+import { h } from '../shared/dom.js';
+
+const MOST_SCALARS = 16;
+
+export function formatValue({ type, values }: Pick<Assignment, 'type' | 'values'>): string {
+  const scalars = values
+    .slice(0, MOST_SCALARS)
+    .map((value) => (typeof value === 'boolean' || Number.isInteger(value) ? value : Number(value.toPrecision(3))));
+  if (values.length === 1) return String(scalars[0]);
+  return `${type}(${scalars.join(', ')}${values.length > MOST_SCALARS ? ', …' : ''})`;
+}
+
+export function swatch([red, green, blue]: readonly number[]): HTMLElement {
+  const element = h('span', { class: 'swatch' });
+  element.style.background = `rgb(${255 * red} ${255 * green} ${255 * blue})`;
+  return element;
+}
+
+/** For each line, the last value of each name that it sets, and how often it set it. */
+export function summariseLines(assignments: Assignment[]): Map<number, string> {
+  const lines = new Map<number, Map<string, { last: Assignment; times: number }>>();
+  for (const last of assignments) {
+    const names = lines.get(last.line) ?? new Map();
+    lines.set(last.line, names.set(last.name, { last, times: (names.get(last.name)?.times ?? 0) + 1 }));
+  }
+  return new Map(
+    [...lines].map(([line, names]) => {
+      const parts = [...names].map(
+        ([name, { last, times }]) => `${name} = ${formatValue(last)}${times > 1 ? ` (last of ${times})` : ''}`,
+      );
+      return [line, parts.join('; ')];
+    }),
+  );
+}

@@ -1,0 +1,155 @@
+// The race: the benchmark's workloads on each back end, timed in the visitor's browser.
+
+import { geometricMean } from '../../bench/statistics.js';
+import { h, intro } from '../shared/dom.js';
+import { createCard, WORKLOADS } from './card.js';
+import { Chart, LANE_NAMES, LANES, paint } from './chart.js';
+import type { Job, Lane, Report } from './messages.js';
+import './race.css';
+
+export function mount(root: HTMLElement): () => void {
+  const race = new Race();
+  root.append(race.element);
+  return () => race.dispose();
+}
+
+class Race {
+  readonly element: HTMLElement;
+  readonly #cards = Object.fromEntries(
+    Object.entries(WORKLOADS).map(([name, text]) => [name, createCard(name, text, () => this.#start([name]))]),
+  );
+  readonly #overall = new Chart('Overall');
+  readonly #overallNote = h('p', { class: 'note' }, 'Longer is faster.');
+  readonly #threadsNote = h('p', { class: 'note threads-note' });
+  readonly #button = h('button', { type: 'button', class: 'primary', onclick: () => this.#toggle() }, 'Start the race');
+  readonly #progress = h('progress', { value: 0, 'aria-label': 'Progress of the race' });
+  readonly #status = h('p', { role: 'status' }, 'All eight take a minute or two.');
+  readonly #error = h('p', { class: 'error', role: 'alert', hidden: true });
+  readonly #unpreviewed = new Set(Object.keys(WORKLOADS));
+  #worker: Worker | undefined;
+  #isRacing = false;
+  #heat: { workload: string; lane: Lane } | undefined;
+
+  constructor() {
+    const method =
+      'Each lane warms up for a second and a half, then draws at least five frames of 1280×720. ' +
+      'Its time is their median, with reading the pixels back.';
+    this.element = h(
+      'div',
+      { class: 'race' },
+      intro('One picture, three speeds', 'The benchmark’s own workloads, measured now, on your processor.'),
+      h(
+        'section',
+        { class: 'panel summary' },
+        h('div', {}, this.#button, this.#progress, this.#status, h('p', { class: 'note' }, method)),
+        h('div', {}, this.#overall.element, this.#overallNote, this.#threadsNote),
+      ),
+      this.#error,
+      h('div', { class: 'cards' }, ...Object.values(this.#cards).map(({ element }) => element)),
+    );
+    this.#previewTheRest();
+  }
+
+  dispose(): void {
+    this.#worker?.terminate();
+  }
+
+  #toggle(): void {
+    if (this.#isRacing) this.#stop('Stopped.');
+    else this.#start(Object.keys(WORKLOADS));
+  }
+
+  #start(workloads: string[]): void {
+    this.#abandonHeat();
+    for (const name of workloads) this.#cards[name].chart.clear();
+    this.#summarise();
+    this.#isRacing = this.#error.hidden = true;
+    this.#button.textContent = 'Stop';
+    this.#status.textContent = 'Preparing…';
+    Object.assign(this.#progress, { value: 0, max: workloads.length * LANES.length });
+    this.#run({ kind: 'race', workloads });
+  }
+
+  #stop(status: string): void {
+    this.#worker?.terminate();
+    this.#abandonHeat();
+    this.#isRacing = false;
+    this.#button.textContent = 'Start the race';
+    this.#status.textContent = status;
+    if (this.#error.hidden) this.#previewTheRest();
+  }
+
+  #fail(message: string): void {
+    Object.assign(this.#error, { textContent: message, hidden: false });
+    this.#stop('The race could not run.');
+  }
+
+  #abandonHeat(): void {
+    if (this.#heat) this.#cards[this.#heat.workload].chart.setNote(this.#heat.lane, '');
+    this.#heat = undefined;
+  }
+
+  #previewTheRest(): void {
+    if (this.#unpreviewed.size > 0) this.#run({ kind: 'preview', workloads: [...this.#unpreviewed] });
+  }
+
+  /** Only one worker runs at a time, so that a lane has the processor to itself. */
+  #run(job: Job): void {
+    this.#worker?.terminate();
+    this.#worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = ({ message = 'the racing worker did not load' }) => this.#fail(message);
+    this.#worker.postMessage(job);
+  }
+
+  #receive(report: Report): void {
+    if ('picture' in report) {
+      paint(this.#cards[report.workload].picture, report.picture);
+      this.#unpreviewed.delete(report.workload);
+    }
+    switch (report.kind) {
+      case 'progress': {
+        const { title, chart } = this.#cards[report.workload];
+        this.#heat = report;
+        chart.setNote(report.lane, `${report.phase}…`);
+        this.#status.textContent = `${title} on ${LANE_NAMES[report.lane]}…`;
+        break;
+      }
+      case 'result':
+        this.#cards[report.workload].chart.setTime(report.lane, report.ms);
+        this.#cards[report.workload].chart.showPicture(report.lane, report.picture);
+        if (report.lane === 'threads') this.#threadsNote.textContent = `The last lane has ${report.threads} threads.`;
+        this.#finishHeat();
+        break;
+      case 'absent':
+        this.#cards[report.workload].chart.setNote(report.lane, 'no threads');
+        this.#overall.setNote(report.lane, 'no threads');
+        this.#threadsNote.textContent = `No threads here: ${report.reason}`;
+        this.#finishHeat();
+        break;
+      case 'failed':
+        this.#fail(report.message);
+        break;
+      case 'done':
+        if (this.#isRacing) this.#stop('Finished.');
+        else this.#worker?.terminate();
+    }
+  }
+
+  #finishHeat(): void {
+    this.#heat = undefined;
+    this.#progress.value++;
+    this.#summarise();
+  }
+
+  /** Means are comparable only over the same workloads, so one counts once it has run on every lane that any has. */
+  #summarise(): void {
+    const all = Object.values(this.#cards).map(({ chart }) => chart.times);
+    const lanes = LANES.filter((lane) => all.some((times) => times.has(lane)));
+    const complete = all.filter((times) => times.size > 0 && times.size === lanes.length);
+    for (const lane of [...this.#overall.times.keys()]) this.#overall.setNote(lane, '');
+    for (const lane of lanes) this.#overall.setTime(lane, geometricMean(complete.map((times) => times.get(lane))));
+    const scope = complete.length === 1 ? 'One workload. ' : `The geometric mean of ${complete.length} workloads. `;
+    this.#overallNote.textContent = `${complete.length > 0 ? scope : ''}Longer is faster.`;
+  }
+}
