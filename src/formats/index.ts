@@ -48,10 +48,8 @@ const FORMATS: readonly Format[] = [
 const SIGNATURE_BYTES = 65536;
 
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
-export async function parseModel(
-  bytes: Uint8Array,
-  { name = '', readSideFile, scene, onNamedImage }: ParseOptions = {},
-): Promise<Model> {
+export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}): Promise<Model> {
+  const { name = '', readSideFile, scene, onNamedImage } = options;
   if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
   if (bytes.length > LIMITS.fileBytes) {

@@ -2,7 +2,10 @@ import { unpremultiply } from '../core/alpha.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
 
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+/** Names a global class without requiring it: a project for Node or a worker is compiled without the DOM's types. */
+type IfDeclared<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : never;
+
+export type Canvas = IfDeclared<'HTMLCanvasElement'> | IfDeclared<'OffscreenCanvas'>;
 
 /** Kept so that a frame allocates nothing. */
 const stagingImages = new WeakMap<Canvas, ImageData>();
