@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { drawChart } from './chart.js';
 import { measureCompiling, printCompiling } from './compile/index.js';
+import { measureDemo, printDemo } from './demo.js';
 import { measureGain, printGain } from './gain.js';
 import { describeMachine } from './machine.js';
 import { parseOptions } from './options.js';
@@ -85,7 +86,7 @@ async function measureAll(threads) {
 }
 
 const machine = describeMachine();
-const timesFrames = options.timesWorkloads || options.reports.some((name) => name !== 'thumbnail');
+const timesFrames = options.timesWorkloads || options.reports.some((name) => !['thumbnail', 'demo'].includes(name));
 say(
   `${machine.cpu}, ${machine.arch}, ${machine.cores} cores. ${timesFrames ? `Median ms of ${frames} frames, seed` : 'Seed'} ${seed}.`,
 );
@@ -110,6 +111,7 @@ const REPORTS = {
     (times) => printCompiling(backends, times),
   ],
   thumbnail: [measureThumbnails, (rows) => printThumbnails(rows, options.runs)],
+  demo: [measureDemo, printDemo],
 };
 const reports = {};
 for (const name of options.reports) {

@@ -5,10 +5,10 @@ import { general, workloads, yardstick } from './workloads/index.js';
 const GROUPS = { yardstick, general };
 /** Reports that are made of the named workloads, in place of their timings. */
 const ANALYSES = ['stages', 'gain'];
-const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail'];
+const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'demo'];
 const NAMES_HELP = `workloads, their groups, or reports; every workload and "compile" if none is named. \
 "stages" profiles the workloads, "gain" splits WASM's lead over TypeScript, "scaling" tries ten times the load, \
-"compile" times createProgram, and "thumbnail" the command`;
+"compile" times createProgram, "thumbnail" the command, and "demo" the demo's default scene in Chromium`;
 
 const listOf = (known) => (text) => {
   const chosen = text.split(',');

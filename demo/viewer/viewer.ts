@@ -1,97 +1,195 @@
-import { type BackendName, createRasterizer, type Rasterizer } from 'rastra';
-import { PerspectiveCamera, SceneNode, SceneRenderer } from 'rastra/scene';
-import { createStudioLights } from './lights.js';
+import { type BackendName, type Counters, createRasterizer, type Rasterizer } from 'rastra';
+import { encodePng, PerspectiveCamera, type RenderOptions, SceneRenderer } from 'rastra/scene';
+import { type Filtering, setFiltering } from './filtering.js';
+import { FrameLoop } from './frame-loop.js';
 import { OrbitControls } from './orbit-controls.js';
+import { Resolution } from './resolution.js';
+import { FIELD_OF_VIEW, type Subject } from './subject.js';
 
 /** A larger canvas is drawn at this many pixels and stretched. */
-const MAX_PIXELS = 1280 * 720;
-/** In degrees, across the canvas's shorter side. */
-const FIELD_OF_VIEW = 35;
-const SPIN_DEGREES_PER_MS = 0.012;
+const MAX_PIXELS = 1920 * 1080;
+const TURN_DEGREES_PER_SECOND = 8;
+/** A count, not `auto`, so that workers are there from the first frame and the figures of a still picture stay true. */
+export const ALL_THREADS = Math.min(navigator.hardwareConcurrency, 16);
 
-export interface FrameReport {
+/** What only a new rasterizer can change. */
+export interface Engine {
   backend: BackendName;
-  /** From the first draw to the pixels being on the canvas. */
-  ms: number;
-  width: number;
-  height: number;
-  triangles: number;
+  samples: 1 | 4;
+  threads: number;
 }
 
-/** Shows a model of radius about 1 on a canvas. It spins until the visitor takes over, and then draws only on change. */
+export type Look = Pick<RenderOptions, 'view' | 'wireframe' | 'shadows'>;
+
+export interface FrameReport extends Counters {
+  /** From the first draw to the pixels being on the canvas. */
+  ms: number;
+  rasterizer: Rasterizer;
+}
+
+export interface ViewerEvents {
+  onFrame(report: FrameReport): void;
+  /** The visitor has moved the camera, which ends its turning. */
+  onTakeOver(): void;
+}
+
+/** Shows a subject on a canvas. Nothing is drawn until `setEngine` has been called. */
 export class Viewer {
+  #turning = false;
+  #animation: { index: number; time: number } | undefined;
+  #playing = false;
+  #engine: Engine = { backend: 'wasm', samples: 4, threads: ALL_THREADS };
+  #look: Look = {};
+  #filtering: Filtering = 'model';
+  #subject: Subject;
+  #renderer: SceneRenderer | undefined;
+  #resolution = new Resolution();
+  #disposed = false;
   readonly #canvas: HTMLCanvasElement;
-  readonly #onFrame: (report: FrameReport) => void;
-  readonly #camera = new PerspectiveCamera().add(...createStudioLights());
-  readonly #scene: SceneNode;
+  readonly #events: ViewerEvents;
+  readonly #camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW });
   readonly #controls: OrbitControls;
-  readonly #reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
-  #engine: { rasterizer: Rasterizer; renderer: SceneRenderer } | undefined;
-  #wantedBackend: BackendName | undefined;
-  #frameRequested = false;
-  #lastFrameAt: number | undefined;
+  readonly #resizes = new ResizeObserver(() => this.#loop.request());
+  readonly #loop = new FrameLoop({
+    advance: (seconds) => this.#advance(seconds),
+    draw: (moving) => this.#draw(moving),
+  });
 
-  constructor(canvas: HTMLCanvasElement, model: SceneNode, onFrame: (report: FrameReport) => void) {
+  constructor(canvas: HTMLCanvasElement, subject: Subject, events: ViewerEvents) {
     this.#canvas = canvas;
-    this.#onFrame = onFrame;
-    this.#scene = new SceneNode().add(model, this.#camera);
-    this.#controls = new OrbitControls(canvas, { distance: 4, nearest: 1.5, farthest: 12 }, () => this.#requestFrame());
-    new ResizeObserver(() => this.#requestFrame()).observe(canvas);
+    this.#events = events;
+    this.#subject = subject;
+    this.#controls = new OrbitControls(canvas, this.#camera, () => {
+      this.#turning = false;
+      events.onTakeOver();
+      this.#loop.request({ moved: true });
+    });
+    this.#resizes.observe(canvas);
+    this.resetView();
   }
 
-  /** Nothing is drawn until this has been called. */
-  async useBackend(backend: BackendName): Promise<void> {
-    this.#wantedBackend = backend;
-    const rasterizer = await createRasterizer({ ...this.#frameSize(), samples: 4, backend });
-    // The visitor may have chosen again in the meantime.
-    if (backend !== this.#wantedBackend) return rasterizer.dispose();
-    this.#engine?.rasterizer.dispose();
-    this.#engine = { rasterizer, renderer: new SceneRenderer(rasterizer) };
-    // The first frame also uploads the model and compiles its shaders, so a second gives the time to show.
-    this.#draw();
-    this.#requestFrame();
+  async setEngine(change: Partial<Engine> = {}): Promise<void> {
+    const engine = { ...this.#engine, ...change };
+    this.#engine = engine;
+    const rasterizer = await createRasterizer({ ...this.#frameSize(1), ...engine });
+    // The visitor may have chosen again, or left, in the meantime.
+    if (engine !== this.#engine || this.#disposed) return rasterizer.dispose();
+    this.#renderer?.rasterizer.dispose();
+    this.#renderer = new SceneRenderer(rasterizer);
+    this.#warmUp(this.#subject);
+    this.#loop.request();
   }
 
-  #frameSize(): { width: number; height: number } {
+  setLook(change: Look): void {
+    Object.assign(this.#look, change);
+    this.#loop.request();
+  }
+
+  setFiltering(filtering: Filtering): void {
+    this.#filtering = filtering;
+    // Or the rasterizer would keep a copy of every image for every filter.
+    this.#renderer?.release(this.#subject.root);
+    setFiltering(this.#subject.root, filtering);
+    this.#loop.request();
+  }
+
+  setTurning(turning: boolean): void {
+    this.#turning = turning;
+    this.#loop.request();
+  }
+
+  /** Poses the model at the start of an animation, or without one at rest. */
+  setAnimation(index: number | undefined): void {
+    this.#animation = index === undefined ? undefined : { index, time: 0 };
+    if (index === undefined) this.#subject.model?.rest();
+    else this.#subject.model?.pose({ animation: index });
+    this.#loop.request();
+  }
+
+  setPlaying(playing: boolean): void {
+    this.#playing = playing;
+    this.#loop.request();
+  }
+
+  /** Throws, and keeps the present subject, if the new one cannot be drawn. */
+  show(subject: Subject): void {
+    setFiltering(subject.root, this.#filtering);
+    try {
+      this.#warmUp(subject);
+    } catch (error) {
+      this.#renderer?.release(subject.root);
+      throw error;
+    }
+    this.#renderer?.release(this.#subject.root);
+    this.#subject = subject;
+    this.#animation = undefined;
+    this.#resolution = new Resolution();
+    this.resetView();
+  }
+
+  resetView(): void {
+    this.#camera.aspect = this.#subject.aspect;
+    this.#controls.goHome(this.#subject.home);
+    this.#loop.request();
+  }
+
+  /** The picture at full resolution, on a transparent background. */
+  async png(): Promise<Blob> {
+    if (!this.#renderer) throw new Error('There is no picture to save yet.');
+    this.#draw(false);
+    return new Blob([await encodePng(this.#renderer.readPixels())], { type: 'image/png' });
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#resizes.disconnect();
+    this.#loop.cancel();
+    this.#renderer?.rasterizer.dispose();
+    this.#renderer = undefined;
+  }
+
+  #frameSize(share: number): { width: number; height: number } {
     const width = this.#canvas.clientWidth || 1;
     const height = this.#canvas.clientHeight || 1;
-    const scale = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
+    const scale = share * Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
     return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
   }
 
-  #requestFrame(): void {
-    if (this.#frameRequested) return;
-    this.#frameRequested = true;
-    requestAnimationFrame((now) => {
-      this.#frameRequested = false;
-      this.#draw();
-      this.#spin(now);
-    });
+  #optionsFor({ options }: Subject): RenderOptions {
+    return { ...this.#look, ...options(Boolean(this.#look.shadows)) };
   }
 
-  #spin(now: number): void {
-    if (!this.#engine || this.#controls.touched || this.#reducedMotion.matches) return;
-    this.#controls.turn(SPIN_DEGREES_PER_MS * (now - (this.#lastFrameAt ?? now)), 0);
-    this.#lastFrameAt = now;
+  /** Uploads and compiles, so that the first frame to be shown has a frame time that means something. */
+  #warmUp(subject: Subject): void {
+    const camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW }).orbit(subject.home);
+    this.#renderer?.render(subject.root, camera, this.#optionsFor(subject));
+    this.#renderer?.rasterizer.takeCounters();
   }
 
-  #draw(): void {
-    if (!this.#engine) return;
-    const { rasterizer, renderer } = this.#engine;
-    const { width, height } = this.#frameSize();
+  #advance(seconds: number): boolean {
+    if (!this.#renderer) return false;
+    if (this.#turning) this.#controls.turn(TURN_DEGREES_PER_SECOND * seconds, 0);
+    if (!this.#animation || !this.#playing) return this.#turning;
+    this.#animation.time += seconds;
+    this.#subject.model?.pose({ animation: this.#animation.index, time: this.#animation.time, loop: true });
+    return true;
+  }
+
+  #draw(moving: boolean): boolean {
+    if (!this.#renderer) return false;
+    const { rasterizer } = this.#renderer;
+    const share = moving ? this.#resolution.scale : 1;
+    const { width, height } = this.#frameSize(share);
     if (width !== rasterizer.width || height !== rasterizer.height) rasterizer.resize(width, height);
-    this.#camera.orbit(this.#controls.orbit).fov = verticalFieldOfView(width / height);
+    const pixelRatio = width / (this.#canvas.clientWidth || 1);
 
     const start = performance.now();
-    renderer.render(this.#scene, this.#camera);
+    this.#renderer.render(this.#subject.root, this.#camera, { ...this.#optionsFor(this.#subject), pixelRatio });
     rasterizer.present(this.#canvas);
     const ms = performance.now() - start;
-    this.#onFrame({ backend: rasterizer.backend, ms, width, height, triangles: rasterizer.takeCounters().triangles });
-  }
-}
 
-/** Widens on an upright screen, so that the model still fits from side to side. */
-function verticalFieldOfView(aspect: number): number {
-  const halfAngle = Math.PI / 360;
-  return Math.atan(Math.tan(FIELD_OF_VIEW * halfAngle) / Math.min(1, aspect)) / halfAngle;
+    if (moving) this.#resolution.record(ms);
+    this.#events.onFrame({ ...rasterizer.takeCounters(), ms, rasterizer });
+    return share < 1;
+  }
 }

@@ -3,7 +3,7 @@ import { serveBuiltDemo } from '../../bench/demo-site.js';
 import { describeInChromium } from '../support/browser.js';
 
 /**
- * Like `describe`, with one Chromium and one static build of the demo. `suite` is given
+ * Like `describe`, with one Chromium and one static build of the demo. `suite` is given `openPage`, and
  * `openView(route, { isolated = true, ...pageOptions })`, for use in a test: it opens `#/route`, waits for the view and
  * resolves to `{ page, errors }`, where `errors` is a growing list of console errors and uncaught exceptions.
  */
@@ -22,6 +22,6 @@ export function describeDemo(name, suite) {
       return opened;
     }
 
-    suite({ openView });
+    suite({ openView, openPage });
   });
 }

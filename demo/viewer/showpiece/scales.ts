@@ -1,4 +1,4 @@
-// Overlapping scales of blue-green enamel with gold rims, as three maps that tile.
+// Overlapping scales of blue-green enamel with gold rims, as two maps that tile.
 import { vec3 } from 'gl-matrix';
 import type { Image } from 'rastra';
 
@@ -9,11 +9,10 @@ const ROWS = 2 * SCALES;
 /** In scale widths, as heights are. */
 const RADIUS = 0.58;
 
-const DEEP: vec3 = [0.02, 0.13, 0.36];
-const BLUE: vec3 = [0.05, 0.52, 0.86];
-const GREEN: vec3 = [0.08, 0.8, 0.66];
-const GOLD: vec3 = [0.96, 0.72, 0.3];
-const GLAZE: vec3 = [0.75, 0.8, 0.85];
+const DEEP: vec3 = [0.1, 0.16, 0.55];
+const BLUE: vec3 = [0.12, 0.6, 0.98];
+const GREEN: vec3 = [0.15, 0.92, 0.78];
+const GOLD: vec3 = [1, 0.82, 0.46];
 
 /** What lies at a texel: `rim` is 1 on gold and 0 on enamel, `tip` runs from a scale's root to its tip, `tint` tells scales apart. */
 interface Spot {
@@ -41,7 +40,7 @@ function spotAt(x: number, y: number): Spot {
 
     const rim = smoothstep(0.85, 0.89, distance);
     const bead = 0.022 * rim * Math.sin((Math.PI * (1 - distance)) / 0.15);
-    const ribs = 0.003 * (1 - rim) * Math.cos(22 * Math.atan2(across, along + 0.6));
+    const ribs = 0.0012 * (1 - rim) * Math.cos(22 * Math.atan2(across, along + 0.6));
     return {
       height: 0.09 * (1 - distance ** 2) + 0.09 * along + bead + ribs,
       rim,
@@ -60,7 +59,7 @@ function paint(colorAt: (x: number, y: number) => vec3): Image {
   return { width: SIZE, height: SIZE, data };
 }
 
-export function createScaleMaps(): Record<'diffuse' | 'normal' | 'specular', Image> {
+export function createScaleMaps(): Record<'color' | 'normal', Image> {
   const texelWidth = SCALES / SIZE;
   const spots = Array.from({ length: SIZE * SIZE }, (_, texel) =>
     spotAt((texel % SIZE) * texelWidth, Math.floor(texel / SIZE) * texelWidth),
@@ -68,7 +67,7 @@ export function createScaleMaps(): Record<'diffuse' | 'normal' | 'specular', Ima
   const at = (x: number, y: number) => spots[(y & (SIZE - 1)) * SIZE + (x & (SIZE - 1))];
 
   return {
-    diffuse: paint((x, y) => {
+    color: paint((x, y) => {
       const { rim, tip, tint } = at(x, y);
       const enamel = vec3.lerp([], DEEP, vec3.lerp([], BLUE, GREEN, tint), tip);
       return vec3.lerp([], enamel, GOLD, rim);
@@ -78,10 +77,6 @@ export function createScaleMaps(): Record<'diffuse' | 'normal' | 'specular', Ima
       const right = at(x - 1, y).height - at(x + 1, y).height;
       const up = at(x, y + 1).height - at(x, y - 1).height;
       return vec3.scaleAndAdd([], [0.5, 0.5, 0.5], vec3.normalize([], [right, up, 2 * texelWidth]), 0.5);
-    }),
-    specular: paint((x, y) => {
-      const { rim, tip } = at(x, y);
-      return vec3.lerp([], vec3.scale([], GLAZE, 0.3 + 0.7 * tip), GOLD, rim);
     }),
   };
 }
