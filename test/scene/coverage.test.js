@@ -27,6 +27,15 @@ describe('the limit on coverage', () => {
     await expect(draw(text)).rejects.toMatchObject(REFUSAL);
   });
 
+  it('is lower under many lights', async () => {
+    const gltf = JSON.parse(copiesOf(4, 3000, 1));
+    expect((await draw(JSON.stringify(gltf))).triangles).toBe(1000);
+    gltf.extensions = { KHR_lights_punctual: { lights: [{ type: 'point' }] } };
+    gltf.nodes.push(...Array(128).fill({ extensions: { KHR_lights_punctual: { light: 0 } } }));
+    gltf.scenes = [{ nodes: [...gltf.nodes.keys()] }];
+    await expect(draw(JSON.stringify(gltf))).rejects.toThrow('128 times, which is the limit under 128 lights');
+  });
+
   it('counts exactly at the limit', async () => {
     // Each covers half the frame, and its outline 3/1024 more.
     const view = { view: 'front', orthographic: true, margin: 0 };

@@ -12,6 +12,8 @@ import { pointSizesOf } from './point-size.js';
 const SIDE = 512;
 /** The first look is at one primitive in this many, picked at random so that a file cannot know which. */
 const STRIDE = 32;
+/** Every fragment pays for every light: beyond this many, the limit falls in proportion. */
+const FREE_LIGHTS = 8;
 
 /** In clip space. */
 type Corner = { x: number; y: number; w: number };
@@ -25,13 +27,14 @@ const SIDES = [
 ];
 
 /** Chance decides only whether to count exactly: near the limit, the first look is seldom off by a third. */
-export function checkCoverage(meshes: PlacedMesh[], projection: Matrix): void {
-  const limit = LIMITS.modelCoverage;
-  if (coversMore(meshes, projection, limit / 4, STRIDE) && coversMore(meshes, projection, limit, 1)) {
-    throw new LimitError(
-      `the model's triangles, lines and points overlap too much: they would cover the frame more than ${limit} times, which is the limit`,
-    );
-  }
+export function checkCoverage(meshes: PlacedMesh[], projection: Matrix, lights: number): void {
+  const cost = Math.max(1, lights / FREE_LIGHTS);
+  const limit = Math.floor(LIMITS.modelCoverage / cost);
+  const stride = Math.ceil(STRIDE / cost);
+  if (!coversMore(meshes, projection, limit / 4, stride) || !coversMore(meshes, projection, limit, 1)) return;
+  const excess = `they would cover the frame more than ${limit} times, which is the limit`;
+  const condition = cost > 1 ? ` under ${lights} lights` : '';
+  throw new LimitError(`the model's triangles, lines and points overlap too much: ${excess}${condition}`);
 }
 
 function coversMore(meshes: PlacedMesh[], projection: Matrix, frames: number, stride: number): boolean {

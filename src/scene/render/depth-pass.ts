@@ -16,7 +16,7 @@ export function drawDepths(
   state: Partial<DrawOptions>,
   pixelRatio = 1,
 ): void {
-  painter.checkPass?.(meshes, projection);
+  painter.checkPass?.(meshes, projection, 0);
   const defines = { SHOW_NOTHING: true };
   const pass: Pass = { projection, defines, uniforms: {}, state: { ...state, cull: 'none' }, pixelRatio };
   for (const mesh of meshes) painter.drawSolid(mesh, pass);

@@ -71,7 +71,7 @@ export class Frame {
   draw(): void {
     const { rasterizer, painter, shadowMaps } = this.#workshop;
     const { background, view } = this.#settings;
-    painter.checkPass?.(this.#meshes, this.#unlit.projection);
+    painter.checkPass?.(this.#meshes, this.#unlit.projection, view === 'shaded' ? (this.#lights?.length ?? 0) : 0);
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
     for (const { node } of this.#meshes) this.#passFor(node.material);
     shadowMaps.sweep();

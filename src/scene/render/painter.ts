@@ -33,7 +33,7 @@ export interface Pass {
   pixelRatio: number;
 }
 
-export type PassCheck = (meshes: PlacedMesh[], projection: Matrix) => void;
+export type PassCheck = (meshes: PlacedMesh[], projection: Matrix, lights: number) => void;
 
 /** How one draw of a mesh treats alpha, and which faces it leaves out if the material has two sides. */
 export interface Layer {
