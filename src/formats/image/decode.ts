@@ -38,8 +38,9 @@ export function inspectImage(bytes: Uint8Array): Size & { format: ImageFormat } 
 /** Decodes a PNG, JPEG, WebP, KTX2 or TGA file, told by content. Gamma, profiles and EXIF orientation are ignored. */
 export async function decodeImage(bytes: Uint8Array): Promise<Image> {
   const { format } = inspectImage(bytes);
-  const { decode } = await format.load();
   try {
+    // Loading can fail too: a page's security policy may forbid a codec, or its chunk may not arrive.
+    const { decode } = await format.load();
     return await decode(bytes);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
