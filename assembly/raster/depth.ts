@@ -65,6 +65,15 @@ export function passesDepth<Depth>(compare: Ordering, depth: v128, stored: v128)
   return v128.or(v128.and(less, ints(compare & Ordering.Less ? -1 : 0)), v128.or(equal, greater));
 }
 
+/**
+ * Whether a forward fragment that fails the depth test now is sure to fail it when it is merged. Those still in the
+ * queue can only make the test harder, unless it is `not-equal`.
+ */
+export function canTestEarly(draw: Draw): bool {
+  const compare = draw.depthCompare;
+  return !draw.program.writesDepth && compare !== Ordering.Any && compare !== (Ordering.Less | Ordering.Greater);
+}
+
 /** The lanes that store their depth, of those that passed. */
 export function writesDepth<Depth>(draw: Draw, passed: v128): v128 {
   return isPlain<Depth>() ? passed : v128.and(passed, ints(draw.depthWrite));

@@ -5,8 +5,8 @@ import { Chunk } from '../geometry/bin';
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
 import { floats, ints, largestLane, smallestLane, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
-import { Draw, Ordering, TILE_SIZE } from '../state';
-import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
+import { Draw, TILE_SIZE } from '../state';
+import { biasedDepth, canTestEarly, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
 import { entry } from './fragments';
 import { loadPart, mergeQueue, queuedDepths, queuedRuns, usesDepth } from './merge';
 import { findSpans, Spans } from './spans';
@@ -25,15 +25,6 @@ export function drawForward<Samples>(tile: Tile, draw: Draw, chunk: Chunk): void
       y = queueRows<Samples>(tile, draw, triangle, spans, y);
     }
   }
-}
-
-/**
- * Whether a fragment that fails the depth test now is sure to fail it when it is merged. Fragments still in the queue
- * can only make the test harder, unless it is `not-equal`.
- */
-function canTestEarly(draw: Draw): bool {
-  const compare = draw.depthCompare;
-  return !draw.program.writesDepth && compare !== Ordering.Any && compare !== (Ordering.Less | Ordering.Greater);
 }
 
 function emptyRow<Samples>(spans: Spans, y: i32): void {

@@ -6,17 +6,24 @@ import { runShader } from '../shader';
 import { ints, zipHigh, zipLow } from '../simd/lanes';
 import { addressOf, fillVectors, slice } from '../simd/slice';
 import { Draw, Path } from '../state';
+import { canTestEarly } from './depth';
 import { Entries, entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
 import { fillDepthAndW, fillFacing, fillFlatVaryings, fillFragCoordXy, findCentroids } from './inputs';
 import { interpolatePixels } from './interpolate-pixels';
 import { interpolateRuns } from './interpolate-runs';
 import { quadPixels, Tile } from './tile';
 
+/**
+ * Where passes end depends on the threads and on earlier frames, so no colour may. It decides which deferred pixels make
+ * runs, and how much of a forward draw's own depth is there to cut its runs short.
+ */
+function runsDependOnPasses(draw: Draw): bool {
+  return draw.path !== Path.Forward || (draw.depthWrite !== 0 && canTestEarly(draw));
+}
+
 export function shadeRuns(tile: Tile, draw: Draw, runs: Entries, count: i32, vectors: i32): void {
   const program = draw.program;
-  // Whether a deferred pixel is part of a run depends on where passes end, and so on the threads. Its colour must not.
-  const isDeferred = draw.path !== Path.Forward;
-  interpolateRuns(tile, runs, count, program.smooth, draw.gradients, isDeferred);
+  interpolateRuns(tile, runs, count, program.smooth, draw.gradients, runsDependOnPasses(draw));
   if (program.readsFrontFacing) fillFacingOfRuns(runs, count);
   if (program.centroid | program.flat | program.readsFragCoordXy | program.readsFragCoordZw) {
     fillOtherInputs(tile, draw, pixelsOfRuns(runs, count), vectors);
