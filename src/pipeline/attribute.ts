@@ -42,9 +42,19 @@ const LARGEST_INTEGER: Record<string, number | undefined> = {
   Uint32Array: 0xffffffff,
 };
 
-/** The word type that loses nothing of an array's values. Floats hold all 8- and 16-bit integers. */
+/** The word type that an array's values are stored as. Floats hold all 8- and 16-bit integers. */
 function exactWordType(arrayName: string): WordType {
   return arrayName === 'Int32Array' ? 'int' : arrayName === 'Uint32Array' ? 'uint' : 'float';
+}
+
+/** Whether an array of doubles has a 32-bit integer that a float would round. */
+function hasWideIntegers(data: NumberArray): boolean {
+  if (!Array.isArray(data) && typedArrayName(data) !== 'Float64Array') return false;
+  for (let i = 0; i < data.length; i++) {
+    const value = data[i];
+    if ((value === (value | 0) || value === value >>> 0) && Math.fround(value) !== value) return true;
+  }
+  return false;
 }
 
 /** One attribute of a geometry, de-interleaved into a buffer for each component. */
@@ -104,8 +114,10 @@ export class Attribute {
 
   /** One component of every value, as words of the type that a shader reads. */
   buffer(component: number, type: WordType): WordBuffer {
-    this.#buffers[type][component] ??= this.#convert(this.#buffers[this.#storedType][component], type);
-    return this.#buffers[type][component];
+    // Signed and unsigned integers have the same bits, so one buffer serves both.
+    const kept = type === 'float' ? type : this.#storedType === 'uint' ? 'uint' : 'int';
+    this.#buffers[kept][component] ??= this.#convert(this.#buffers[this.#storedType][component], kept);
+    return this.#buffers[kept][component];
   }
 
   #createBuffer(): WordBuffer {
@@ -122,6 +134,9 @@ export class Attribute {
 
   #write(data: NumberArray, first: number): void {
     const count = this.#countValues(data);
+    // Converting the stored floats later would be too late for those.
+    if (hasWideIntegers(data))
+      for (let component = 0; component < this.size; component++) this.buffer(component, 'int');
     for (let done = 0; done < count; done += CHUNK_WORDS) {
       for (const type of ['float', 'int', 'uint'] as const) {
         this.#buffers[type].forEach((buffer, component) => {

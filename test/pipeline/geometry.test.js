@@ -52,6 +52,21 @@ describeBackends('attributes', (open) => {
     expect(read(wide)).toEqual([0xfe, 0xdc, 0xba, 0x99]);
   });
 
+  it.each([Array, Float64Array])(
+    'keep all 32 bits of the integers in a %o, at creation or in an update',
+    async (Type) => {
+      const r = await open();
+      const data = Type.from(thrice([0xfedcba99, -0x01020305]));
+      const updated = withValue(r, { data: Type.from(thrice([0, 0])), size: 2 });
+      updated.updateAttribute('value', data);
+      for (const geometry of [withValue(r, { data, size: 2 }), updated]) {
+        const unsigned = reader(r, 'uvec2', 'vec4(value.xxxx >> uvec4(24, 16, 8, 0) & 255u)');
+        expect(unsigned(geometry)).toEqual([0xfe, 0xdc, 0xba, 0x99]);
+        expect(reader(r, 'ivec2', 'vec4(-value.yyyy >> ivec4(24, 16, 8, 0) & 255)')(geometry)).toEqual([1, 2, 3, 5]);
+      }
+    },
+  );
+
   it('are normalised as in GL', async () => {
     const r = await open();
     const read = reader(r, 'vec4', 'value * 100. + 100.');
