@@ -143,7 +143,7 @@ export class GroupSlot implements Slot {
   }
 
   set(value: unknown): void {
-    const isBytes = ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
+    const isBytes = ArrayBuffer.isView(value) || isArrayBuffer(value);
     if (isBytes && this.block) {
       unpackStd140(this.block, value, this.#store.words);
       return;
@@ -161,7 +161,13 @@ export class GroupSlot implements Slot {
   }
 }
 
-function unpackStd140(block: BlockInfo, data: ArrayBuffer | ArrayBufferView, words: Int32Array): void {
+/** Unlike `instanceof`, it knows shared buffers and those of other realms, which would pass for objects with no members. */
+function isArrayBuffer(value: unknown): value is ArrayBufferLike {
+  const tag = (value as ArrayBufferLike | undefined)?.[Symbol.toStringTag];
+  return tag === 'ArrayBuffer' || tag === 'SharedArrayBuffer';
+}
+
+function unpackStd140(block: BlockInfo, data: ArrayBufferLike | ArrayBufferView, words: Int32Array): void {
   if (data.byteLength < block.byteLength) {
     throw new ArgumentError(`uniform block "${block.name}" takes ${block.byteLength} bytes, not ${data.byteLength}`);
   }

@@ -10,7 +10,7 @@ export type UniformValue =
   | number
   | boolean
   | Texture
-  | ArrayBuffer
+  | ArrayBufferLike
   | ArrayBufferView
   | { readonly length: number; readonly [index: number]: UniformValue }
   | Uniforms

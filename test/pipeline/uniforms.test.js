@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
 import { cover, describeBackends, flatProgram, painter, picture, pixel } from './support.js';
 
@@ -80,6 +81,10 @@ describeBackends('uniforms', (open) => {
     );
     const floats = Float32Array.from({ length: 25 }, (_, i) => i).subarray(1);
     expect(run({ Block: floats })).toEqual([1, 7, 13, 21]);
+    for (const buffer of [new ArrayBuffer(96), new SharedArrayBuffer(96), runInNewContext('new ArrayBuffer(96)')]) {
+      new Float32Array(buffer).set(floats);
+      expect(run({ Block: buffer })).toEqual([1, 7, 13, 21]);
+    }
     expect(run({ Block: { a: 1, b: [0, 0, 2], c: [0, 3], m: [0, 4, 0, 0] } })).toEqual([1, 2, 3, 4]);
     expect(() => run({ Block: new ArrayBuffer(8) })).toThrow(/96 bytes, not 8/);
   });
