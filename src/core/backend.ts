@@ -88,6 +88,9 @@ export interface AttributeSource {
 
 export type Primitive = 'triangles' | 'lines' | 'points';
 
+/** By `DrawCall.primitive`. */
+export const ELEMENTS_PER_PRIMITIVE = { edges: 4, triangles: 3, lines: 2, points: 1 } as const;
+
 /**
  * With s the fragment and d the sample in the buffer, each in eight bits:
  * - `alpha`: s.rgb × s.a + d.rgb × (1 - s.a), and for alpha s.a + d.a × (1 - s.a)

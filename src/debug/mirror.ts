@@ -1,14 +1,12 @@
 import { JsBuffer } from '../backend/js/memory.js';
 import { JsTexture } from '../backend/js/texture.js';
 import type { WasmTexture } from '../backend/wasm/texture.js';
-import type { BackendTexture, DrawCall, WordBuffer } from '../core/backend.js';
+import { type BackendTexture, type DrawCall, ELEMENTS_PER_PRIMITIVE, type WordBuffer } from '../core/backend.js';
 import type { ProgramInterface } from '../core/program.js';
 import type { Geometry } from '../pipeline/geometry.js';
 import { describeTexture } from '../pipeline/sampling.js';
 import { Texture } from '../pipeline/texture.js';
 import type { Uniforms } from '../pipeline/uniforms.js';
-
-const ELEMENTS = { triangles: 3, lines: 2, points: 1, edges: 4 };
 
 /** Gives the TypeScript back end a draw's resources: its own as they are, and copies of the kernel's. */
 export class Mirror {
@@ -39,7 +37,11 @@ export class Mirror {
         constant,
         divisor,
       })),
-      indices: mirrorBuffer(call.indices, call.firstElement, call.primitiveCount * ELEMENTS[call.primitive]),
+      indices: mirrorBuffer(
+        call.indices,
+        call.firstElement,
+        call.primitiveCount * ELEMENTS_PER_PRIMITIVE[call.primitive],
+      ),
       textures: layout.samplers.map(({ name, used }, index) =>
         used ? this.#texture(call.textures[index] ?? givenTexture(uniforms?.[name], geometry)) : undefined,
       ),

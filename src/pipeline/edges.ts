@@ -1,9 +1,10 @@
 // The edges of a wireframe. Each knows the triangles on both sides of it, so it is drawn once, and only if one is not culled.
 
+import { ELEMENTS_PER_PRIMITIVE } from '../core/backend.js';
 import { allocate } from '../core/validate.js';
 
 /** An edge's words: see `DrawCall.primitive`. */
-export const EDGE_WORDS = 4;
+export const EDGE_WORDS = ELEMENTS_PER_PRIMITIVE.edges;
 const FROM = 0;
 const TO = 1;
 const SECOND_APEX = 3;

@@ -43,7 +43,7 @@ const TEXEL_FILTERS = ['nearest', 'linear'] as const;
 const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
 
 /** Levels from the full size down to one texel. */
-export function fullLevels({ width, height }: TextureShape): number {
+function fullLevels({ width, height }: TextureShape): number {
   return 32 - Math.clz32(Math.max(width, height));
 }
 

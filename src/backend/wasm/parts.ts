@@ -1,14 +1,12 @@
 // Cuts a draw that is too large for one pass into parts, so that working memory does not grow with the model.
 
-import type { DrawCall } from '../../core/backend.js';
+import { type DrawCall, ELEMENTS_PER_PRIMITIVE } from '../../core/backend.js';
 import type { WasmBuffer } from './buffer.js';
 import { type Heap, roundUp } from './heap.js';
 
 /** What a part should stay within. */
 export const PART_VERTEX_BYTES = 32 * 2 ** 20;
 export const PART_PRIMITIVES = 2 ** 21;
-
-export const ELEMENTS_PER_PRIMITIVE = { edges: 4, triangles: 3, lines: 2, points: 1 } as const;
 
 export interface Part
   extends Pick<DrawCall, 'firstElement' | 'primitiveCount' | 'firstVertex' | 'vertexCount' | 'instances'> {
