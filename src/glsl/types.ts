@@ -130,10 +130,3 @@ export function sameType(a: Type, b: Type): boolean {
 export function elementOf(type: Type): Type {
   return type.kind === 'array' ? type.element : type;
 }
-
-/** Whether the type, or any element or field inside it, passes the test. */
-export function containsType(type: Type, test: (part: Type) => boolean): boolean {
-  if (test(type)) return true;
-  if (type.kind === 'array') return containsType(type.element, test);
-  return type.kind === 'struct' && type.fields.some((field) => containsType(field.type, test));
-}

@@ -1,8 +1,8 @@
 // The common, relational and derivative functions.
 
+import type { Maths } from '../ir/maths.js';
 import type { ArithmeticOp, Value } from '../ir/types.js';
 import type { Scalar } from '../types.js';
-import type { Maths } from './maths.js';
 import { amended, componentwise, either, generic, type Overloads, unary, zip } from './signature.js';
 
 const NUMBERS: Scalar[] = ['float', 'int', 'uint'];

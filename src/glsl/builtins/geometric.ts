@@ -1,8 +1,8 @@
 // Functions of whole vectors and matrices. A matrix is flattened column by column.
 
+import type { Maths } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
 import { type BasicType, FLOAT, matrixOf } from '../types.js';
-import type { Maths } from './maths.js';
 import { type Builtin, generic, type Overloads, pure, zip } from './signature.js';
 
 function length(m: Maths, vector: Value[]): Value {

@@ -1,7 +1,7 @@
 // Two floats in one uint, the first in the low half.
 
+import type { Maths } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
-import type { Maths } from './maths.js';
 import { generic, type Overloads } from './signature.js';
 
 /** A float has 13 more mantissa bits than a half, and an exponent bias larger by 112. */

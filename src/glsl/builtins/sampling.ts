@@ -1,7 +1,7 @@
 // From a texture call's arguments to the IR's texture operations.
 
+import type { Maths } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
-import type { Maths } from './maths.js';
 
 export interface Lookup {
   sampler: number;

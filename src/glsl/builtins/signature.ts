@@ -1,7 +1,7 @@
 import type { ShaderStage } from '../../core/errors.js';
+import type { Maths } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
 import { type BasicType, BUILTIN_TYPES, type Scalar, type Type, vectorOf } from '../types.js';
-import type { Maths } from './maths.js';
 
 /** One overload of a built-in function. */
 export interface Builtin {

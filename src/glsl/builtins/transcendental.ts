@@ -1,8 +1,8 @@
 // Angles, trigonometry and exponentials, on top of the IR's sin, cos, exp2, log2 and sqrt.
 
 import { isConstant } from '../ir/builder.js';
+import type { Maths } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
-import type { Maths } from './maths.js';
 import { componentwise, either, type Overloads, unary } from './signature.js';
 
 /** atan(t) / t as a polynomial in t², within 2e-8 on 0..1 (Abramowitz and Stegun, 4.4.49). */
@@ -38,6 +38,13 @@ function withSeries(a: number, b: number, formula: (m: Maths, x: Value) => Value
   });
 }
 
+/** log(x + sqrt(radicand)), where the radicand is x² ± 1. For a large x, whose square may overflow, that is log(2x). */
+function logWithRoot(m: Maths, x: Value, radicand: Value): Value {
+  const isLarge = m.less(2 ** 12, x);
+  const sum = m.select(isLarge, x, m.add(x, m.op('sqrt', radicand)));
+  return m.add(log(m, sum), m.select(isLarge, Math.LN2, 0));
+}
+
 function integerPower(m: Maths, x: Value, exponent: number): Value {
   if (exponent === 0) return m.build.float(1);
   const root = integerPower(m, x, exponent >> 1);
@@ -70,9 +77,9 @@ export const TRANSCENDENTAL: Record<string, Overloads> = {
   cosh: unary((m, x) => m.mul(m.add(exp(m, x), exp(m, m.op('neg', x))), 0.5)),
   tanh: withSeries(-1 / 3, 2 / 15, (m, x) => m.sub(1, m.div(2, m.add(exp(m, m.add(x, x)), 1)))),
   asinh: withSeries(-1 / 6, 3 / 40, (m, x) =>
-    m.negateIf(m.less(x, 0), log(m, m.add(m.op('abs', x), m.op('sqrt', m.add(m.mul(x, x), 1))))),
+    m.negateIf(m.less(x, 0), logWithRoot(m, m.op('abs', x), m.add(m.mul(x, x), 1))),
   ),
-  acosh: unary((m, x) => log(m, m.add(x, m.op('sqrt', m.mul(m.sub(x, 1), m.add(x, 1)))))),
+  acosh: unary((m, x) => logWithRoot(m, x, m.mul(m.sub(x, 1), m.add(x, 1)))),
   atanh: withSeries(1 / 3, 1 / 5, (m, x) => m.mul(log(m, m.div(m.add(1, x), m.sub(1, x))), 0.5)),
   pow: componentwise('T(T T)', pow),
   exp: unary(exp),

@@ -4,7 +4,7 @@ import { type BasicType, BOOL, isBasic, isInteger, matrixOf, sameType, type Type
 import { containsSampler } from './structs.js';
 import type { BinaryOperator } from './tree.js';
 
-export function isNumeric(type: Type): type is BasicType {
+function isNumeric(type: Type): type is BasicType {
   return isBasic(type) && type.scalar !== 'bool';
 }
 

@@ -14,7 +14,7 @@ const DEPTH_RANGE = structOf(
   ['near', 'far', 'diff'].map((name) => ({ name, type: FLOAT, precision: 'highp' })),
 );
 
-export const STAGE_VARIABLES: Record<Context['stage'], [name: string, type: Type, storage: 'in' | 'out'][]> = {
+const STAGE_VARIABLES: Record<Context['stage'], [name: string, type: Type, storage: 'in' | 'out'][]> = {
   vertex: [
     ['gl_VertexID', INT, 'in'],
     ['gl_InstanceID', INT, 'in'],

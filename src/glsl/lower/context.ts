@@ -1,6 +1,6 @@
-import { Maths } from '../builtins/maths.js';
 import type { Statement, Variable } from '../check/tree.js';
 import { Builder, isConstant } from '../ir/builder.js';
+import { Maths } from '../ir/maths.js';
 import type { TraceSite } from '../ir/program.js';
 import type { Value } from '../ir/types.js';
 import { fail, type Position, START } from '../source.js';
@@ -11,7 +11,7 @@ import { arrayStorage, cellStorage, type Storage, whole, write } from './storage
 import { type Survey, survey } from './survey.js';
 
 /** Inlining can make a short shader exponentially long, so a stage past one of these is refused. */
-export const LOWERING_LIMITS = {
+const LOWERING_LIMITS = {
   instructions: 200_000,
   /** Arithmetic on scalars, including what folds away. */
   operations: 1_000_000,

@@ -2,9 +2,9 @@
 
 import { compare, typed } from '../builtins/common.js';
 import { columnsOf, transpose } from '../builtins/geometric.js';
-import type { Maths } from '../builtins/maths.js';
 import { zip } from '../builtins/signature.js';
 import type { ArithmeticOperator, BinaryOperator, UnaryOperator } from '../check/tree.js';
+import type { Maths } from '../ir/maths.js';
 import type { ArithmeticOp, Value } from '../ir/types.js';
 import { type BasicType, isBasic, type Scalar, type Type } from '../types.js';
 

@@ -1,7 +1,7 @@
 // Where a variable's scalars are kept, and how a part of one is read and written.
 
-import type { Maths } from '../builtins/maths.js';
 import { isConstant } from '../ir/builder.js';
+import type { Maths } from '../ir/maths.js';
 import type { ScalarType, Value } from '../ir/types.js';
 import type { Type } from '../types.js';
 import type { Context } from './context.js';

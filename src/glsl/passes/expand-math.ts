@@ -1,8 +1,8 @@
 // Spells out, in IEEE operations, what the IR leaves to the back end. After this any back end on any CPU gives the same
 // bits. The coefficients are minimax fits, lowest power first.
 
-import type { Builder } from '../ir/builder.js';
-import type { ArithmeticOp, Op, StageCode, Value } from '../ir/types.js';
+import { Maths, type Operand } from '../ir/maths.js';
+import type { Op, StageCode, Value } from '../ir/types.js';
 import { Rewriter } from './rewrite.js';
 
 /** (sin r − r) / r³ and (cos r − 1) / r², in r², for |r| ≤ π/2. In float32 both results peak at exactly 1. */
@@ -22,20 +22,8 @@ const EXPONENT_BIAS = 127;
 const SQRT_HALF_BITS = 0x3f3504f3;
 const INFINITY = Number.POSITIVE_INFINITY;
 
-type Operand = Value | number;
-
-/** Builds arithmetic in which a plain number is a float constant. */
-export class Formulas {
-  private readonly build: Builder;
-
-  constructor(build: Builder) {
-    this.build = build;
-  }
-
-  op(op: ArithmeticOp, ...args: Operand[]): Value {
-    return this.build.op(op, ...args.map((arg) => (typeof arg === 'number' ? this.build.float(arg) : arg)));
-  }
-
+/** The operations that the IR leaves to the back end, in terms of those that it does not. */
+export class Formulas extends Maths {
   /** `fallback` if either is NaN. */
   min(fallback: Operand, other: Operand): Value {
     return this.op('select', this.op('lt', other, fallback), other, fallback);
@@ -56,8 +44,8 @@ export class Formulas {
     const square = this.op('mul', angle, angle);
     const result =
       op === 'sin'
-        ? this.op('add', angle, this.op('mul', this.op('mul', angle, square), this.polynomial(SINE, square)))
-        : this.polynomial([1, ...COSINE], square);
+        ? this.op('add', angle, this.op('mul', this.op('mul', angle, square), this.polynomial(square, SINE)))
+        : this.polynomial(square, [1, ...COSINE]);
     const signIfOdd = this.op('shl', this.op('floatBits', rounded), this.build.int(31));
     return this.op('bitsToFloat', this.op('ixor', this.op('floatBits', result), signIfOdd));
   }
@@ -68,7 +56,7 @@ export class Formulas {
     const whole = this.op('floor', clamped);
     const exponent = this.op('floatBits', this.op('add', whole, ROUNDER + EXPONENT_BIAS));
     const power = this.op('bitsToFloat', this.op('shl', exponent, this.build.int(MANTISSA_BITS)));
-    return this.op('mul', this.polynomial(EXP2, this.op('sub', clamped, whole)), power);
+    return this.op('mul', this.polynomial(this.op('sub', clamped, whole), EXP2), power);
   }
 
   /** Exact for powers of two. Denormal numbers count as 0, as on a GPU. */
@@ -78,7 +66,7 @@ export class Formulas {
     const exponent = this.op('ishr', this.op('isub', bits, this.build.int(SQRT_HALF_BITS)), shift);
     const nearOne = this.op('bitsToFloat', this.op('isub', bits, this.op('shl', exponent, shift)));
     const ratio = this.op('div', this.op('sub', nearOne, 1), this.op('add', nearOne, 1));
-    const fraction = this.op('mul', ratio, this.polynomial(LOG2, this.op('mul', ratio, ratio)));
+    const fraction = this.op('mul', ratio, this.polynomial(this.op('mul', ratio, ratio), LOG2));
     const usual = this.op('add', this.op('intToFloat', exponent), fraction);
     const ifTiny = this.op('select', this.op('lt', x, 0), Number.NaN, -INFINITY);
     return this.op(
@@ -87,11 +75,6 @@ export class Formulas {
       ifTiny,
       this.op('select', this.op('lt', x, INFINITY), usual, x),
     );
-  }
-
-  private polynomial(coefficients: number[], x: Value): Value {
-    const zero = this.build.float(0);
-    return coefficients.reduceRight<Value>((sum, next) => this.op('add', this.op('mul', sum, x), next), zero);
   }
 }
 

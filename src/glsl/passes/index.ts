@@ -13,7 +13,7 @@ const MAX_ROUNDS = 6;
 const MAX_GROWTH_BY_UNROLLING = 30_000;
 
 /** Each pass uncovers work for the others, so they take turns until the shape of the code stays the same. */
-export function optimiseStage(lowered: StageCode): StageCode {
+function optimiseStage(lowered: StageCode): StageCode {
   const budget = { cost: MAX_GROWTH_BY_UNROLLING };
   let code = lowered;
   let shape = '';

@@ -12,7 +12,7 @@ export const PARAMETERS = 3;
 
 /** Before it optimises, an engine gives each local 16 bytes of a stack of under a megabyte. */
 const MAX_LOCALS = 20_000;
-export const PRIVATE_BYTES = (ROW_COUNT - ROW_PRIVATE) * ROW_BYTES;
+const PRIVATE_BYTES = (ROW_COUNT - ROW_PRIVATE) * ROW_BYTES;
 
 /** Where a row starts: `offset` bytes after the rows, plus what the local `shift` holds if it is found at run time. */
 export interface Row {

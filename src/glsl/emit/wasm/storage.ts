@@ -25,7 +25,7 @@ interface Table {
 }
 
 /** An array holds a vector for each element and copy. A constant one holds a word for each element. */
-export function arrayBytes({ length, constants }: ArrayInfo, copies: number): number {
+function arrayBytes({ length, constants }: ArrayInfo, copies: number): number {
   return length * (constants ? 4 : VECTOR_BYTES * copies);
 }
 

@@ -1,5 +1,5 @@
-import type { Builder } from '../ir/builder.js';
-import type { ArithmeticOp, Value } from '../ir/types.js';
+import type { Builder } from './builder.js';
+import type { ArithmeticOp, Value } from './types.js';
 
 export type Operand = Value | number;
 
