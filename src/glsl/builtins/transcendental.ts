@@ -1,7 +1,7 @@
 // Angles, trigonometry and exponentials, on top of the IR's sin, cos, exp2, log2 and sqrt.
 
 import { isConstant } from '../ir/builder.js';
-import type { Maths } from '../ir/maths.js';
+import { type Maths, SMALLEST_NORMAL_FLOAT } from '../ir/maths.js';
 import type { Value } from '../ir/types.js';
 import { componentwise, either, type Overloads, unary } from './signature.js';
 
@@ -9,7 +9,6 @@ import { componentwise, either, type Overloads, unary } from './signature.js';
 const ARCTANGENT = [
   1, -0.3333314528, 0.1999355085, -0.1420889944, 0.1065626393, -0.07528964, 0.0429096138, -0.0161657367, 0.0028662257,
 ];
-const SMALLEST_NORMAL_FLOAT = 2 ** -126;
 /** Up to here, squaring and multiplying is cheaper than a logarithm and an exponential. */
 const MAX_MULTIPLIED_EXPONENT = 256;
 

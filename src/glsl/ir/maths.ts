@@ -1,6 +1,8 @@
 import type { Builder } from './builder.js';
 import type { ArithmeticOp, Value } from './types.js';
 
+export const SMALLEST_NORMAL_FLOAT = 2 ** -126;
+
 export type Operand = Value | number;
 
 /** Formulas over IR values, in which a plain number stands for a constant. */

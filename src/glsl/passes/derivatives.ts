@@ -3,6 +3,7 @@
 
 import { MAX_GRADIENT_SLOTS } from '../../core/shader-abi.js';
 import { isArithmetic } from '../ir/fold.js';
+import { SMALLEST_NORMAL_FLOAT } from '../ir/maths.js';
 import type { VaryingComponent } from '../ir/program.js';
 import type { ArithmeticOp, Op, StageCode, Value } from '../ir/types.js';
 import { Divergence } from './divergence.js';
@@ -118,6 +119,8 @@ class Differentiator extends Rewriter {
     const { build } = this;
     if (this.isSteady(old)) return build.float(0);
     const op = (name: ArithmeticOp, ...args: Value[]) => build.op(name, ...args);
+    // Roots and logarithms are infinitely steep at 0, and an argument that stands still there must not give 0 × ∞.
+    const aboveZero = (divisor: Value) => op('max', divisor, build.float(SMALLEST_NORMAL_FLOAT));
     const result = this.copyOf(old);
     const [a, b] = old.args.map((arg) => this.copyOf(arg));
     switch (old.op) {
@@ -135,13 +138,14 @@ class Differentiator extends Rewriter {
       case 'div':
         return op('mul', op('sub', slopeOfArg(0), op('mul', slopeOfArg(1), result)), op('div', build.float(1), b));
       case 'sqrt':
-        return op('mul', slopeOfArg(0), op('div', build.float(0.5), result));
+        return op('mul', slopeOfArg(0), op('div', build.float(0.5), aboveZero(result)));
       case 'abs':
         return op('select', op('lt', a, build.float(0)), op('neg', slopeOfArg(0)), slopeOfArg(0));
+      // Like their values, these two follow b where a is NaN.
       case 'min':
-        return op('select', op('lt', b, a), slopeOfArg(1), slopeOfArg(0));
+        return op('select', op('lt', a, b), slopeOfArg(0), slopeOfArg(1));
       case 'max':
-        return op('select', op('lt', a, b), slopeOfArg(1), slopeOfArg(0));
+        return op('select', op('lt', b, a), slopeOfArg(0), slopeOfArg(1));
       case 'select':
         return op('select', a, slopeOfArg(1), slopeOfArg(2));
       case 'sin':
@@ -151,7 +155,7 @@ class Differentiator extends Rewriter {
       case 'exp2':
         return op('mul', slopeOfArg(0), op('mul', result, build.float(Math.LN2)));
       default:
-        return op('mul', slopeOfArg(0), op('div', build.float(Math.LOG2E), a));
+        return op('mul', slopeOfArg(0), op('div', build.float(Math.LOG2E), aboveZero(a)));
     }
   }
 }

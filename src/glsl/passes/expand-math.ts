@@ -1,7 +1,7 @@
 // Spells out, in IEEE operations, what the IR leaves to the back end. After this any back end on any CPU gives the same
 // bits. The coefficients are minimax fits, lowest power first.
 
-import { Maths, type Operand } from '../ir/maths.js';
+import { Maths, type Operand, SMALLEST_NORMAL_FLOAT } from '../ir/maths.js';
 import type { Op, StageCode, Value } from '../ir/types.js';
 import { Rewriter } from './rewrite.js';
 
@@ -71,7 +71,7 @@ export class Formulas extends Maths {
     const ifTiny = this.op('select', this.op('lt', x, 0), Number.NaN, -INFINITY);
     return this.op(
       'select',
-      this.op('lt', x, 2 ** -126),
+      this.op('lt', x, SMALLEST_NORMAL_FLOAT),
       ifTiny,
       this.op('select', this.op('lt', x, INFINITY), usual, x),
     );
