@@ -7,16 +7,18 @@ const [WIDTH, HEIGHT] = [960, 540];
 const WARM_UP_MS = 2000;
 const TIMED_MS = 6000;
 
-/** Runs in the page. The viewer draws and presents once in each animation frame; under load it would shrink the canvas. */
+/** Runs in the page. Counts the pictures that reach the canvas, which the viewer would shrink if they were slow. */
 async function countFrames({ duration, width, height }) {
-  const canvas = document.querySelector('canvas');
+  const context = document.querySelector('canvas').getContext('2d');
   const start = await new Promise(requestAnimationFrame);
   let [now, frames, fullFrames] = [start, 0, 0];
-  while (now - start < duration) {
-    now = await new Promise(requestAnimationFrame);
+  context.putImageData = (image, x, y) => {
     frames++;
-    if (canvas.width === width && canvas.height === height) fullFrames++;
-  }
+    if (image.width === width && image.height === height) fullFrames++;
+    CanvasRenderingContext2D.prototype.putImageData.call(context, image, x, y);
+  };
+  while (now - start < duration) now = await new Promise(requestAnimationFrame);
+  delete context.putImageData;
   return { framesPerSecond: (1000 * frames) / (now - start), fullSizeShare: fullFrames / frames };
 }
 

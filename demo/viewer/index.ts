@@ -49,6 +49,7 @@ export function mount(root: HTMLElement): () => void {
   function show(subject: Subject): void {
     viewer.show(subject);
     name.textContent = subject.name;
+    stage.classList.add('bright');
     const { animations = [], warnings = [] } = subject.model ?? {};
     const names = animations.map((animation) => animation.name);
     aboutModel.replaceChildren(...animationSettings(viewer, names, !prefersReducedMotion()), ...listWarnings(warnings));

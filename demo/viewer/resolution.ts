@@ -19,9 +19,13 @@ export class Resolution {
   record(ms: number): void {
     this.#recent = [...this.#recent, ms].slice(-FRAMES_TO_CHANGE);
     if (this.#recent.length < FRAMES_TO_CHANGE) return;
-    if (Math.min(...this.#recent) > SLOW_MS && this.#level < SCALES.length - 1) this.#level++;
-    else if (Math.max(...this.#recent) < QUICK_MS && this.#level > 0) this.#level--;
-    else return;
+    const quickest = Math.min(...this.#recent);
+    if (quickest > SLOW_MS) this.#step(Math.ceil(Math.log2(quickest / SLOW_MS)));
+    else if (Math.max(...this.#recent) < QUICK_MS) this.#step(-1);
+  }
+
+  #step(levels: number): void {
+    this.#level = Math.max(0, Math.min(SCALES.length - 1, this.#level + levels));
     this.#recent = [];
   }
 }

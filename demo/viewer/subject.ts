@@ -27,16 +27,20 @@ export interface Subject {
 }
 
 export function defaultSubject(): Subject {
-  const home: Orbit = { target: [0, 0.04, 0], distance: 5.7, yaw: -6, pitch: 9 };
+  const home: Orbit = { target: [0, 0.04, 0], distance: 5.95, yaw: -6, pitch: 9 };
   // A light that stays put has its shadow map drawn once, and not in every frame.
   const fixedStudio = new Environment({ followsCamera: false });
   const options = (shadows: boolean) => ({ exposure: 1.5, environment: shadows ? fixedStudio : undefined });
-  return { name: 'Enamel knot', root: createShowpiece(), home, aspect: 1.5, options };
+  return { name: 'Enamel knot', root: createShowpiece(), home, aspect: 1.44, options };
 }
 
 export async function loadSubject(path: string, files: Files, aspect: number): Promise<Subject> {
   const model = await loadModel(path, { files });
-  const home = frameCamera(new PerspectiveCamera({ fov: FIELD_OF_VIEW }), model.root, { aspect, margin: 0.12 });
+  const home = frameCamera(new PerspectiveCamera({ fov: FIELD_OF_VIEW }), model.root, {
+    aspect,
+    margin: 0.08,
+    turntable: true,
+  });
   const options = (shadows: boolean) => ({ groundShadow: shadows });
   return { name: path.slice(path.lastIndexOf('/') + 1), root: model.root, home, aspect, options, model };
 }

@@ -188,7 +188,7 @@ export class Viewer {
     rasterizer.present(this.#canvas);
     const ms = performance.now() - start;
 
-    if (moving) this.#resolution.record(ms);
+    if (share === this.#resolution.scale) this.#resolution.record(ms);
     this.#events.onFrame({ ...rasterizer.takeCounters(), ms, rasterizer });
     return share < 1;
   }

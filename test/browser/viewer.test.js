@@ -143,7 +143,8 @@ describeDemo('the viewer', ({ openView, openPage }) => {
   });
 
   it('lowers its resolution while frames are slow, and restores it at rest', async () => {
-    const { page, first } = await openViewer();
+    // Without workers, which would seem to hang by this clock.
+    const { page, first } = await openViewer({ isolated: false });
     await page.evaluate(() => {
       let clock = 0;
       performance.now = () => (clock += 100);
