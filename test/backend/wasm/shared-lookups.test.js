@@ -1,0 +1,45 @@
+import fc from 'fast-check';
+import { expect, it, onTestFinished } from 'vitest';
+import { createRasterizer } from '../../../src/index.js';
+import { forAll, int, painter, real, several } from '../../pipeline/support.js';
+
+const CHOICES = {
+  width: [8, 16],
+  height: [8, 5],
+  format: ['rgba8', 'srgba8', 'rgba32f'],
+  magFilter: ['linear', 'nearest'],
+  minFilter: ['linear', 'nearest'],
+  mipFilter: ['linear', 'nearest', 'none'],
+  wrapS: ['repeat', 'clamp', 'mirror'],
+  wrapT: ['repeat', 'clamp', 'mirror'],
+};
+const choice = (name) => fc.constantFrom(...CHOICES[name]);
+const settings = fc.record(Object.fromEntries(Object.keys(CHOICES).map((name) => [name, choice(name)])));
+const oneChange = fc.oneof(...Object.keys(CHOICES).map((name) => fc.record({ [name]: choice(name) })));
+
+// Lookups at the same coordinates share their levels and texel addresses if their textures are alike.
+it('textures that differ in one setting give the same samples together as alone', async () => {
+  const r = await createRasterizer({ width: 16, height: 12, threads: 1 });
+  onTestFinished(() => r.dispose());
+  const declarations = 'uniform float scale; uniform sampler2D a, b, c;';
+  const red = (name) => `texture(${name}, (uv - .3) * scale).r`;
+  const together = painter(
+    r,
+    `${declarations} void main() { color = vec4(${red('a')}, ${red('b')}, ${red('c')}, 1); }`,
+  );
+  const alone = painter(r, `${declarations} void main() { color = vec4(${red('a')}); }`);
+  const channel = ({ data }, index) => data.filter((_, at) => at % 4 === index);
+
+  forAll(150, fc.tuple(settings, several(3, oneChange), real(0.5, 9), int(1, 99)), ([base, changes, scale, seed]) => {
+    const [a, b, c] = changes.map((change, index) => {
+      const options = { ...base, ...change };
+      const bytes = Uint8Array.from({ length: 4 * options.width * options.height }, (_, i) => i * i * seed + i + index);
+      const data = options.format === 'rgba32f' ? Float32Array.from(bytes, (byte) => byte / 255) : bytes;
+      return r.createTexture({ ...options, data });
+    });
+    const image = together({ scale, a, b, c });
+    for (const [index, texture] of [a, b, c].entries()) {
+      expect(channel(image, index)).toEqual(channel(alone({ scale, a: texture }), 0));
+    }
+  });
+});
