@@ -5,7 +5,7 @@ import { h, intro, prefersReducedMotion } from '../shared/dom.js';
 import { recall, remember } from './drafts.js';
 import type { Editor } from './editor.js';
 import { EXAMPLES } from './examples/index.js';
-import { describeNoPixel, describePixel } from './inspector.js';
+import { Inspector } from './inspector.js';
 import type { Frame, Problem, Spot } from './messages.js';
 import { Player } from './player.js';
 import { Screen } from './screen.js';
@@ -36,7 +36,7 @@ class Playground {
   readonly #playButton = h('button', { class: 'primary play', onclick: () => this.#play(!this.#player.playing) });
   readonly #revertButton = h('button', { onclick: () => this.#editor?.replace(this.#example.source) }, 'Revert');
   readonly #figures = h('p', { class: 'note figures' });
-  readonly #inspector = h('section', { class: 'panel inspector' }, ...describeNoPixel());
+  readonly #inspector = new Inspector();
   readonly #status = h('p', { class: 'status', role: 'status' }, 'Compiling…');
   #editor: Editor | undefined;
   #example = exampleNamed(recall('example'));
@@ -71,7 +71,7 @@ class Playground {
           editorBox,
           this.#status,
         ),
-        this.#inspector,
+        this.#inspector.element,
       ),
     );
     this.#open(this.#example.id);
@@ -143,7 +143,7 @@ class Playground {
     const matchesEditor = isCurrent && this.#typingTimer === undefined;
     if (matchesEditor && this.#status.dataset.state !== 'running') this.#showProblem(undefined);
     if (history || this.#isInspecting) {
-      this.#inspector.replaceChildren(...(history ? describePixel(history) : describeNoPixel()));
+      this.#inspector.show(history);
       const assignments = matchesEditor ? history?.fragments[0]?.assignments : undefined;
       this.#editor?.showValues(summariseLines(assignments ?? []));
     }

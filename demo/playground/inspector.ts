@@ -7,31 +7,42 @@ import { formatValue, swatch } from './values.js';
 
 const MOST_ROWS = 500;
 
-export function describeNoPixel(): HTMLElement[] {
+export class Inspector {
+  readonly #heading = h('h2', { 'aria-live': 'polite' });
+  readonly element = h('section', { class: 'panel inspector' }, this.#heading);
+
+  constructor() {
+    this.show(undefined);
+  }
+
+  show(history: PixelHistory | undefined): void {
+    // The heading stays in the page, or screen readers would not announce its change.
+    this.#heading.textContent = history ? `Pixel ${history.x}, ${history.y}` : 'Look inside a pixel';
+    while (this.#heading.nextSibling) this.#heading.nextSibling.remove();
+    this.element.append(...(history ? describePixel(history) : describeNoPixel()));
+  }
+}
+
+function describeNoPixel(): HTMLElement[] {
   return [
-    h('h2', {}, 'Look inside a pixel'),
     h('p', {}, 'Click the picture, or focus it and use the arrow keys. Each line then shows what it computed there.'),
     h(
       'p',
       { class: 'note' },
-      'Write a plain fragment shader, or a Shadertoy-style mainImage. Both can have iTime, iTimeDelta, iFrame, ' +
-        'iResolution, iMouse (drag the picture) and iChannel0, a noise texture.',
+      'Write a plain fragment shader, or a Shadertoy-style mainImage. Both can have float iTime, int iFrame, ' +
+        'vec3 iResolution, vec4 iMouse (drag the picture) and sampler2D iChannel0, which holds noise.',
     ),
   ];
 }
 
-export function describePixel({ x, y, color, fragments }: PixelHistory): HTMLElement[] {
+function describePixel({ color, fragments }: PixelHistory): HTMLElement[] {
   const bytes = color.slice(0, 3).map((channel) => Math.round(255 * channel));
   const steps = [
     h('li', {}, swatch([0, 0, 0]), 'Cleared to black'),
     ...fragments.map(describeFragment),
     h('li', {}, swatch(color), 'Stored as ', h('code', { class: 'stored' }, `rgb(${bytes.join(', ')})`)),
   ];
-  return [
-    h('h2', { 'aria-live': 'polite' }, `Pixel ${x}, ${y}`),
-    h('ol', { class: 'steps' }, ...steps),
-    ...fragments.map(describeTrace),
-  ];
+  return [h('ol', { class: 'steps' }, ...steps), ...fragments.map(describeTrace)];
 }
 
 function describeFragment({ color }: FragmentRecord): HTMLElement {

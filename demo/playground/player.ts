@@ -5,8 +5,6 @@ import { Resolution } from './resolution.js';
 /** A frame that takes longer is begun again at the lowest resolution, and there it is given up. */
 const PATIENCE_MS = 1500;
 const LAST_PATIENCE_MS = 8000;
-/** An edit does not wait for a frame that has already taken this long. */
-const EDIT_WAIT_MS = 300;
 
 export interface PlayerListener {
   /** `isCurrent` is false for a frame of an earlier text, which plays on while the latest has an error. */
@@ -54,7 +52,7 @@ export class Player {
   setText(text: string): void {
     this.#latestText = this.#text = text;
     this.#wantsSharp = true;
-    if (this.#renderer.busyFor > EDIT_WAIT_MS) this.#renderer.cancel();
+    this.#renderer.hurry();
     this.#redraw();
   }
 
@@ -76,7 +74,7 @@ export class Player {
 
   dispose(): void {
     this.#text = this.#goodText = undefined;
-    this.#renderer.cancel();
+    this.#renderer.dispose();
   }
 
   async #redraw(): Promise<void> {
@@ -128,7 +126,8 @@ export class Player {
   #adapt(ms: number): void {
     this.#resolution.record(ms, this.#playing);
     // Only once for each text, or a size that proves too slow would be tried for ever.
-    if (this.#wantsSharp && !this.#playing && !this.#probe) {
+    const keepsItsPixel = this.#probe && !this.#resolution.isLowest;
+    if (this.#wantsSharp && !this.#playing && !keepsItsPixel) {
       this.#resolution.sharpen();
       this.#isStale = true;
     }

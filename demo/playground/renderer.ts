@@ -2,31 +2,27 @@ import type { FrameRequest, Outcome, Reply } from './messages.js';
 
 type Result = Outcome | { kind: 'late' | 'cancelled' };
 
+/** How long a frame that is no longer wanted may go on, which is about what a new worker costs. */
+const GRACE_MS = 400;
+
 /** Draws one frame at a time in a worker. Ending the worker is the only way to interrupt a shader. */
 export class Renderer {
   #worker: Worker | undefined;
-  #finish: ((result: Result) => void) | undefined;
-  #drawingSince: number | undefined;
+  #pending: { resolve: (result: Result) => void; isDrawing: boolean; isUnwanted: boolean } | undefined;
+  #watchdog: number | undefined;
 
-  /** How long the shader has been running for this frame, in milliseconds. */
-  get busyFor(): number {
-    return this.#drawingSince === undefined ? 0 : performance.now() - this.#drawingSince;
-  }
-
+  /** The frame is `late` if the shader, once compiled, runs for longer than `patienceMs`. */
   draw(request: FrameRequest, patienceMs: number): Promise<Result> {
     this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const worker = this.#worker;
     return new Promise((resolve) => {
-      let watchdog: number | undefined;
-      this.#finish = (result) => {
-        clearTimeout(watchdog);
-        this.#finish = this.#drawingSince = undefined;
-        resolve(result);
-      };
+      const pending = { resolve, isDrawing: false, isUnwanted: false };
+      this.#pending = pending;
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-        if (data.kind !== 'compiled') return this.#finish?.(data);
-        this.#drawingSince = performance.now();
-        watchdog = window.setTimeout(() => this.#end({ kind: 'late' }), patienceMs);
+        if (data.kind !== 'compiled') return this.#finish(data);
+        pending.isDrawing = true;
+        if (pending.isUnwanted) this.#endAfter(GRACE_MS, 'cancelled');
+        else this.#endAfter(patienceMs, 'late');
       };
       worker.onerror = ({ message = 'the drawing worker did not load' }) =>
         this.#end({ kind: 'failed', problem: { message } });
@@ -34,14 +30,32 @@ export class Renderer {
     });
   }
 
-  /** Ends the worker. The next frame starts another. */
-  cancel(): void {
+  /** Cancels the frame in progress, unless it finishes soon. */
+  hurry(): void {
+    if (!this.#pending || this.#pending.isUnwanted) return;
+    this.#pending.isUnwanted = true;
+    if (this.#pending.isDrawing) this.#endAfter(GRACE_MS, 'cancelled');
+  }
+
+  dispose(): void {
     this.#end({ kind: 'cancelled' });
   }
 
+  #endAfter(ms: number, kind: 'late' | 'cancelled'): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = window.setTimeout(() => this.#end({ kind }), ms);
+  }
+
+  /** The next frame starts another worker. */
   #end(result: Result): void {
     this.#worker?.terminate();
     this.#worker = undefined;
-    this.#finish?.(result);
+    this.#finish(result);
+  }
+
+  #finish(result: Result): void {
+    clearTimeout(this.#watchdog);
+    this.#pending?.resolve(result);
+    this.#pending = undefined;
   }
 }

@@ -5,10 +5,14 @@ import { h } from '../shared/dom.js';
 
 const MOST_SCALARS = 16;
 
+/** Three decimals, or three significant digits where that is more. */
+function shorten(scalar: number | boolean): number | boolean {
+  if (typeof scalar === 'boolean') return scalar;
+  return Number(Math.abs(scalar) < 1 ? scalar.toPrecision(3) : scalar.toFixed(3));
+}
+
 export function formatValue({ type, values }: Pick<Assignment, 'type' | 'values'>): string {
-  const scalars = values
-    .slice(0, MOST_SCALARS)
-    .map((value) => (typeof value === 'boolean' || Number.isInteger(value) ? value : Number(value.toPrecision(3))));
+  const scalars = values.slice(0, MOST_SCALARS).map(shorten);
   if (values.length === 1) return String(scalars[0]);
   return `${type}(${scalars.join(', ')}${values.length > MOST_SCALARS ? ', …' : ''})`;
 }

@@ -3,14 +3,14 @@ import { h } from '../shared/dom.js';
 import { Chart } from './chart.js';
 
 export const WORKLOADS: Record<keyof typeof yardstick, [title: string, description: string]> = {
-  model: ['Lit model', '70,400 triangles with three maps'],
+  model: ['Lit model', '70,400 triangles, three maps'],
   textured: ['Textures', 'A corridor, filtered trilinearly'],
   blend: ['Blending', '2,000 translucent sprites'],
   shader: ['Heavy shader', 'A ray-marched distance field'],
   fill: ['Fill rate', 'Eight full-screen layers'],
   draws: ['Draw calls', '2,000 draws of 200 triangles'],
   'model-msaa': ['Antialiasing', 'The lit model with 4× MSAA'],
-  dense: ['Tiny triangles', 'A million, of about a pixel each'],
+  dense: ['Tiny triangles', 'A million, about a pixel each'],
 };
 
 export interface Card {
