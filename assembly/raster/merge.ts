@@ -2,7 +2,7 @@
 
 import { ROW_COLOR, ROW_FRAG_DEPTH, ROW_KEPT } from '../../src/core/shader-abi';
 import { QUEUED_DEPTHS, QUEUED_RUNS, row, scratch } from '../scratch';
-import { ints, saturate } from '../simd/lanes';
+import { ints, saturateAny } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { Draw, Ordering } from '../state';
 import { blendColors } from './blend';
@@ -64,7 +64,7 @@ function applyShader<Samples>(draw: Draw, parts: i32): void {
   const setsDepth = draw.program.writesDepth;
   for (let part = 0; part < parts; part++) {
     let depth = depths[part];
-    if (setsDepth) depth = uncovered(saturate(output<Samples>(shaderDepths, part)), v128.not(isCovered(depth)));
+    if (setsDepth) depth = uncovered(saturateAny(output<Samples>(shaderDepths, part)), v128.not(isCovered(depth)));
     if (discards) depth = uncovered(depth, v128.not(output<Samples>(kept, part)));
     depths[part] = depth;
   }

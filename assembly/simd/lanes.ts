@@ -25,6 +25,11 @@ export function saturate(values: v128): v128 {
   return i32x4.min_s(i32x4.max_s(values, ints(0)), floats(1));
 }
 
+/** For what a shader gives. NaN becomes 0 whatever its sign, which differs between CPUs. */
+export function saturateAny(values: v128): v128 {
+  return i32x4.min_s(v128.and(values, f32x4.gt(values, floats(0))), floats(1));
+}
+
 /** a × x + b × y */
 export function weightedSum(a: v128, x: v128, b: v128, y: v128): v128 {
   return f32x4.add(f32x4.mul(a, x), f32x4.mul(b, y));

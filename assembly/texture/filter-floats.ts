@@ -4,7 +4,7 @@ import { ROW_BYTES } from '../../src/core/shader-abi';
 import { passesDepth } from '../raster/depth';
 import { AnyDepth } from '../raster/variants';
 import { scratch, TEXELS } from '../scratch';
-import { firstLane, firsts, floats, mixFloats, saturate, seconds, storeTransposed, toFloats } from '../simd/lanes';
+import { firstLane, firsts, floats, mixFloats, saturateAny, seconds, storeTransposed, toFloats } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import { lowerPairs, upperPairs } from './filter-integers';
 import { firstTaps, Tap } from './locate';
@@ -73,7 +73,7 @@ export function filterShadow(texture: Texture, references: Slice<v128>, lit: Sli
   const compare = texture.compare;
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
     const tap = taps.tap(0);
-    const reference = saturate(references[i]);
+    const reference = saturateAny(references[i]);
     const upper01 = upperPairs(texels, tap, 0);
     const upper23 = upperPairs(texels, tap, 2);
     const lower01 = lowerPairs(texels, tap, 0);
