@@ -82,6 +82,7 @@ export class Viewer {
 
   setLook(change: Look): void {
     Object.assign(this.#look, change);
+    this.#warmUp(this.#subject);
     this.#loop.request();
   }
 
@@ -90,6 +91,7 @@ export class Viewer {
     // Or the rasterizer would keep a copy of every image for every filter.
     this.#renderer?.release(this.#subject.root);
     setFiltering(this.#subject.root, filtering);
+    this.#warmUp(this.#subject);
     this.#loop.request();
   }
 
