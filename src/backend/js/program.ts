@@ -1,5 +1,5 @@
 import type { DrawCall, Resource } from '../../core/backend.js';
-import { LimitError } from '../../core/errors.js';
+import { ArgumentError, LimitError } from '../../core/errors.js';
 import {
   type FragmentIo,
   type JsShaderCode,
@@ -75,7 +75,16 @@ export class JsProgram implements Resource {
 }
 
 function makerOf<Io>(code: StageMaker<Io> | string): StageMaker<Io> {
-  return typeof code === 'string' ? (new Function('environment', 'io', code) as StageMaker<Io>) : code;
+  if (typeof code !== 'string') return code;
+  try {
+    return new Function('environment', 'io', code) as StageMaker<Io>;
+  } catch (error) {
+    if (!(error instanceof EvalError)) throw error;
+    throw new ArgumentError(
+      'the js back end and pixelHistory compile GLSL to JavaScript, which is forbidden here: ' +
+        "a Content Security Policy must allow 'unsafe-eval' in script-src",
+    );
+  }
 }
 
 function createFragment(triangle: TriangleInputs): FragmentIo {
