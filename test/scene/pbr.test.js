@@ -53,6 +53,19 @@ describe.each(['wasm', 'js'])('physically based materials on %s', (backend) => {
     }
   });
 
+  it('dims the diffuse colour by the strongest channel of a tinted reflection', async () => {
+    const { draw } = await createStage(backend);
+    const sun = new DirectionalLight({ position: [1, 0, 1], intensity: Math.SQRT2 }).lookAt([0, 0, 0]);
+    for (const light of [sun, new AmbientLight({ intensity: 1 })]) {
+      for (const tinted of [0, 1, 2]) {
+        const specularColor = [0, 0, 0].with(tinted, 12.5);
+        const material = pbr({ color: [0.8, 0.8, 0.8], roughness: 0, specularColor });
+        const pixel = draw(group(material, light), undefined, RAW)();
+        expectNear([pixel[(tinted + 1) % 3]], [255 * linearToSrgb(0.8 * (1 - 12.5 * 0.04))], 1.5);
+      }
+    }
+  });
+
   it('neither gains nor loses light in a white furnace', async () => {
     const { draw } = await createStage(backend);
     const options = { ...RAW, environment: panorama(() => [0.4, 0.4, 0.4]), background: 'environment' };

@@ -3,6 +3,7 @@
 
 uniform vec3 specularFactor; // what a non-metal reflects head-on
 uniform float grazingFactor; // and edge-on
+uniform float strongestSpecular; // of specularFactor's channels: it dims all of the diffuse colour, so as not to tint it
 uniform float metallicFactor;
 uniform float roughnessFactor;
 uniform float occlusionStrength;
@@ -79,7 +80,7 @@ vec3 shade(vec3 color, vec3 normal) {
 #ifdef GLOSSINESS
   float entering = 1.0;
 #else
-  float entering = 1.0 - specularFactor.g * (albedo.x - albedo.y) - grazingFactor * albedo.y;
+  float entering = 1.0 - strongestSpecular * (albedo.x - albedo.y) - grazingFactor * albedo.y;
 #endif
   vec3 total = (finish.diffuse * entering * lightAround(normal) + reflected * mirrored) * finish.occlusion;
 
@@ -102,7 +103,7 @@ vec3 shade(vec3 color, vec3 normal) {
     float masking = facing * eyeMasking + facingEye * sqrt(mix(facing * facing, 1.0, alphaSquared));
     float highlight = 0.5 * alphaSquared / (spread * spread * masking);
 #ifndef GLOSSINESS
-    entering = 1.0 - mix(specularFactor.g, grazingFactor, fresnel);
+    entering = 1.0 - mix(strongestSpecular, grazingFactor, fresnel);
 #endif
     vec3 specular = mix(finish.headOn, vec3(finish.grazing), fresnel) * bounces * highlight;
     total += light * facing * (finish.diffuse * entering + specular);

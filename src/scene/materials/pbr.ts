@@ -39,11 +39,13 @@ export class PbrMaterial extends PhysicalMaterial {
     const { metallicRoughnessMap: finish, occlusionMap, ior, specularIntensity } = this;
     const packed = finish !== undefined && occlusionMap !== undefined && sampleAlike(finish, occlusionMap);
     const headOn = ((ior - 1) / (ior + 1)) ** 2;
+    const specularFactor = Float32Array.from(this.specularColor, (tint) => fraction(tint * headOn) * specularIntensity);
     return {
       source,
       defines: { OCCLUSION_IN_FINISH_MAP: packed },
       uniforms: {
-        specularFactor: Float32Array.from(this.specularColor, (tint) => fraction(tint * headOn) * specularIntensity),
+        specularFactor,
+        strongestSpecular: Math.max(...specularFactor),
         grazingFactor: specularIntensity,
         metallicFactor: fraction(this.metallic),
         roughnessFactor: fraction(this.roughness),
