@@ -40,9 +40,10 @@ export class Accessors {
     return { values: await this.#floats(accessor), size };
   }
 
-  /** For data that has no way to leave out an element. */
-  async finite(accessor: Part, type: AccessorType): Promise<Float32Array> {
-    const { values } = await this.floats(accessor, type);
+  /** Up to `count` elements, for data that has no way to leave one out. */
+  async finite(accessor: Part, type: AccessorType, count = Infinity): Promise<Float32Array> {
+    const { values: all, size } = await this.floats(accessor, type);
+    const values = count * size < all.length ? all.subarray(0, count * size) : all;
     if (this.allFinite(values)) return values;
     throw accessor.error(`holds ${values.find((value) => !Number.isFinite(value))}, which is not a finite number`);
   }

@@ -105,11 +105,11 @@ export class NodeReader {
       for (let i = 0; i < joints.length; i++) identities.set(IDENTITY, 16 * i);
       return { joints, inverseBindMatrices: identities };
     }
-    const matrices = await this.#source.accessors.finite(accessor, 'MAT4');
+    const matrices = await this.#source.accessors.finite(accessor, 'MAT4', joints.length);
     if (matrices.length < 16 * joints.length) {
       throw skin.error(`has ${joints.length} joints, but ${matrices.length / 16} inverse bind matrices`);
     }
-    return { joints, inverseBindMatrices: matrices.subarray(0, 16 * joints.length) };
+    return { joints, inverseBindMatrices: matrices };
   });
 
   /** A camera that cannot be used does not stop the model. */
