@@ -23,6 +23,7 @@ export default defineConfig({
   build: {
     outDir: '../build/demo',
     emptyOutDir: true,
+    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     target: 'es2022',
     cssTarget: 'chrome123',
     chunkSizeWarningLimit: 1000,

@@ -1,4 +1,5 @@
 import { instantiateSync } from '@assemblyscript/loader';
+import { ArgumentError } from '../../core/errors.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
@@ -27,8 +28,13 @@ let compiled: WebAssembly.Module | undefined;
 
 /** All rasterizers share one module, and so the optimised code that the engine makes for it. */
 export function compileKernel(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(fromHex(KERNEL_HEX));
-  return compiled;
+  try {
+    compiled ??= new WebAssembly.Module(fromHex(KERNEL_HEX));
+    return compiled;
+  } catch (error) {
+    const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content Security Policy";
+    throw new ArgumentError(`the wasm back end cannot run here (${(error as Error).message}): it needs ${needs}`);
+  }
 }
 
 /** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */
