@@ -6,3 +6,4 @@ export { attachThread, SCRATCH_BYTES } from './scratch';
 export { textureLevel } from './texture/level';
 export { downsampleRow } from './texture/mipmap';
 export { fetchTexel, sampleColor, sampleShadow } from './texture/sample';
+export { expandSrgbRow } from './texture/srgb';

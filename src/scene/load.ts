@@ -1,5 +1,6 @@
 import { parseModel } from '../formats/index.js';
 import { type BuildOptions, buildModel, type SceneModel } from './model/build.js';
+import { MaterialBuilder } from './model/materials.js';
 import { openSource, type Source, type SourceOptions } from './source.js';
 
 export interface LoadOptions extends SourceOptions, Omit<BuildOptions, 'name'> {
@@ -16,8 +17,19 @@ export interface LoadedModel extends SceneModel {
 
 /** Loads a model from a path, a URL or its bytes, with the images that it uses. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<LoadedModel> {
+  const { model, materials } = await openModel(source, options);
+  await materials.fillImages();
+  return model;
+}
+
+/** All of `loadModel` but decoding the images, which is left to `materials`. */
+export async function openModel(
+  source: Source,
+  options: LoadOptions,
+): Promise<{ model: LoadedModel; materials: MaterialBuilder }> {
   const { name, bytes, readSideFile, noteSideFile, inputs } = await openSource(source, options);
-  const { scene, up, uploadImage, elsewhere } = options;
-  const model = await parseModel(bytes, { name, readSideFile, scene, onNamedImage: noteSideFile });
-  return { ...(await buildModel(model, { name, up, uploadImage, elsewhere })), warnings: model.warnings, inputs };
+  const { scene, up } = options;
+  const parsed = await parseModel(bytes, { name, readSideFile, scene, onNamedImage: noteSideFile });
+  const materials = new MaterialBuilder();
+  return { model: { ...buildModel(parsed, materials, { name, up }), warnings: parsed.warnings, inputs }, materials };
 }

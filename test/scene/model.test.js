@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { boundsOf, Mesh, PbrMaterial } from '../../src/scene/index.js';
 import { transformPoint } from '../../src/scene/math.js';
 import { buildModel } from '../../src/scene/model/build.js';
+import { MaterialBuilder } from '../../src/scene/model/materials.js';
 import { sampleKeyframes } from '../../src/scene/model/keyframes.js';
 import { expectNear, mapOf, SQUARE } from './support.js';
 
@@ -9,7 +10,13 @@ const floats = (...values) => new Float32Array(values);
 const node = (fields) => ({ name: '', children: [], ...fields });
 const squareNode = (primitive, fields) =>
   node({ mesh: { name: '', primitives: [{ mode: 'triangles', ...SQUARE, ...primitive }] }, ...fields });
-const build = (nodes, fields, options) => buildModel({ nodes, origin: [0, 0, 0], warnings: [], ...fields }, options);
+async function build(nodes, fields, { uploadImage, ...options } = {}) {
+  const materials = new MaterialBuilder();
+  const model = buildModel({ nodes, origin: [0, 0, 0], warnings: [], ...fields }, materials, options);
+  await materials.fillImages(undefined, uploadImage);
+  return model;
+}
+
 const meshOf = ({ root }) => [...root.traverse()].find((item) => item instanceof Mesh);
 
 describe('keyframes', () => {

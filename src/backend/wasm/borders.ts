@@ -1,7 +1,7 @@
 // Fills the one-texel border around each face with what a sample beyond the edge should see.
 
 import type { TextureDescriptor } from '../../core/backend.js';
-import { type CubeTexel, isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
+import { type CubeTexel, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { TexelLayout } from './texel-layout.js';
 
 /** For the four channels of a colour texel, by its size in words. */
@@ -13,18 +13,11 @@ export function fillBorders(words: Int32Array, layout: TexelLayout, texture: Tex
     return;
   }
   // One step outside, mirroring is clamping.
-  const { width, height, pitch } = layout.levels[level];
-  const { texelWords } = layout;
-  const rowWords = pitch * texelWords;
-  const lastColumn = (width - 1) * texelWords;
-  const [beforeFirst, afterLast] = texture.wrapS === 'repeat' ? [lastColumn, 0] : [0, lastColumn];
-  const first = layout.wordAt(level, 0, 0, 0);
-  for (let row = first; row < first + height * rowWords; row += rowWords) {
-    for (let word = row; word < row + texelWords; word++) {
-      words[word - texelWords] = words[word + beforeFirst];
-      words[word + lastColumn + texelWords] = words[word + afterLast];
-    }
-  }
+  const { width, height } = layout.levels[level];
+  const columnAt = (x: number): number[] => [layout.wordAt(level, 0, x, 0), layout.wordAt(level, 0, x, height - 1)];
+  const [before, after] = texture.wrapS === 'repeat' ? [width - 1, 0] : [0, width - 1];
+  copyTexels(words, layout.texelWords, columnAt(before), columnAt(-1), height);
+  copyTexels(words, layout.texelWords, columnAt(after), columnAt(width), height);
 
   const rowAt = (y: number): number => layout.wordAt(level, 0, -1, y);
   const [above, below] = texture.wrapT === 'repeat' ? [height - 1, 0] : [0, height - 1];
@@ -40,22 +33,33 @@ function fillCubeBorder(
   face: number,
 ): void {
   const size = layout.levels[level].width;
-  function fill(x: number, y: number): void {
-    if (mixesCorners && isOffCorner(x, y, size)) {
-      fillCubeCorner(words, layout, level, { face, x, y });
-      return;
-    }
+  const last = size - 1;
+  const wordAcross = (x: number, y: number): number => {
     const beyond = texelAcrossSeam(face, x, y, size);
-    const source = layout.wordAt(level, beyond.face, beyond.x, beyond.y);
-    const destination = layout.wordAt(level, face, x, y);
-    for (let word = 0; word < layout.texelWords; word++) words[destination + word] = words[source + word];
-  }
+    return layout.wordAt(level, beyond.face, beyond.x, beyond.y);
+  };
+  /** A straight run of the border is a straight run in the neighbouring face too. */
+  const copyRun = (x: number, y: number, endX: number, endY: number): void => {
+    const to = [layout.wordAt(level, face, x, y), layout.wordAt(level, face, endX, endY)];
+    copyTexels(words, layout.texelWords, [wordAcross(x, y), wordAcross(endX, endY)], to, size);
+  };
 
-  for (let along = -1; along <= size; along++) {
-    fill(along, -1);
-    fill(along, size);
-    fill(-1, along);
-    fill(size, along);
+  for (const off of [-1, size]) {
+    copyRun(off, 0, off, last);
+    copyRun(0, off, last, off);
+    for (const y of [-1, size]) {
+      if (mixesCorners) fillCubeCorner(words, layout, level, { face, x: off, y });
+      else words[layout.wordAt(level, face, off, y)] = words[wordAcross(off, y)];
+    }
+  }
+}
+
+/** `from` and `to` each hold where the first and the last of `count` evenly spaced texels lie. */
+function copyTexels(words: Int32Array, texelWords: number, from: number[], to: number[], count: number): void {
+  const fromStep = (from[1] - from[0]) / (count - 1) || 0;
+  const toStep = (to[1] - to[0]) / (count - 1) || 0;
+  for (let texel = 0, source = from[0], target = to[0]; texel < count; texel++, source += fromStep, target += toStep) {
+    for (let word = 0; word < texelWords; word++) words[target + word] = words[source + word];
   }
 }
 

@@ -3,6 +3,7 @@ import type { WorkerHost } from '../../core/threads.js';
 import { WasmBuffer } from './buffer.js';
 import { Heap } from './heap.js';
 import { compileKernel, instantiateKernel } from './kernel.js';
+import { storeLinearTable } from './linear-shorts.js';
 import { PassRunner } from './pass.js';
 import { WasmProgram } from './program.js';
 import { Recorder } from './recorder.js';
@@ -22,7 +23,7 @@ export async function createWasmBackend(options: {
   const shaders = new ShaderTable(engine);
   const pool = new ThreadPool(Object.assign(engine, { shaders }), options.host);
   const recorder = new Recorder(heap, new PassRunner(heap, pool));
-  const context = Object.assign(engine, { pending: recorder });
+  const context = Object.assign(engine, { pending: recorder, linearTable: storeLinearTable(heap) });
   await pool.open(options.threads);
 
   return {

@@ -12,6 +12,7 @@ export type Kernel = {
   drawTile(pass: number, tile: number): void;
   copyDepth(target: number, firstRow: number, pitch: number): void;
   downsampleRow(texture: number, level: number, face: number, y: number): void;
+  expandSrgbRow(row: number, count: number, table: number): void;
 };
 
 /** `parseInt` would add milliseconds to every start. */

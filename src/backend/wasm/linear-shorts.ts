@@ -1,21 +1,17 @@
 // sRGB textures are kept as linear light in 16 bits, so that filtering needs no decoding.
 
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
+import type { Heap } from './heap.js';
 import { SHORT_ONE } from './layout.generated.js';
 
-const LINEAR_SHORTS = Int32Array.from({ length: 256 }, (_, byte) => Math.round(srgbToLinear(byte / 255) * SHORT_ONE));
-const ALPHA_SCALE = SHORT_ONE / 255;
 let srgbOfShort: Uint8Array | undefined;
 
-/** Writes two words for each texel, from `first` on. */
-export function decodeToShorts(bytes: Uint8Array, words: Int32Array, first: number): void {
-  const linear = LINEAR_SHORTS;
-  const texels = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let i = 0, word = first, end = bytes.length; i < end; i += 4, word += 2) {
-    const texel = texels.getInt32(i, true);
-    words[word] = linear[texel & 255] | (linear[(texel >> 8) & 255] << 16);
-    words[word + 1] = linear[(texel >> 16) & 255] | (((texel >>> 24) * ALPHA_SCALE) << 16);
-  }
+/** Puts the table that the kernel's `expandSrgbRow` reads into the heap, and gives its address. */
+export function storeLinearTable(heap: Heap): number {
+  const { address } = heap.allocate(2 * 256, 'a table');
+  const table = new Uint16Array(heap.memory.buffer, address, 256);
+  for (let byte = 0; byte < 256; byte++) table[byte] = Math.round(srgbToLinear(byte / 255) * SHORT_ONE);
+  return address;
 }
 
 export function encodeShorts(shorts: Uint16Array): Uint8Array {

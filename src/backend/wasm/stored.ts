@@ -13,6 +13,8 @@ export interface Context {
   heap: Heap;
   kernel: Kernel;
   pending: PendingWork;
+  /** The address of the table from sRGB bytes to linear shorts. */
+  linearTable: number;
 }
 
 /** A resource in the kernel's memory. Draws are put off, so it must not change while one that uses it waits. */

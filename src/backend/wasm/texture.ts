@@ -2,7 +2,7 @@ import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core
 import { fillBorders } from './borders.js';
 import { roundUp } from './heap.js';
 import { Format, Level, Texture, Wrap } from './layout.generated.js';
-import { decodeToShorts, encodeShorts } from './linear-shorts.js';
+import { encodeShorts } from './linear-shorts.js';
 import { ORDERINGS } from './orderings.js';
 import { type Context, Stored } from './stored.js';
 import type { WasmTarget } from './target.js';
@@ -23,7 +23,8 @@ export class WasmTexture extends Stored implements BackendTexture {
   constructor(context: Context, descriptor: TextureDescriptor) {
     const { width, height, levels, faces, magnify, minify } = descriptor;
     const layout = new TexelLayout(descriptor);
-    const headerBytes = roundUp(Texture.BYTES + (levels + 1) * Level.BYTES, 64);
+    // V8 copies into shared memory byte by byte unless both sides are aligned to 8. Rows start one texel in.
+    const headerBytes = roundUp(Texture.BYTES + (levels + 1) * Level.BYTES, 64) + 4 * (layout.texelWords % 2);
     super(context, headerBytes + 4 * layout.words, `a ${width}×${height} texture`);
     this.descriptor = faces === 6 ? { ...descriptor, wrapS: 'clamp', wrapT: 'clamp' } : descriptor;
     this.needsLevel = levels > 1 || magnify !== minify;
@@ -111,10 +112,12 @@ export class WasmTexture extends Stored implements BackendTexture {
   }
 
   #writeRow(firstWord: number, row: Uint8Array | Float32Array): void {
-    const { bytes, ints, floats } = this.context.heap;
-    if (row instanceof Float32Array) floats.set(row, firstWord);
-    else if (this.descriptor.format === 'srgba8') decodeToShorts(row, ints, firstWord);
-    else bytes.set(row, 4 * firstWord);
+    const { heap, kernel, linearTable } = this.context;
+    if (row instanceof Float32Array) heap.floats.set(row, firstWord);
+    else if (this.descriptor.format === 'srgba8') {
+      heap.bytes.set(row, 4 * firstWord + row.length);
+      kernel.expandSrgbRow(4 * firstWord, row.length / 4, linearTable);
+    } else heap.bytes.set(row, 4 * firstWord);
   }
 
   #finishLevel(level: number): void {

@@ -10,18 +10,13 @@ import { woundToMatchNormals } from '../mesh/normals.js';
 import { SceneNode } from '../node.js';
 import { remember } from '../remember.js';
 import { Animator, type BuiltNode, type PoseOptions } from './animator.js';
-import type { RemoteDecoder } from './decode-queue.js';
-import { MaterialBuilder, type UploadImage } from './materials.js';
+import type { MaterialBuilder } from './materials.js';
 
 export interface BuildOptions {
   /** The name of the root. */
   name?: string;
   /** The file's axis that is to point up. By default `y`. */
   up?: 'y' | 'z';
-  /** @internal For a model that one renderer draws once: no decoded image is kept. */
-  uploadImage?: UploadImage;
-  /** @internal Another thread to decode on. `meanwhile` gets the tree while its images are still empty. */
-  elsewhere?: RemoteDecoder & { meanwhile(root: SceneNode): void };
 }
 
 export interface SceneModel {
@@ -45,16 +40,14 @@ export interface SceneModel {
 /** From (x, y, z) to (x, z, -y). */
 const Z_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
 
-export async function buildModel(model: Model, options: BuildOptions = {}): Promise<SceneModel> {
-  const { name, up = 'y', uploadImage, elsewhere } = options;
+/** The materials' images are empty until `materials` fills them. */
+export function buildModel(model: Model, materials: MaterialBuilder, { name, up = 'y' }: BuildOptions = {}): SceneModel {
   const upright = oneOf('up', up, ['y', 'z']) === 'z' ? Z_UP : newMatrix();
   // The origin goes back on in float64, and cancels against the camera's position before anything is rounded.
   const root = new SceneNode({ name, matrix: multiply(upright, translation(model.origin)) });
-  const materials = new MaterialBuilder();
   const built = buildNodes(model.nodes, root, materials);
   attachSkins(built);
   const cameras = attachCameras(built);
-  await materials.decodeImages(uploadImage, elsewhere && { ...elsewhere, meanwhile: () => elsewhere.meanwhile(root) });
 
   const { animations = [], scenes = [] } = model;
   const animator = new Animator(animations, built);

@@ -4,7 +4,7 @@ import type { ImageDecoder, ModelImage } from '../../formats/model.js';
 /** Below this, starting a thread takes longer than it saves. */
 const PIXELS_WORTH_A_THREAD = 6_000_000;
 /** Enough that the other thread seldom waits for work; more would only hold more pixels. */
-const IMAGES_AHEAD = 2;
+const IMAGES_AHEAD = 4;
 
 /** Another thread to decode on. */
 export interface RemoteDecoder {
@@ -13,32 +13,38 @@ export interface RemoteDecoder {
   stop(): void;
 }
 
-export interface Elsewhere extends RemoteDecoder {
-  /** What to do on this thread until the first image is there. */
-  meanwhile(): void;
-}
+/** Hands out a model's decoded images in order. With another thread, the next few are always on their way. */
+export class DecodeQueue {
+  readonly #waiting: ModelImage[];
+  readonly #remote: RemoteDecoder | undefined;
+  readonly #started: (Promise<Image | undefined> | undefined)[] = [];
 
-/** Gives a function that decodes the next image. With `elsewhere`, the following ones are on their way already. */
-export function decodeInOrder(images: ModelImage[], elsewhere?: Elsewhere): () => Promise<Image | undefined> {
-  const waiting = images.toReversed();
-  const pixels = images.reduce((sum, image) => sum + image.pixels, 0);
-  if (!elsewhere || pixels < PIXELS_WORTH_A_THREAD) {
-    elsewhere?.stop();
-    return async () => waiting.pop()?.decode();
+  constructor(images: ModelImage[], remote?: RemoteDecoder) {
+    this.#waiting = images.toReversed();
+    const pixels = images.reduce((sum, image) => sum + image.pixels, 0);
+    if (remote && pixels >= PIXELS_WORTH_A_THREAD) {
+      this.#remote = remote;
+      for (let image = 0; image < IMAGES_AHEAD; image++) this.#startNext(remote);
+    } else remote?.stop();
   }
 
-  const start = () => {
-    const image = waiting.pop()?.decode(elsewhere.decode);
+  /** Whether this thread is free until it asks for the first image. */
+  get isRemote(): boolean {
+    return this.#remote !== undefined;
+  }
+
+  async next(): Promise<Image | undefined> {
+    if (!this.#remote) return this.#waiting.pop()?.decode();
+    const image = await this.#started.shift();
+    this.#startNext(this.#remote);
+    return image;
+  }
+
+  #startNext(remote: RemoteDecoder): void {
+    const image = this.#waiting.pop()?.decode(remote.decode);
     // It may fail before its turn comes, or after another has ended the model. Unheard, that would end the process.
     image?.catch(() => {});
-    if (waiting.length === 0) elsewhere.stop();
-    return image;
-  };
-  const started = Array.from({ length: IMAGES_AHEAD }, start);
-  elsewhere.meanwhile();
-  return async () => {
-    const image = await started.shift();
-    started.push(start());
-    return image;
-  };
+    this.#started.push(image);
+    if (this.#waiting.length === 0) remote.stop();
+  }
 }

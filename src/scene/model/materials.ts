@@ -10,7 +10,7 @@ import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
 import { PhongMaterial } from '../materials/phong.js';
 import { DEGREE } from '../math.js';
 import { remember } from '../remember.js';
-import { decodeInOrder, type Elsewhere } from './decode-queue.js';
+import { DecodeQueue } from './decode-queue.js';
 
 /** Takes a copy of a decoded image's pixels, which are then dropped. */
 export type UploadImage = (image: Image, materials: Material[]) => void;
@@ -45,11 +45,14 @@ export class MaterialBuilder {
     );
   }
 
-  /** Fills in the images of all the materials that have been built. */
-  async decodeImages(upload?: UploadImage, elsewhere?: Elsewhere): Promise<void> {
-    const decodeNext = decodeInOrder([...this.#images.keys()], elsewhere);
+  /** The images that the materials built so far can show, in the order in which `fillImages` takes them. */
+  get images(): ModelImage[] {
+    return [...this.#images.keys()];
+  }
+
+  async fillImages(queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
     for (const { image, users } of this.#images.values()) {
-      if (await decodeInto(image, decodeNext)) {
+      if (await decodeInto(image, queue)) {
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
@@ -137,8 +140,8 @@ function toMap({ mipmapFilter, transform, ...sampling }: ModelTexture, image: Im
 }
 
 /** A function of its own, so that no suspended caller keeps the pixels alive. */
-async function decodeInto(image: Image, decode: () => Promise<Image | undefined>): Promise<boolean> {
-  const decoded = await decode();
+async function decodeInto(image: Image, queue: DecodeQueue): Promise<boolean> {
+  const decoded = await queue.next();
   if (decoded) Object.assign(image, { width: decoded.width, height: decoded.height, data: decoded.data });
   return decoded !== undefined;
 }

@@ -2,18 +2,18 @@ import { ModelError, RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
 import { decodeHdr } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
-import { PerspectiveCamera } from '../camera.js';
+import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { hasLight } from '../light.js';
-import { type LoadedModel, loadModel } from '../load.js';
-import type { RemoteDecoder } from '../model/decode-queue.js';
+import { type LoadedModel, openModel } from '../load.js';
+import { DecodeQueue, type RemoteDecoder } from '../model/decode-queue.js';
 import type { SceneNode } from '../node.js';
 import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
 import { downsample } from './downsample.js';
 import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
-import { planTimeline } from './timeline.js';
+import { planTimeline, type Timeline } from './timeline.js';
 import { planCamera } from './viewpoint.js';
 
 /** An image in sRGB with straight alpha, and what is known of the model in it. */
@@ -37,12 +37,19 @@ interface ShootHooks {
   afterLoading?: () => Promise<void>;
 }
 
+/** A model with its images in the renderer, and the pictures to take of it. */
+interface Sitting {
+  model: LoadedModel;
+  timeline: Timeline;
+  cameraAt(frame: number): Camera;
+}
+
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
 export class Photographer {
   readonly #rasterizer: Rasterizer;
   readonly #options: SequenceOptions;
   readonly #environment: Environment | null | undefined;
-  #renderer: SceneRenderer;
+  readonly #renderer: SceneRenderer;
 
   /** The options must have been checked. */
   static async create(options: SequenceOptions): Promise<Photographer> {
@@ -63,12 +70,10 @@ export class Photographer {
   async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { supersample = 1, eye, camera } = this.#options;
-    const model = await this.#load(source, decoder);
+    const { model, timeline, cameraAt } = await this.#setUp(source, decoder);
     try {
       await afterLoading?.();
       const { triangles, warnings } = model;
-      const timeline = planTimeline(model, this.#options);
-      const cameraAt = planCamera(model, this.#options, timeline);
       const look = this.#lookOf(model.root);
       let isBlank = true;
       for (let index = 0; index < timeline.frames; index++) {
@@ -92,30 +97,28 @@ export class Photographer {
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
-  async #load(source: Source, decoder?: RemoteDecoder): Promise<LoadedModel> {
+  async #setUp(source: Source, decoder?: RemoteDecoder): Promise<Sitting> {
+    let root: SceneNode | undefined;
     try {
-      return await loadModel(source, {
-        ...this.#options,
-        elsewhere: decoder && { decode: decoder.decode, stop: decoder.stop, meanwhile: (root) => this.#prepare(root) },
-        uploadImage: (image, materials) => this.#renderer.uploadImage(image, materials),
-      });
+      const { model, materials } = await openModel(source, this.#options);
+      root = model.root;
+      const queue = new DecodeQueue(materials.images, decoder);
+      const timeline = planTimeline(model, this.#options);
+      const cameraAt = planCamera(model, this.#options, timeline);
+      if (queue.isRemote) this.#prepare(root, cameraAt(0));
+      await materials.fillImages(queue, (image, users) => this.#renderer.uploadImage(image, users));
+      return { model, timeline, cameraAt };
     } catch (error) {
       decoder?.stop();
-      // There is no tree to release the images by.
-      this.#renderer.dispose();
-      this.#renderer = new SceneRenderer(this.#rasterizer).limitCoverage();
+      if (root) this.#renderer.release(root);
       throw error;
     }
   }
 
   /** Only a head start, so a failure can wait: it either comes again with the picture, or was due to the empty images. */
-  #prepare(root: SceneNode): void {
+  #prepare(root: SceneNode, camera: Camera): void {
     try {
-      this.#renderer.prepare(root, new PerspectiveCamera(), {
-        ...this.#lookOf(root),
-        shadows: false,
-        groundShadow: false,
-      });
+      this.#renderer.prepare(root, camera, { ...this.#lookOf(root), shadows: false, groundShadow: false });
     } catch (error) {
       if (!(error instanceof RastraError)) throw error;
     }
