@@ -77,7 +77,8 @@ export default defineConfig(({ mode }) => ({
         scene: 'src/scene/index.ts',
         debug: 'src/debug/index.ts',
         cli: 'src/cli/main.ts',
-        'cli-decoder': 'src/cli/decoder-main.ts',
+        'scene-node': 'src/node/scene.ts',
+        'rastra-decoder': 'src/node/decoder-main.ts',
       },
       formats: ['es'],
     },
@@ -85,7 +86,7 @@ export default defineConfig(({ mode }) => ({
     minify: false,
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     rolldownOptions: {
-      // Every library is bundled. Only Node's own modules are left out, and only the command imports them.
+      // Every library is bundled. Only Node's own modules are left out, and only the entries for Node import them.
       plugins: [
         esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }),
         shipKernel,

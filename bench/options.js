@@ -8,7 +8,7 @@ const ANALYSES = ['stages', 'gain'];
 const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'demo'];
 const NAMES_HELP = `workloads, their groups, or reports; every workload and "compile" if none is named. \
 "stages" profiles the workloads, "gain" splits WASM's lead over TypeScript, "scaling" tries ten times the load, \
-"compile" times createProgram, "thumbnail" the command, and "demo" the demo's default scene in Chromium`;
+"compile" times createProgram, "thumbnail" a file to a PNG, and "demo" the demo's default scene in Chromium`;
 
 const listOf = (known) => (text) => {
   const chosen = text.split(',');

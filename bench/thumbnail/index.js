@@ -1,4 +1,4 @@
-// Times the command from process start to a 512×512 PNG, on generated files, and poppygl beside it.
+// Times the command and renderModel from process start to a 512×512 PNG, on generated files, and poppygl beside it.
 import { copyFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,12 @@ import { texturedGlb } from './textured-glb.js';
 
 const COMMAND = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const PEAK_MEMORY = new URL('peak-memory.js', import.meta.url).href;
+const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+const LIBRARY = `
+  import { writeFileSync } from 'node:fs';
+  import { encodePng, renderModel } from 'rastra/scene';
+  const [model, output] = process.argv.slice(1);
+  writeFileSync(output, await encodePng(await renderModel(model)));`;
 const POPPYGL = `
   import { readFileSync, writeFileSync } from 'node:fs';
   import { renderGLTFToPNGFromGLB } from 'poppygl';
@@ -21,31 +27,41 @@ const MODELS = {
   '5m.stl': (path) => writeRingStl(path, 5_000_000, 2000),
 };
 
-/** The median time, and the highest peak of memory. */
-async function timeNode(args, runs, cwd) {
-  const results = [];
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    const stdout = await execute([process.execPath, '--import', PEAK_MEMORY, ...args], { cwd });
-    results.push({ ms: performance.now() - start, bytes: 1024 * Number(stdout.split('\n').at(-1)) });
-  }
-  return { ms: median(results.map(({ ms }) => ms)), peakMB: Math.max(...results.map(({ bytes }) => bytes)) / 1e6 };
+async function timeNode({ args, cwd }) {
+  const start = performance.now();
+  const stdout = await execute([process.execPath, '--import', PEAK_MEMORY, ...args], { cwd });
+  return { ms: performance.now() - start, bytes: 1024 * Number(stdout.split('\n').at(-1)) };
 }
 
-/** Rows of `{ model, fileMB, program, ms, peakMB }`. */
+function programsFor(path, picture, poppygl) {
+  const script = (code) => ['--input-type=module', '--eval', code, path, picture];
+  const programs = [{ name: 'command', args: [COMMAND, 'render', path, '-o', picture] }];
+  if (path.endsWith('.glb')) {
+    programs.push({ name: 'renderModel', args: script(LIBRARY), cwd: CHECKOUT });
+    if (poppygl) programs.push({ name: 'poppygl', args: script(POPPYGL), cwd: resolve(poppygl) });
+  }
+  return programs;
+}
+
+/** Rows of `{ model, fileMB, program, ms, peakMB }`: the median time, and the highest peak of memory. */
 export function measureThumbnails({ runs, seed, poppygl, out }) {
   return withScratch(async (scratch) => {
     const rows = [];
     for (const [model, generate] of Object.entries(MODELS)) {
       const [path, picture] = [join(scratch, model), join(scratch, 'picture.png')];
       await generate(path, seed);
-      const measure = async (program, args, cwd) => {
-        rows.push({ model, fileMB: statSync(path).size / 1e6, program, ...(await timeNode(args, runs, cwd)) });
-        if (out) copyFileSync(picture, join(out, `${model}.${program}.png`));
-      };
-      await measure('rastra', [COMMAND, 'render', path, '-o', picture]);
-      if (poppygl && model.endsWith('.glb')) {
-        await measure('poppygl', ['--input-type=module', '--eval', POPPYGL, path, picture], resolve(poppygl));
+      const programs = programsFor(path, picture, poppygl).map((program) => ({ ...program, results: [] }));
+      // The programs take turns, so that a slow spell of the machine falls on all of them.
+      for (let run = 0; run < runs; run++) {
+        for (const program of programs) {
+          program.results.push(await timeNode(program));
+          if (out) copyFileSync(picture, join(out, `${model}.${program.name}.png`));
+        }
+      }
+      for (const { name, results } of programs) {
+        const ms = median(results.map((result) => result.ms));
+        const peakMB = Math.max(...results.map(({ bytes }) => bytes)) / 1e6;
+        rows.push({ model, fileMB: statSync(path).size / 1e6, program: name, ms, peakMB });
       }
     }
     return rows;
@@ -59,5 +75,5 @@ export function printThumbnails(rows, runs) {
     ['---', '---:', '---', '---:', '---:'],
     ...rows.map((row) => [row.model, row.fileMB.toFixed(1), row.program, row.ms.toFixed(0), row.peakMB.toFixed(0)]),
   ];
-  for (const cells of table) console.log(`| ${cells.map((cell, at) => cell.padStart(at ? 7 : 12)).join(' | ')} |`);
+  for (const cells of table) console.log(`| ${cells.map((cell, at) => cell.padStart(at ? 11 : 12)).join(' | ')} |`);
 }

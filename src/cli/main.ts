@@ -1,14 +1,12 @@
 #!/usr/bin/env node
 import { stat } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
-import { DecoderThread } from './decoder-thread.js';
+import { DecoderThread } from '../node/decoder-thread.js';
 
 // A reader that leaves early, as `head` does, must not stop the pictures from being written.
 const outputs = [process.stdout, process.stderr];
 for (const stream of outputs) stream.on('error', () => {});
 
-const decoderScript = new URL(/* @vite-ignore */ './cli-decoder.js', import.meta.url);
-const decoder = availableParallelism() > 1 ? new DecoderThread(decoderScript) : undefined;
+const decoder = DecoderThread.beside(import.meta.url);
 const args = process.argv.slice(2);
 
 // A large GLB mostly holds large images, and the thread can start while the rest of this program loads.

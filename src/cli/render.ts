@@ -1,11 +1,11 @@
 // `rastra render`: pictures of each model. One that fails does not stop the rest.
 
 import { RastraError } from '../core/errors.js';
-import { createGifEncoder, encodePng } from '../formats/index.js';
+import { createGifEncoder, encodePng, rehearsePng } from '../formats/index.js';
+import type { DecoderThread } from '../node/decoder-thread.js';
 import { OutputFiles } from '../platform/output.js';
 import { isSequence, sizeOf } from '../scene/picture/options.js';
 import { type Frame, Photographer } from '../scene/picture/photographer.js';
-import type { DecoderThread } from './decoder-thread.js';
 import { Inputs } from './inputs.js';
 import { onInterrupt } from './interrupt.js';
 import { collectIfLarge } from './memory.js';
@@ -34,6 +34,7 @@ export async function renderModels(
   const inputs = new Inputs(models, settings.picture.root);
   const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
   const photographer = await Photographer.create({ ...settings.picture, onInput: (path) => inputs.add(path) });
+  if (settings.format === 'png') rehearsePng();
   /** Drawn, but not yet written and reported. */
   const waiting: Job[] = [];
   const discardAll = () => {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import type { DecoderThread } from './decoder-thread.js';
+import type { DecoderThread } from '../node/decoder-thread.js';
 import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
 import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';

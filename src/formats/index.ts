@@ -12,8 +12,8 @@ import { parseStl } from './stl/index.js';
 import { toUtf8 } from './text-scanner.js';
 import { Warnings } from './warnings.js';
 
-export { decodeImage } from './image/decode.js';
-export { encodePng } from './image/encode.js';
+export { decodeForUpload, decodeImage } from './image/decode.js';
+export { encodePng, rehearsePng } from './image/encode.js';
 export { createGifEncoder, type GifEncoder, type GifOptions } from './image/gif.js';
 export { decodeHdr, type HdrImage } from './image/hdr.js';
 export { normalMapSpace } from './image/maps.js';

@@ -1,7 +1,6 @@
 // Where to look from.
 
-import { vec3 } from 'gl-matrix';
-import { cross, DEGREE, mirrors, scaled, subtract, transformPoint, type Vec3 } from './math.js';
+import { DEGREE, type Matrix, mirrors, type Vec3 } from './math.js';
 import { CORNERS, elementCount, modeOf } from './mesh/mesh.js';
 import type { PlacedMesh } from './mesh/placed-mesh.js';
 
@@ -48,15 +47,21 @@ export function chooseView(meshes: PlacedMesh[]): ViewAngles {
   for (const [index, mesh] of judged.entries()) {
     if (index % step !== 0 && judged[index - 1].shape === mesh.shape) continue;
     const twoSided = surfaces.length === 0 || mesh.node.material.doubleSided;
-    for (const normal of sampleFaces(mesh, samples)) {
-      for (let at = 0; at < eyes.length; at++) {
-        const area = vec3.dot(normal, eyes[at]);
-        if (Number.isFinite(area) && (twoSided || area > 0)) shown[at] += Math.abs(area);
-      }
-    }
+    const normals = sampleFaces(mesh, samples);
+    for (let at = 0; at < eyes.length; at++) shown[at] += areaSeen(normals, eyes[at], twoSided);
   }
   const most = Math.max(...shown);
   return CANDIDATES[shown.findIndex((area) => area >= most * ENOUGH)];
+}
+
+function areaSeen(normals: Float64Array, [x, y, z]: Vec3, twoSided: boolean): number {
+  let sum = 0;
+  for (let at = 0; at < normals.length; at += 3) {
+    const facing = normals[at] * x + normals[at + 1] * y + normals[at + 2] * z;
+    const area = twoSided ? Math.abs(facing) : facing;
+    if (area > 0 && area < Infinity) sum += area;
+  }
+  return sum;
 }
 
 function towardsEye({ yaw, pitch }: ViewAngles): Vec3 {
@@ -68,21 +73,43 @@ function towardsEye({ yaw, pitch }: ViewAngles): Vec3 {
  * Normals of some of a mesh's triangles, each as long as the area that it stands for. Points and lines have none, so
  * triangles are spanned between their vertices.
  */
-function* sampleFaces({ shape, matrix }: PlacedMesh, samples: number): Generator<Vec3> {
+function sampleFaces({ shape, matrix }: PlacedMesh, samples: number): Float64Array {
   const { positions, indices } = shape;
   const isSurface = modeOf(shape) === 'triangles';
   const elements = elementCount(shape);
   const faces = isSurface ? elements / CORNERS.triangles : samples;
   const taken = Math.min(faces, samples);
   const weight = (mirrors(matrix) ? -faces : faces) / taken;
+  const normals = new Float64Array(3 * taken);
+  const corners = new Float64Array(9);
+  // No vectors are made, as this runs once and mostly before the engine has optimised it.
   for (let sample = 0; sample < taken; sample++) {
-    const pick = (count: number, stride: number) => Math.floor(((sample * stride) % 1) * count);
-    const face = taken === faces ? sample : pick(faces, STRIDES[0]);
-    const [a, b, c] = STRIDES.map((stride, corner) => {
-      const element = isSurface ? face * 3 + corner : pick(elements, stride);
-      const at = (indices ? indices[element] : element) * 3;
-      return transformPoint(matrix, [positions[at], positions[at + 1], positions[at + 2]]);
-    });
-    yield scaled(cross(subtract(b, a), subtract(c, a)), weight);
+    const face = taken === faces ? sample : pick(sample, 0, faces);
+    for (let corner = 0; corner < 3; corner++) {
+      const element = isSurface ? face * 3 + corner : pick(sample, corner, elements);
+      place(corners, 3 * corner, matrix, positions, 3 * (indices ? indices[element] : element));
+    }
+    setNormal(normals, 3 * sample, corners, weight);
+  }
+  return normals;
+}
+
+const pick = (sample: number, stride: number, count: number) => Math.floor(((sample * STRIDES[stride]) % 1) * count);
+
+/** Leaves out the translation, which no normal depends on. */
+function place(points: Float64Array, to: number, matrix: Matrix, positions: Float32Array, from: number): void {
+  const x = positions[from];
+  const y = positions[from + 1];
+  const z = positions[from + 2];
+  for (let axis = 0; axis < 3; axis++)
+    points[to + axis] = matrix[axis] * x + matrix[4 + axis] * y + matrix[8 + axis] * z;
+}
+
+function setNormal(normals: Float64Array, at: number, corners: Float64Array, scale: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const u = (axis + 1) % 3;
+    const v = (axis + 2) % 3;
+    const ahead = (corners[3 + u] - corners[u]) * (corners[6 + v] - corners[v]);
+    normals[at + axis] = scale * (ahead - (corners[3 + v] - corners[v]) * (corners[6 + u] - corners[u]));
   }
 }

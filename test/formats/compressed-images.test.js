@@ -41,3 +41,19 @@ describe('WebP and KTX2', () => {
     await expect(decodeImage(patched(name, offset, value))).rejects.toThrow(message);
   });
 });
+
+describe.each(['jpeg-progressive', 'webp-lossy', 'ktx2-uastc', 'png-palette'])('decoding %s', (name) => {
+  it('gives pixels that web APIs take, in a buffer of fixed size', async () => {
+    const { data } = await decodeImage(imageInCase(name));
+    expect([data.constructor, data.buffer.resizable]).toEqual([Uint8ClampedArray, false]);
+  });
+
+  it('leaves the global scope as it was, even when it fails', async () => {
+    const globals = () =>
+      ['ImageData', 'Uint8ClampedArray'].map((key) => Object.getOwnPropertyDescriptor(globalThis, key));
+    const [before, file] = [globals(), imageInCase(name)];
+    await decodeImage(file);
+    await expect(decodeImage(file.subarray(0, file.length >> 1))).rejects.toThrow();
+    expect(globals()).toStrictEqual(before);
+  });
+});

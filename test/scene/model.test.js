@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { boundsOf, Mesh, PbrMaterial } from '../../src/scene/index.js';
 import { transformPoint } from '../../src/scene/math.js';
 import { buildModel } from '../../src/scene/model/build.js';
-import { MaterialBuilder } from '../../src/scene/model/materials.js';
 import { sampleKeyframes } from '../../src/scene/model/keyframes.js';
+import { MaterialBuilder } from '../../src/scene/model/materials.js';
 import { expectNear, mapOf, SQUARE } from './support.js';
 
 const floats = (...values) => new Float32Array(values);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { encodePng, renderModel } from '../../src/scene/index.js';
-import { decodeInOrder } from '../../src/scene/model/decode-queue.js';
+import { DecodeQueue } from '../../src/scene/model/decode-queue.js';
 import { pixelsIn } from '../cli/support.js';
 import { Gltf } from '../formats/gltf/support.js';
 
@@ -55,7 +55,7 @@ it('an image that is shared across samplers and colour spaces draws as separate 
 it('an image that fails ahead of its turn fails at its turn, and not as an unhandled rejection', async () => {
   const slow = { pixels: 1e7, decode: () => new Promise((resolve) => setTimeout(resolve, 20, 'first')) };
   const failing = { pixels: 1e7, decode: () => Promise.reject(new RangeError('no memory')) };
-  const next = decodeInOrder([slow, failing], { stop() {}, meanwhile() {} });
-  expect(await next()).toBe('first');
-  await expect(next()).rejects.toThrow('no memory');
+  const queue = new DecodeQueue([slow, failing], undefined, { stop() {} });
+  expect(await queue.next()).toBe('first');
+  await expect(queue.next()).rejects.toThrow('no memory');
 });

@@ -2,12 +2,13 @@ import { ArgumentError, ModelError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import { quote } from '../../core/quote.js';
 import { checkImageSize, jpegSize, ktx2Size, pngSize, type Size, tgaSize, webpSize } from './headers.js';
+import { type Allocate, allocateBrief, allocateLasting } from './pixels.js';
 
 interface ImageFormat {
   name: string;
   /** Nothing if the file is not of this format. */
   size(file: DataView): Size | undefined;
-  load(): Promise<{ decode(bytes: Uint8Array): Promise<Image> }>;
+  load(): Promise<{ decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> }>;
 }
 
 // TGA has no signature, so it comes last.
@@ -36,12 +37,21 @@ export function inspectImage(bytes: Uint8Array): Size & { format: ImageFormat } 
 }
 
 /** Decodes a PNG, JPEG, WebP, KTX2 or TGA file, told by content. Gamma, profiles and EXIF orientation are ignored. */
-export async function decodeImage(bytes: Uint8Array): Promise<Image> {
+export function decodeImage(bytes: Uint8Array): Promise<Image> {
+  return decodeWith(allocateLasting, bytes);
+}
+
+/** The same, for a caller who uploads the pixels and frees them. */
+export function decodeForUpload(bytes: Uint8Array): Promise<Image> {
+  return decodeWith(allocateBrief, bytes);
+}
+
+async function decodeWith(allocate: Allocate, bytes: Uint8Array): Promise<Image> {
   const { format } = inspectImage(bytes);
   try {
     // Loading can fail too: a page's security policy may forbid a codec, or its chunk may not arrive.
     const { decode } = await format.load();
-    return await decode(bytes);
+    return await decode(bytes, allocate);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new ModelError(`the ${format.name} image cannot be decoded: ${reason}`, 'MODEL_INVALID', { cause });

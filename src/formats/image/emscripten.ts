@@ -1,7 +1,7 @@
 import { sharedInstance } from './shared-instance.js';
 
 /** Adds a codec's exports to its argument at once. Its promise only repeats an error that is thrown as well. */
-type Factory = (options: object) => Promise<unknown>;
+export type Factory = (options: object) => Promise<unknown>;
 
 /** Gives a function that runs a task on a codec built with Emscripten. `messages` is what the codec prints meanwhile. */
 export function emscriptenCodec<Codec extends object>(
@@ -21,27 +21,12 @@ export function emscriptenCodec<Codec extends object>(
         return instance.exports;
       },
     };
-    withImageData(() => factory(codec)).catch(() => {});
+    factory(codec).catch(() => {});
     return codec as Codec;
   });
   return (task) =>
     withCodec((codec) => {
       messages.length = 0;
-      return withImageData(() => task(codec, messages));
+      return task(codec, messages);
     });
-}
-
-/** The codecs need a global ImageData class, which Node lacks. It is there only for the call, so no other code sees it. */
-function withImageData<Result>(call: () => Result): Result {
-  if ('ImageData' in globalThis) return call();
-  Object.assign(globalThis, { ImageData: PlainImageData });
-  try {
-    return call();
-  } finally {
-    Reflect.deleteProperty(globalThis, 'ImageData');
-  }
-}
-
-function PlainImageData(data: Uint8ClampedArray, width: number, height: number): object {
-  return { data, width, height };
 }

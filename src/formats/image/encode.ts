@@ -10,6 +10,16 @@ export async function encodePng(image: Image): Promise<Uint8Array<ArrayBuffer>> 
   return (await import('./png.js')).encode(copy);
 }
 
+/** Enough work for the engine to start optimising the encoder. */
+const REHEARSAL_SIDE = 192;
+
+/** Has the encoder loaded and optimised in the background. Node cannot exit while that is under way, so it pays to be early. */
+export function rehearsePng(): void {
+  const data = new Uint8ClampedArray(4 * REHEARSAL_SIDE ** 2);
+  // The real picture would fail too, and report it.
+  encodePng({ width: REHEARSAL_SIDE, height: REHEARSAL_SIDE, data }).catch(() => {});
+}
+
 export function checkSides(width: number, height: number): void {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= LIMITS.size)) {
     throw new ArgumentError(`an image's sides must be whole numbers from 1 to ${LIMITS.size}, not ${width}×${height}`);

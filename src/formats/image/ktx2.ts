@@ -2,6 +2,7 @@ import script from 'three/examples/jsm/libs/basis/basis_transcoder.js?raw';
 import wasmUrl from 'three/examples/jsm/libs/basis/basis_transcoder.wasm?url&inline';
 import type { Image } from '../../core/image.js';
 import { emscriptenCodec } from './emscripten.js';
+import type { Allocate } from './pixels.js';
 
 interface Transcoder {
   initializeBasis(): void;
@@ -26,16 +27,16 @@ const createTranscoder = new Function('process', `${script}\nreturn BASIS;`)();
 const withTranscoder = emscriptenCodec<Transcoder>(createTranscoder, wasmUrl);
 
 /** Gives the largest level of the first layer and face. */
-export function decode(bytes: Uint8Array): Promise<Image> {
+export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
   return withTranscoder((transcoder) => {
     transcoder.initializeBasis();
     const file = new transcoder.KTX2File(bytes);
     if (!file.isValid() || !file.startTranscoding()) throw new Error('its header is damaged, or it is truncated');
     const [width, height] = [file.getWidth(), file.getHeight()];
-    const pixels = new Uint8Array(4 * width * height);
+    const pixels = new Uint8Array(allocate(4 * width * height));
     if (!file.transcodeImage(pixels, 0, 0, 0, RGBA32, 0, -1, -1)) throw new Error('its data is damaged');
     file.close();
     file.delete();
-    return { width, height, data: new Uint8ClampedArray(pixels.buffer) };
+    return { width, height, data: new Uint8ClampedArray(pixels.buffer, 0, pixels.length) };
   });
 }

@@ -4,6 +4,7 @@
 import type { InitOutput } from '@jsquash/png/codec/pkg/squoosh_png.js';
 import wasmUrl from '@jsquash/png/codec/pkg/squoosh_png_bg.wasm?url&inline';
 import type { Image } from '../../core/image.js';
+import { type Allocate, allocateLasting } from './pixels.js';
 import { sharedInstance } from './shared-instance.js';
 
 const withCodec = sharedInstance(wasmUrl, instantiate);
@@ -19,7 +20,7 @@ interface Codec extends InitOutput {
   decoded: { address: number; width: number; height: number };
 }
 
-export function decode(bytes: Uint8Array): Promise<Image> {
+export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
   return withCodec((codec) => {
     try {
       codec.decode(...copyIn(codec, withoutMetadata(bytes)));
@@ -28,7 +29,8 @@ export function decode(bytes: Uint8Array): Promise<Image> {
       throw new Error('its data is damaged or truncated', { cause });
     }
     const { address, width, height } = codec.decoded;
-    return { width, height, data: new Uint8ClampedArray(takeOut(codec, address, 4 * width * height).buffer) };
+    const length = 4 * width * height;
+    return { width, height, data: new Uint8ClampedArray(takeOut(codec, address, length, allocate), 0, length) };
   });
 }
 
@@ -38,7 +40,7 @@ export function encode({ width, height, data }: Image): Promise<Uint8Array<Array
     codec.encode(result, ...copyIn(codec, [data]), width, height, 8);
     const [address, length] = new Uint32Array(codec.memory.buffer, result, 2);
     codec.__wbindgen_add_to_stack_pointer(16);
-    return takeOut(codec, address, length);
+    return new Uint8Array(takeOut(codec, address, length, allocateLasting));
   });
 }
 
@@ -67,8 +69,9 @@ function copyIn(codec: InitOutput, parts: (Uint8Array | Uint8ClampedArray)[]): [
   return [address, length];
 }
 
-function takeOut(codec: InitOutput, address: number, length: number): Uint8Array<ArrayBuffer> {
-  const copy = new Uint8Array(codec.memory.buffer, address, length).slice();
+function takeOut(codec: InitOutput, address: number, length: number, allocate: Allocate): ArrayBuffer {
+  const copy = allocate(length);
+  new Uint8Array(copy).set(new Uint8Array(codec.memory.buffer, address, length));
   codec.__wbindgen_free(address, length, 1);
   return copy;
 }

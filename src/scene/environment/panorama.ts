@@ -3,7 +3,7 @@
 import { blurLine } from '../blur.js';
 import { normalized, type Vec3 } from '../math.js';
 import type { HdrImage } from './environment.js';
-import type { LightSource, Radiance } from './source.js';
+import type { LightSource } from './source.js';
 
 const CUBE_SIZE = 128;
 /** The key light is what exceeds this many times the mean, within KEY_COSINE of the brightest pixel. */
@@ -19,7 +19,12 @@ export function panoramaSource(image: HdrImage): LightSource {
     brightness += (greyAt(picture, at) * area) / (4 * Math.PI);
   });
   const key = takeKey(picture, KEY_CONTRAST * brightness);
-  return { size: CUBE_SIZE, brightness: brightness || 1, key, blurredBy: (blur) => reader(blurred(picture, blur)) };
+  return {
+    size: CUBE_SIZE,
+    brightness: brightness || 1,
+    key,
+    lightAlong: (rays, blur) => read(blurred(picture, blur), rays),
+  };
 }
 
 const greyAt = ({ data }: HdrImage, at: number): number => (data[at] + data[at + 1] + data[at + 2]) / 3;
@@ -114,19 +119,21 @@ function blurred(picture: HdrImage, blur: number): HdrImage {
   return small;
 }
 
-function reader({ width, height, data }: HdrImage): Radiance {
-  return (light, x, y, z) => {
-    const column = (Math.atan2(z, x) / (2 * Math.PI) + 1.5) * width - 0.5;
-    const row = Math.min(Math.max((Math.acos(y) / Math.PI) * height - 0.5, 0), height - 1.001);
+function read({ width, height, data }: HdrImage, rays: Float32Array): Float32Array {
+  const lights = new Float32Array(rays.length);
+  for (let at = 0; at < rays.length; at += 4) {
+    const column = (Math.atan2(rays[at + 2], rays[at]) / (2 * Math.PI) + 1.5) * width - 0.5;
+    const row = Math.min(Math.max((Math.acos(rays[at + 1]) / Math.PI) * height - 0.5, 0), height - 1.001);
     const [left, top] = [Math.floor(column), Math.floor(row)];
     const first = (top * width + (left % width)) * 3;
     const second = (top * width + ((left + 1) % width)) * 3;
     for (let part = 0; part < 3; part++) {
       const above = mix(data[first + part], data[second + part], column - left);
       const below = mix(data[first + width * 3 + part], data[second + width * 3 + part], column - left);
-      light[part] = mix(above, below, row - top);
+      lights[at + part] = mix(above, below, row - top);
     }
-  };
+  }
+  return lights;
 }
 
 const mix = (from: number, to: number, share: number): number => from + (to - from) * share;

@@ -1,7 +1,7 @@
 // Prepares a source of light for materials/environment.glsl.
 
 import { CUBE_FACES } from '../../core/cube.js';
-import type { LightSource, Radiance } from './source.js';
+import type { LightSource } from './source.js';
 
 /** In radians, about the width of GGX's lobe at roughness 0, ¼, ½, ¾ and 1: one for each level of the cube map. */
 const LEVEL_BLURS = [0, 0.09, 0.3, 0.52, 0.68];
@@ -21,57 +21,68 @@ export function encodeLight(light: number): number {
 }
 
 /** For each level, six faces. */
-export function blurredCubes({ size, brightness, blurredBy }: LightSource): Uint8ClampedArray[][] {
+export function blurredCubes({ size, brightness, lightAlong }: LightSource): Uint8ClampedArray[][] {
   return LEVEL_BLURS.map((blur, level) => {
-    const radiance = blurredBy(blur);
-    return CUBE_FACES.map((_, face) => {
-      const { lights } = sampleFace(radiance, face, size >> level);
-      const texels = new Uint8ClampedArray(lights.length);
-      for (let at = 0; at < lights.length; at++) texels[at] = encodeLight(lights[at] / brightness);
-      return texels;
-    });
+    const texels = encodeLights(lightAlong(cubeRays(size >> level), blur), brightness);
+    const faceBytes = texels.length / 6;
+    return CUBE_FACES.map((_, face) => texels.subarray(face * faceBytes, (face + 1) * faceBytes));
   });
 }
 
-/** Four numbers a texel: its light, and its direction followed by its solid angle. */
-function sampleFace(radiance: Radiance, face: number, size: number): { lights: Float32Array; rays: Float32Array } {
-  const { out, x: across, y: down } = CUBE_FACES[face];
-  const lights = new Float32Array(size * size * 4);
-  const rays = new Float32Array(size * size * 4);
-  const light = new Float32Array(3);
+function encodeLights(lights: Float32Array, brightness: number): Uint8ClampedArray {
+  const texels = new Uint8ClampedArray(lights.length);
+  for (let at = 0; at < lights.length; at++) texels[at] = encodeLight(lights[at] / brightness);
+  return texels;
+}
+
+/** Four numbers for each texel of a cube, face after face: its direction, and its solid angle. */
+function cubeRays(size: number): Float32Array {
+  const front = new Float64Array(size * size * 4);
   for (let row = 0, at = 0; row < size; row++) {
     for (let column = 0; column < size; column++, at += 4) {
       const s = (2 * column + 1) / size - 1;
       const t = (2 * row + 1) / size - 1;
       const nearness = 1 / Math.sqrt(1 + s * s + t * t);
-      for (let axis = 0; axis < 3; axis++) rays[at + axis] = (out[axis] + s * across[axis] + t * down[axis]) * nearness;
-      rays[at + 3] = (4 * nearness * nearness * nearness) / (size * size);
-      radiance(light, rays[at], rays[at + 1], rays[at + 2]);
-      for (let channel = 0; channel < 3; channel++) lights[at + channel] = light[channel];
+      front[at] = s * nearness;
+      front[at + 1] = t * nearness;
+      front[at + 2] = nearness;
+      front[at + 3] = (4 * nearness * nearness * nearness) / (size * size);
     }
   }
-  return { lights, rays };
+  // Every face has the same numbers, in another order and with other signs.
+  const rays = new Float32Array(6 * front.length);
+  for (const [face, { x, y, out }] of CUBE_FACES.entries()) {
+    const turned = rays.subarray(face * front.length);
+    for (const [part, direction] of [x, y, out].entries()) {
+      const axis = direction.findIndex(Boolean);
+      copyPart(turned, axis, front, part, direction[axis]);
+    }
+    copyPart(turned, 3, front, 3, 1);
+  }
+  return rays;
+}
+
+function copyPart(target: Float32Array, to: number, source: Float64Array, from: number, sign: number): void {
+  for (let at = 0; at < source.length; at += 4) target[at + to] = sign * source[at + from];
 }
 
 /**
  * The three matrices that give the light on a matte surface from its normal. Up to the second band of spherical
  * harmonics, max(c, 0) is 3/32 + c/2 + 15c²/32, and with c = normal · ray that multiplies out to a quadratic.
  */
-export function irradianceOf({ blurredBy }: LightSource): Float32Array[] {
+export function irradianceOf({ lightAlong }: LightSource): Float32Array[] {
   const [linear, squares, products] = [0, 1, 2].map(() => new Float32Array(9));
-  const radiance = blurredBy(IRRADIANCE_CUBE.blur);
-  for (let face = 0; face < 6; face++) {
-    const { lights, rays } = sampleFace(radiance, face, IRRADIANCE_CUBE.size);
-    for (let at = 0; at < rays.length; at += 4) {
-      for (let axis = 0; axis < 3; axis++) {
-        const own = rays[at + axis];
-        const next = rays[at + ((axis + 1) % 3)];
-        for (let channel = 0; channel < 3; channel++) {
-          const light = (lights[at + channel] * rays[at + 3]) / Math.PI;
-          linear[axis * 3 + channel] += (light * own) / 2;
-          squares[axis * 3 + channel] += light * (3 / 32 + (15 / 32) * own * own);
-          products[axis * 3 + channel] += light * (15 / 16) * own * next;
-        }
+  const rays = cubeRays(IRRADIANCE_CUBE.size);
+  const lights = lightAlong(rays, IRRADIANCE_CUBE.blur);
+  for (let at = 0; at < rays.length; at += 4) {
+    for (let axis = 0; axis < 3; axis++) {
+      const own = rays[at + axis];
+      const next = rays[at + ((axis + 1) % 3)];
+      for (let channel = 0; channel < 3; channel++) {
+        const light = (lights[at + channel] * rays[at + 3]) / Math.PI;
+        linear[axis * 3 + channel] += (light * own) / 2;
+        squares[axis * 3 + channel] += light * (3 / 32 + (15 / 32) * own * own);
+        products[axis * 3 + channel] += light * (15 / 16) * own * next;
       }
     }
   }

@@ -8,9 +8,9 @@ export interface LightSource {
   brightness: number;
   /** A small, bright part, taken out to be a directional light: that is sharper than a map, and can cast shadows. */
   key: { toLight: Vec3; color: Vec3 } | undefined;
-  /** The rest, blurred by a bell curve whose deviation is `blur` radians. */
-  blurredBy(blur: number): Radiance;
+  /**
+   * What arrives of the rest along each ray, blurred by a bell curve whose deviation is `blur` radians. A ray and its light
+   * each take four numbers, of which the first three are the unit direction and the colour.
+   */
+  lightAlong(rays: Float32Array, blur: number): Float32Array;
 }
-
-/** Sets `light` to what arrives from a unit direction. */
-export type Radiance = (light: Float32Array, x: number, y: number, z: number) => void;

@@ -2,7 +2,7 @@
 // be blurred by widening its edges, so no picture is loaded or filtered.
 
 import { cross, normalized, type Vec3 } from '../math.js';
-import type { LightSource, Radiance } from './source.js';
+import type { LightSource } from './source.js';
 
 const TO_KEY = normalized([-0.45, 0.58, 0.68]);
 /** Leans towards the camera, which mostly looks down on its subject. */
@@ -14,6 +14,8 @@ function softBox(toward: Vec3, halfWidth: number, halfHeight: number, color: Vec
   const right = normalized(cross(UP, axis));
   return { axis, right, up: cross(axis, right), halfWidth, halfHeight, color };
 }
+
+type SoftBox = ReturnType<typeof softBox>;
 
 const SOFT_BOXES = [
   softBox(TO_KEY, 0.3, 0.22, [3.5, 3.45, 3.3]),
@@ -27,33 +29,46 @@ const SOFT_BOXES = [
 /** Rises from 0 at -1 to 1 at 1. */
 const ramp = (x: number): number => (x <= -1 ? 0 : x >= 1 ? 1 : 0.5 + x * (0.75 - 0.25 * x * x));
 
-function blurredBy(blur: number): Radiance {
+function lightAlong(rays: Float32Array, blur: number): Float32Array {
+  const lights = new Float32Array(rays.length);
   const sharpness = 1 / Math.hypot(2.2 * blur, 0.06);
-  const roomSharpness = 1 / Math.hypot(2.2 * blur, 0.9);
-  return (light, x, y, z) => {
-    const height = x * UP[0] + y * UP[1] + z * UP[2];
-    const room = FLOOR + (WALL - FLOOR) * ramp(height * sharpness) + (CEILING - WALL) * ramp(height * roomSharpness);
-    light[0] = light[1] = light[2] = room;
-    for (let index = 0; index < SOFT_BOXES.length; index++) {
-      const { axis, right, up, halfWidth, halfHeight, color } = SOFT_BOXES[index];
-      const facing = x * axis[0] + y * axis[1] + z * axis[2];
-      if (facing <= 0) continue;
-      // Scaled from sines to about the angles, over which the blur is even.
-      const stretch = 3 / (2 + facing);
-      const across = (x * right[0] + y * right[1] + z * right[2]) * stretch;
-      const along = (x * up[0] + y * up[1] + z * up[2]) * stretch;
-      const share =
-        (1 + 0.6 * along) * // brighter at the top, so that a flat mirror shows a gradient
-        (ramp((across + halfWidth) * sharpness) - ramp((across - halfWidth) * sharpness)) *
-        (ramp((along + halfHeight) * sharpness) - ramp((along - halfHeight) * sharpness));
-      for (let channel = 0; channel < 3; channel++) light[channel] += share * color[channel];
-    }
-  };
+  setRoom(lights, rays, sharpness, 1 / Math.hypot(2.2 * blur, 0.9));
+  for (const box of SOFT_BOXES) addSoftBox(lights, rays, box, sharpness);
+  return lights;
+}
+
+const cosineTo = (axis: Vec3, rays: Float32Array, at: number): number =>
+  rays[at] * axis[0] + rays[at + 1] * axis[1] + rays[at + 2] * axis[2];
+
+function setRoom(lights: Float32Array, rays: Float32Array, floorSharpness: number, ceilingSharpness: number): void {
+  for (let at = 0; at < rays.length; at += 4) {
+    const height = cosineTo(UP, rays, at);
+    const grey =
+      FLOOR + (WALL - FLOOR) * ramp(height * floorSharpness) + (CEILING - WALL) * ramp(height * ceilingSharpness);
+    lights[at] = lights[at + 1] = lights[at + 2] = grey;
+  }
+}
+
+function addSoftBox(lights: Float32Array, rays: Float32Array, box: SoftBox, sharpness: number): void {
+  const { axis, right, up, halfWidth, halfHeight, color } = box;
+  for (let at = 0; at < rays.length; at += 4) {
+    const facing = cosineTo(axis, rays, at);
+    if (facing <= 0) continue;
+    // Scaled from sines to about the angles, over which the blur is even.
+    const stretch = 3 / (2 + facing);
+    const across = cosineTo(right, rays, at) * stretch;
+    const along = cosineTo(up, rays, at) * stretch;
+    const share =
+      (1 + 0.6 * along) * // brighter at the top, so that a flat mirror shows a gradient
+      (ramp((across + halfWidth) * sharpness) - ramp((across - halfWidth) * sharpness)) *
+      (ramp((along + halfHeight) * sharpness) - ramp((along - halfHeight) * sharpness));
+    for (let channel = 0; channel < 3; channel++) lights[at + channel] += share * color[channel];
+  }
 }
 
 export const STUDIO: LightSource = {
   size: 48,
   brightness: 1,
   key: { toLight: TO_KEY, color: [0.52, 0.51, 0.49] },
-  blurredBy,
+  lightAlong,
 };

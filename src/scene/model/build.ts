@@ -41,7 +41,11 @@ export interface SceneModel {
 const Z_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
 
 /** The materials' images are empty until `materials` fills them. */
-export function buildModel(model: Model, materials: MaterialBuilder, { name, up = 'y' }: BuildOptions = {}): SceneModel {
+export function buildModel(
+  model: Model,
+  materials: MaterialBuilder,
+  { name, up = 'y' }: BuildOptions = {},
+): SceneModel {
   const upright = oneOf('up', up, ['y', 'z']) === 'z' ? Z_UP : newMatrix();
   // The origin goes back on in float64, and cancels against the camera's position before anything is rounded.
   const root = new SceneNode({ name, matrix: multiply(upright, translation(model.origin)) });

@@ -15,11 +15,15 @@ export interface RemoteDecoder {
 
 /** Hands out a model's decoded images in order. With another thread, the next few are always on their way. */
 export class DecodeQueue {
+  readonly images: readonly ModelImage[];
   readonly #waiting: ModelImage[];
+  readonly #here: ImageDecoder | undefined;
   readonly #remote: RemoteDecoder | undefined;
   readonly #started: (Promise<Image | undefined> | undefined)[] = [];
 
-  constructor(images: ModelImage[], remote?: RemoteDecoder) {
+  constructor(images: ModelImage[], here?: ImageDecoder, remote?: RemoteDecoder) {
+    this.images = images;
+    this.#here = here;
     this.#waiting = images.toReversed();
     const pixels = images.reduce((sum, image) => sum + image.pixels, 0);
     if (remote && pixels >= PIXELS_WORTH_A_THREAD) {
@@ -34,7 +38,7 @@ export class DecodeQueue {
   }
 
   async next(): Promise<Image | undefined> {
-    if (!this.#remote) return this.#waiting.pop()?.decode();
+    if (!this.#remote) return this.#waiting.pop()?.decode(this.#here);
     const image = await this.#started.shift();
     this.#startNext(this.#remote);
     return image;

@@ -8,6 +8,7 @@ import { freeNow } from '../../platform/free.js';
 import type { Material, TextureMap } from '../materials/material.js';
 import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
 import { PhongMaterial } from '../materials/phong.js';
+import { mapsOf } from '../materials/surface.js';
 import { DEGREE } from '../math.js';
 import { remember } from '../remember.js';
 import { DecodeQueue } from './decode-queue.js';
@@ -24,11 +25,16 @@ interface Use {
   triangles: boolean;
 }
 
+interface ImageUse {
+  image: Image;
+  users: Map<Material, ModelMaterial>;
+}
+
 type MapOf = (texture: ModelTexture | undefined, shows?: boolean) => TextureMap | undefined;
 
 export class MaterialBuilder {
   #materials = new Map<ModelMaterial | undefined, Map<string, Material>>();
-  #images = new Map<ModelImage, { image: Image; users: Map<Material, ModelMaterial> }>();
+  #images = new Map<ModelImage, ImageUse>();
 
   build({ material, mode, normals, uvs, uvs1, colors }: ModelPrimitive): Material {
     const triangles = mode === 'triangles';
@@ -45,13 +51,22 @@ export class MaterialBuilder {
     );
   }
 
-  /** The images that the materials built so far can show, in the order in which `fillImages` takes them. */
+  /**
+   * The images that the materials built so far can show. The one with the largest texture is last, since the decoder's
+   * memory is free by the time that it is uploaded.
+   */
   get images(): ModelImage[] {
-    return [...this.#images.keys()];
+    const sizes = [...this.#images].map(([source, { image, users }]) => {
+      const slots = [...users.keys()].flatMap(mapsOf);
+      // An sRGB texture is stored in twice the bytes.
+      return { source, size: source.pixels * (slots.some(({ map, srgb }) => srgb && map.image === image) ? 2 : 1) };
+    });
+    return sizes.sort((a, b) => a.size - b.size).map(({ source }) => source);
   }
 
   async fillImages(queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
-    for (const { image, users } of this.#images.values()) {
+    for (const source of queue.images) {
+      const { image, users } = this.#images.get(source) as ImageUse;
       if (await decodeInto(image, queue)) {
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;

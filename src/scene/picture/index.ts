@@ -1,4 +1,5 @@
 import { ArgumentError } from '../../core/errors.js';
+import type { RemoteDecoder } from '../model/decode-queue.js';
 import type { Source } from '../source.js';
 import {
   checkPictureOptions,
@@ -12,25 +13,35 @@ import { type Frame, Photographer, type Picture } from './photographer.js';
 export type { Frame, Picture, PictureOptions, SequenceOptions };
 
 /** Draws a model, framed and lit. The result is an `Image`, fit for `encodePng` or `new ImageData`. */
-export async function renderModel(source: Source, options: PictureOptions = {}): Promise<Picture> {
-  checkPictureOptions(options);
-  const frames: Frame[] = [];
-  for await (const frame of shoot(source, options)) frames.push(frame);
-  const [{ width, height, data, triangles, warnings }] = frames;
-  return { width, height, data, triangles, warnings };
+export function renderModel(source: Source, options: PictureOptions = {}): Promise<Picture> {
+  return takePicture(source, options);
 }
 
 /** Draws a turntable or an animation, each frame when it is asked for. */
 export function renderFrames(source: Source, options: SequenceOptions): AsyncGenerator<Frame> {
-  checkSequenceOptions(options);
-  if (!isSequence(options)) throw new ArgumentError('renderFrames needs "turntable: true" or "animate: true"');
-  return shoot(source, options);
+  return takeSequence(source, options);
 }
 
-async function* shoot(source: Source, options: SequenceOptions): AsyncGenerator<Frame> {
+/** @internal */
+export async function takePicture(source: Source, options: PictureOptions, decoder?: RemoteDecoder): Promise<Picture> {
+  checkPictureOptions(options);
+  const frames: Frame[] = [];
+  for await (const frame of shoot(source, options, decoder)) frames.push(frame);
+  const [{ width, height, data, triangles, warnings }] = frames;
+  return { width, height, data, triangles, warnings };
+}
+
+/** @internal */
+export function takeSequence(source: Source, options: SequenceOptions, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
+  checkSequenceOptions(options);
+  if (!isSequence(options)) throw new ArgumentError('renderFrames needs "turntable: true" or "animate: true"');
+  return shoot(source, options, decoder);
+}
+
+async function* shoot(source: Source, options: SequenceOptions, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
   const photographer = await Photographer.create(options);
   try {
-    yield* photographer.shoot(source);
+    yield* photographer.shoot(source, { decoder });
   } finally {
     photographer.dispose();
   }

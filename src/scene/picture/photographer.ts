@@ -1,6 +1,6 @@
 import { ModelError, RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
-import { decodeHdr } from '../../formats/index.js';
+import { decodeForUpload, decodeHdr } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
@@ -31,7 +31,7 @@ export interface Frame extends Picture {
   seconds: number;
 }
 
-/** What only the command can offer. */
+/** What only Node can offer. */
 interface ShootHooks {
   decoder?: RemoteDecoder;
   afterLoading?: () => Promise<void>;
@@ -102,7 +102,11 @@ export class Photographer {
     try {
       const { model, materials } = await openModel(source, this.#options);
       root = model.root;
-      const queue = new DecodeQueue(materials.images, decoder);
+      const queue = new DecodeQueue(
+        materials.images,
+        decodeForUpload,
+        this.#options.threads === 1 ? undefined : decoder,
+      );
       const timeline = planTimeline(model, this.#options);
       const cameraAt = planCamera(model, this.#options, timeline);
       if (queue.isRemote) this.#prepare(root, cameraAt(0));

@@ -1,21 +1,29 @@
 // Decoding a model's images is most of a picture's time, so a second core does it while the first uploads them.
 
+import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Image } from '../core/image.js';
-import { decodeImage } from '../formats/image/decode.js';
+import { decodeForUpload } from '../formats/image/decode.js';
+
+/** decoder-main.ts, built. Once this code is bundled, the name must not be that of one of the program's own files. */
+const SCRIPT = './rastra-decoder.js';
 
 export class DecoderThread {
-  readonly #script: URL;
+  readonly #entry: string;
   #worker: Worker | undefined;
   /** Answers come in the order of the requests. */
   #waiting: ((image: Image | undefined) => void)[] = [];
 
-  /** `script` is decoder-main.ts, built. */
-  constructor(script: URL) {
-    this.#script = script;
+  /** `entry` is the URL of one of the package's entry files. With one core there is no thread to give. */
+  static beside(entry: string): DecoderThread | undefined {
+    return availableParallelism() > 1 ? new DecoderThread(entry) : undefined;
   }
 
-  /** Whatever goes wrong there is tried again here, which gives the right error. */
+  private constructor(entry: string) {
+    this.#entry = entry;
+  }
+
+  /** Whatever goes wrong there is tried again here: that gives the right error, and works if a bundler lost the script. */
   readonly decode = async (bytes: Uint8Array): Promise<Image> => {
     const copy = new Uint8Array(bytes);
     const image = await new Promise<Image | undefined>((resolve) => {
@@ -24,7 +32,7 @@ export class DecoderThread {
       this.#waiting.push(resolve);
       this.#worker.postMessage(copy, [copy.buffer]);
     }).catch(() => undefined);
-    return image ?? decodeImage(bytes);
+    return image ?? decodeForUpload(bytes);
   };
 
   /** Gives it a head start. Until it has work, it does not keep the process alive. */
@@ -41,7 +49,8 @@ export class DecoderThread {
 
   #spawn(): Worker {
     const waiting: ((image: Image | undefined) => void)[] = [];
-    const worker = new Worker(this.#script, { execArgv: [] });
+    // The program's own flags and NODE_OPTIONS would load its preloads into the thread.
+    const worker = new Worker(new URL(SCRIPT, this.#entry), { execArgv: [], env: {} });
     this.#waiting = waiting;
     worker.on('message', (image) => waiting.shift()?.(image));
     worker.on('error', () => {});

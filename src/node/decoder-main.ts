@@ -2,11 +2,11 @@
 
 import { on } from 'node:events';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { decodeImage } from '../formats/image/decode.js';
+import { decodeForUpload } from '../formats/image/decode.js';
 
 const port = parentPort as MessagePort;
 for await (const [bytes] of on(port, 'message')) {
   if (!bytes) break;
-  const image = await decodeImage(bytes).catch(() => undefined);
+  const image = await decodeForUpload(bytes).catch(() => undefined);
   port.postMessage(image, image ? [image.data.buffer] : []);
 }
