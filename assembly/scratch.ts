@@ -17,9 +17,9 @@ const GROUP_BYTES = (GROUP_PRIMITIVES + 4) * VECTOR_BYTES;
 
 // Where each region starts. The file that uses a region says what it holds. Where a size is a plain number, that file also
 // stops the build if its struct has outgrown it.
-/** A word that counts the thread's shader runs. The host watches it to tell a slow thread from a dead one. */
-export const HEARTBEAT = 0;
-export const TILE = HEARTBEAT + VECTOR_BYTES;
+/** A count, by which samplers tell one run from the next, and the host a slow thread from a dead one. */
+export const SHADER_RUNS = 0;
+export const TILE = SHADER_RUNS + VECTOR_BYTES;
 export const SETUP = TILE + 128;
 export const TEXELS = SETUP + 256;
 export const POLYGONS = TEXELS + 4 * VECTOR_BYTES;

@@ -1,7 +1,7 @@
 // The first half of sampling, the same for every format: from coordinates to texel indices and weights.
 
 import { BATCH_VECTORS, MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
-import { HEARTBEAT, LAST_LOCATED, LEVEL_FIELDS, QUEUED_RUNS, scratch, TAPS } from '../scratch';
+import { LAST_LOCATED, LEVEL_FIELDS, QUEUED_RUNS, SHADER_RUNS, scratch, TAPS } from '../scratch';
 import { allEqual, firstLane, floats, ints, storeTransposed } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
 import { levelOf } from './texels';
@@ -222,7 +222,7 @@ export function locate(
   count: i32,
 ): void {
   const last = changetype<Request>(scratch(LAST_LOCATED));
-  const run = count > MAX_UNBATCHED_VECTORS ? load<i32>(scratch(HEARTBEAT)) : 0;
+  const run = count > MAX_UNBATCHED_VECTORS ? load<i32>(scratch(SHADER_RUNS)) : 0;
   const operands = i32x4(i32(addressOf(us)), i32(addressOf(vs)), i32(addressOf(faces)), i32(addressOf(levels)));
   if (run !== 0 && run === last.run && allEqual(operands, last.operands) && areAlike(texture, last.texture)) return;
   last.texture = texture;

@@ -1,6 +1,6 @@
-import { fromBase64 } from '../../core/base64.js';
 import { ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { fromBase64 } from '../base64.js';
 import type { SideFiles } from '../side-files.js';
 import type { Budget } from './budget.js';
 import { once, type Part } from './part.js';

@@ -1,4 +1,4 @@
-import { fromBase64 } from '../../core/base64.js';
+import { fromBase64 } from '../base64.js';
 
 /**
  * Compiles a module that the build has inlined as a base64 data URL, once, when it is first asked for. Engines compile

@@ -32,7 +32,7 @@ export class DecodeQueue {
     } else remote?.stop();
   }
 
-  /** Whether this thread is free until it asks for the first image. */
+  /** Whether this thread is free while the images decode. */
   get isRemote(): boolean {
     return this.#remote !== undefined;
   }

@@ -109,8 +109,13 @@ export class Photographer {
       );
       const timeline = planTimeline(model, this.#options);
       const cameraAt = planCamera(model, this.#options, timeline);
-      if (queue.isRemote) this.#prepare(root, cameraAt(0));
-      await materials.fillImages(queue, (image, users) => this.#renderer.uploadImage(image, users));
+      let wantsPreparing = queue.isRemote;
+      await materials.fillImages(queue, (image, users) => {
+        this.#renderer.uploadImage(image, users);
+        // Not before the first image: until then, the engine needs this core to optimise the codec.
+        if (wantsPreparing) this.#prepare(model.root, cameraAt(0));
+        wantsPreparing = false;
+      });
       return { model, timeline, cameraAt };
     } catch (error) {
       decoder?.stop();

@@ -47,7 +47,7 @@ export class SceneRenderer {
     return this;
   }
 
-  /** @internal Does what it can of a later `render` while the scene's images are still empty. */
+  /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */
   prepare(scene: SceneNode, camera: Camera, options: RenderOptions): void {
     new Frame(this.#workshop, scene, camera, settingsOf(options)).prepare();
   }

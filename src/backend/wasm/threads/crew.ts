@@ -32,7 +32,7 @@ export class Crew {
     return this.#workers.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1)).length;
   }
 
-  /** Changes for as long as any worker makes progress: the first word of a thread's scratch is its heartbeat. */
+  /** Changes for as long as any worker makes progress: the first word of a thread's scratch counts its shader runs. */
   get pulse(): number {
     const beats = this.#workers.reduce((sum, { scratch }) => sum + Atomics.load(this.#heap.ints, scratch / 4), 0);
     return beats + Atomics.load(this.control, Control.unfinished);
