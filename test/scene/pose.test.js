@@ -43,6 +43,15 @@ it('keeps normals at right angles to a stretched surface, and tangents in it', (
   expectNear(posed.tangents, [3 * tenth, 0, tenth, -1]);
 });
 
+it('keeps morphed colours between 0 and 1', () => {
+  const shape = {
+    ...SQUARE,
+    colors: perVertex(0.5, 0.5, 0.5, 1),
+    morphTargets: [{ colors: perVertex(1, -1, 0.125, 1) }],
+  };
+  expectNear(placedIn(new Mesh({ shape, morphWeights: [2] }))[0].shape.colors.slice(0, 4), [1, 0, 0.75, 1]);
+});
+
 it('poses again only after a change, into the same arrays', () => {
   const mesh = new Mesh({ shape: { ...SQUARE, morphTargets: [{ uvs: perVertex(1, 2) }] }, morphWeights: [1] });
   const { shape } = placedIn(mesh)[0];

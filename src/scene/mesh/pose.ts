@@ -91,6 +91,8 @@ function morph(out: Float32Array, source: Shape, name: VertexArray, weights: rea
       for (let part = 0; part < size; part++) out[to + part] += weight * offsets[from + part];
     }
   }
+  // As glTF asks: weights that add up to more than 1 would make a surface glow.
+  if (name === 'colors') for (let at = 0; at < out.length; at++) out[at] = Math.min(Math.max(out[at], 0), 1);
 }
 
 function same(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
