@@ -1,10 +1,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
+import { foldName } from '../platform/side-paths.js';
 
 /** The files that a run has read, may yet read or knows to be a model's, none of which a picture may replace. */
 export class Inputs {
   /** By device and inode, since links and letter case give one file many names. */
   readonly #files = new Set<string>();
+  readonly #names = new Set<string>();
   /** Where side files can come from: real paths with a final separator. */
   readonly #folders: string[];
 
@@ -21,8 +23,15 @@ export class Inputs {
     if (existsSync(path)) this.#files.add(identity(path));
   }
 
+  /** For an absolute path that a model chose, and that must not be looked up: it could name a network share. */
+  addName(path: string): void {
+    this.#names.add(foldName(path));
+  }
+
   includes(path: string): boolean {
-    return existsSync(path) && this.#files.has(identity(path));
+    if (!existsSync(path)) return false;
+    const names = [resolve(path), realpathSync(path)].map(foldName);
+    return this.#files.has(identity(path)) || names.some((name) => this.#names.has(name));
   }
 
   mayInclude(path: string): boolean {

@@ -124,7 +124,7 @@ function parseIndexOrName(text: string): number | string {
 }
 
 function parseOutput(text: string): string {
-  if (/\.(png|gif)$/i.test(text) || (text && isFolderName(text))) return text;
+  if (/\.(png|gif)$/i.test(text) || (text && text !== '-' && isFolderName(text))) return text;
   return expected('a name that ends in .png or .gif, or a folder such as pictures/');
 }
 

@@ -33,7 +33,11 @@ export async function renderModels(
   const outputs = outputNames(models, settings.output, settings.format);
   const inputs = new Inputs(models, settings.picture.root);
   const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
-  const photographer = await Photographer.create({ ...settings.picture, onInput: (path) => inputs.add(path) });
+  const photographer = await Photographer.create({
+    ...settings.picture,
+    onInput: (path) => inputs.add(path),
+    onRefused: (path) => inputs.addName(path),
+  });
   if (settings.format === 'png') rehearsePng();
   /** Drawn, but not yet written and reported. */
   const waiting: Job[] = [];

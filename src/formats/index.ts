@@ -26,7 +26,7 @@ export interface ParseOptions {
   readSideFile?: SideFileReader;
   /** For glTF: the index or name of the scene to read. By default, the one that the file names. */
   scene?: number | string;
-  /** @internal Told, once the model is read, each image path that it names, even one that is not drawn. */
+  /** @internal Told, once the model is read or has failed, each image path that it names, even one that is not drawn. */
   onNamedImage?: (path: string) => Promise<void>;
 }
 
@@ -58,13 +58,13 @@ export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}):
   const warnings = new Warnings();
   const files = new SideFiles(readSideFile, warnings);
   try {
-    const model = await formatOf(bytes, name).parse(bytes, name, files, warnings, scene);
-    if (onNamedImage) for (const path of files.namedImages) await onNamedImage(path);
-    return model;
+    return await formatOf(bytes, name).parse(bytes, name, files, warnings, scene);
   } catch (error) {
     // This is how a typed array fails to be allocated.
     if (!(error instanceof RangeError)) throw error;
     throw new LimitError(`there is not enough memory for the model: ${error.message}`, 'OUT_OF_MEMORY');
+  } finally {
+    if (onNamedImage) for (const path of files.namedImages) await onNamedImage(path);
   }
 }
 

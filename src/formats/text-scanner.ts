@@ -111,17 +111,23 @@ export class TextScanner {
     return word;
   }
 
-  /** The rest of the line. Names such as `Material #25` are common, so here only a `#` between blanks starts a comment. */
+  /**
+   * The rest of the line, as a name or a path. These may end in a backslash, or be `Material #25`, so here a backslash or
+   * a `#` has its meaning only between blanks.
+   */
   rest(): string {
     let text = '';
     do {
       this.skipBlanks();
       const start = this.offset;
-      while (!isLineEnd(this.peek()) && !this.atContinuation()) this.offset++;
+      while (!isLineEnd(this.peek()) && !(this.atContinuation() && this.peek(this.offset - 1) <= SPACE)) this.offset++;
       const end = Math.min(this.offset, start + MAX_TEXT_BYTES - text.length);
-      text += utf8.decode(this.bytes.slice(start, end));
+      text += nameOf(this.bytes.slice(start, end));
     } while (!isLineEnd(this.peek()));
-    return text.replace(/\s#\s.*/, '').trim();
+    return text
+      .trim()
+      .replace(/\s#\s(?!\d+$).*|\s#$/, '')
+      .trim();
   }
 
   /** A whole number that starts right here, or NaN. */
@@ -211,6 +217,19 @@ export class TextScanner {
   }
 }
 
+/** A name that is not UTF-8 has its bytes escaped as in a URL, so that it stays distinct from others. */
+function nameOf(bytes: Uint8Array): string {
+  const text = utf8.decode(bytes);
+  if (!text.includes('\uFFFD')) return text;
+  return Array.from(bytes, (byte) =>
+    byte > LAST_ASCII ? `%${byte.toString(16).toUpperCase()}` : String.fromCharCode(byte),
+  ).join('');
+}
+
 function isLineEnd(byte: number): boolean {
   return byte === LF || byte === CR;
+}
+
+export function unquote(path: string): string {
+  return path.replace(/^"(.*)"$/, '$1');
 }

@@ -15,11 +15,23 @@ export interface ModelFile {
   noteSideFile?: (written: string) => Promise<void>;
 }
 
+export interface FileOptions {
+  root?: string;
+  /** Told the real path of each file that is read. */
+  onInput?: (path: string) => void;
+  /** Told each path that the model names but may not read. It has not been looked up, and must not be. */
+  onRefused?: (path: string) => void;
+}
+
+/** A folder that side files may lie in. */
+interface Root {
+  /** Absolute, but with the links that the caller named it by. */
+  named: string;
+  real: string;
+}
+
 /** Reads a model file. Its side files must lie in its folder or in `root`, with symbolic links resolved. Node only. */
-export async function openModelFile(
-  path: string,
-  { root, onInput }: { root?: string; onInput?: (path: string) => void } = {},
-): Promise<ModelFile> {
+export async function openModelFile(path: string, { root, onInput, onRefused }: FileOptions = {}): Promise<ModelFile> {
   const { fs, paths } = fileModules();
   const failure = (what: string) => (error: unknown) => {
     const message = `cannot read ${what}: ${reasonOf(error)}`;
@@ -31,16 +43,16 @@ export async function openModelFile(
   const realPath = await fs.realpath(path).catch(modelFailure);
   const bytes = await readRegularFile(realPath).catch(modelFailure);
 
-  const folder = await fs.realpath(paths.dirname(path)).catch(modelFailure);
-  const roots = [folder];
-  if (root !== undefined) roots.push(await fs.realpath(root).catch(failure(`the root folder ${quote(String(root))}`)));
+  const rootAt = async (folder: string) => ({ real: await fs.realpath(folder), named: paths.resolve(folder) });
+  const roots = [await rootAt(paths.dirname(path)).catch(modelFailure)];
+  if (root !== undefined) roots.push(await rootAt(root).catch(failure(`the root folder ${quote(String(root))}`)));
   const inputs: string[] = [];
   const noteInput = (input: string) => {
     inputs.push(input);
     onInput?.(input);
   };
   noteInput(realPath);
-  const sideFiles = new ConfinedFolder(folder, roots, noteInput);
+  const sideFiles = new ConfinedFolder(roots, noteInput, onRefused);
   return {
     name: paths.basename(path),
     bytes,
@@ -61,18 +73,24 @@ async function readRegularFile(path: string): Promise<Uint8Array> {
   return new Uint8Array(buffer, byteOffset, length);
 }
 
+function isWithin(folder: string, path: string): boolean {
+  const { sep } = fileModules().paths;
+  return (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
 /** Finds a model's side files. A path that leads out of the roots is never looked up, so a model cannot probe for files. */
 class ConfinedFolder {
-  private readonly folder: string;
-  private readonly roots: readonly string[];
+  /** The model's own folder is first. */
+  private readonly roots: readonly Root[];
   private readonly noteInput: (path: string) => void;
+  private readonly onRefused: FileOptions['onRefused'];
   /** By real path, so that many names for one file do not make many copies. */
   private readonly contents = new Map<string, Promise<Uint8Array>>();
   /** For each folder, its entries by their folded names. */
   private readonly listings = new Map<string, Map<string, string>>();
 
-  constructor(folder: string, roots: readonly string[], noteInput: (path: string) => void) {
-    this.folder = folder;
+  constructor(roots: readonly Root[], noteInput: (path: string) => void, onRefused: FileOptions['onRefused']) {
+    this.onRefused = onRefused;
     this.roots = roots;
     this.noteInput = noteInput;
   }
@@ -84,9 +102,9 @@ class ConfinedFolder {
   /** Tries `use` on the real path of each file that `written` may mean, until it works. */
   async find<Result>(written: string, use: (path: string) => Result | Promise<Result>): Promise<Result> {
     let problem: unknown;
-    for (const candidate of sideFileCandidates(written)) {
+    for (const place of this.placesFor(written)) {
       try {
-        const path = await this.locate(fileModules().paths.resolve(this.folder, candidate));
+        const path = await this.locate(place);
         if (path) return await use(path);
       } catch (error) {
         problem ??= error;
@@ -97,6 +115,24 @@ class ConfinedFolder {
       ? 'it is a URL, and a model may not use the network or leave its folder'
       : 'file not found';
     throw new ModelError(problem ? reasonOf(problem) : missing, 'FILE_ACCESS');
+  }
+
+  private placesFor(written: string): string[] {
+    const { paths } = fileModules();
+    const [folder, root] = this.roots;
+    const candidates = sideFileCandidates(written);
+    const inFolder = candidates.map((candidate) => this.underRealRoot(paths.resolve(folder.real, candidate)));
+    if (!root) return inFolder;
+    const inRoot = candidates.map((candidate) => paths.resolve(root.real, candidate));
+    return [...inFolder, ...inRoot.filter((path) => isWithin(root.real, path))];
+  }
+
+  /** An absolute path may lead into a root through the same links that the caller named it by. */
+  private underRealRoot(path: string): string {
+    const { paths } = fileModules();
+    if (this.roots.some(({ real }) => isWithin(real, path))) return path;
+    const root = this.roots.find(({ named }) => isWithin(named, path));
+    return root ? paths.join(root.real, paths.relative(root.named, path)) : path;
   }
 
   /** The real path, found a part at a time so that each may differ in letter case and each link is checked. */
@@ -116,9 +152,9 @@ class ConfinedFolder {
 
   /** Throws if the path is in none. */
   private rootOf(path: string): string {
-    const { sep } = fileModules().paths;
-    const root = this.roots.find((folder) => (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep));
-    if (root) return root;
+    const root = this.roots.find(({ real }) => isWithin(real, path));
+    if (root) return root.real;
+    this.onRefused?.(path);
     const where = this.roots.length > 1 ? "the model's folder and the root" : "the model's folder";
     throw new ModelError(
       `it is outside ${where}; to allow it, name a wider folder with --root (the root option)`,

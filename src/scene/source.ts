@@ -29,6 +29,8 @@ export interface SourceOptions {
   maxDownload?: number;
   /** @internal Told the real path of each file read from disk, even if the model then fails, and of its unused images. */
   onInput?: (path: string) => void;
+  /** @internal Told each path on disk that the model names but may not read. */
+  onRefused?: (path: string) => void;
 }
 
 export const SOURCE_OPTIONS = ['name', 'files', 'root', 'timeout', 'maxDownload'] as const;

@@ -16,6 +16,13 @@ describe('MTL statements', () => {
     ['Kd 255 102 0', { color: [1, expect.closeTo(0.133, 3), 0] }],
     ['Kd 0 0 0\nmap_Kd red.png', { color: [1, 1, 1] }],
     ['Kd 0 0 0\nmap_Kd gone.png', { color: Array(3).fill(expect.closeTo(0.604, 3)) }],
+    ['Kd 0.4 0.4 0.4\nmap_Kd red.png', { color: [1, 1, 1] }],
+    ['Kd 0.2 0.2 0.2\nmap_Kd red.png', { color: Array(3).fill(expect.closeTo(0.033, 3)) }],
+    ['Kd 1 1 0\nmap_Kd red.png', { color: [1, 1, 0] }],
+    ['Ks 0.4 0.4 0.4\nNs 1', { specular: [0, 0, 0] }],
+    ['illum 4\nTf 0.25 0.25 0.25', { opacity: 0.25 }],
+    ['illum 4\nTf 0 0 0', { opacity: 1 }],
+    ['illum 4\nTf 0.25 0.25 0.25\nd 1', { opacity: 1 }],
     ['Ks 1 1 1\nNs 250', { specular: [1, 1, 1], shininess: 250 }],
     ['Ks 1 1 1\nNs 0', { specular: [0, 0, 0], shininess: 1 }],
     ['Ks 1 1 1\nillum 1', { specular: [0, 0, 0] }],
@@ -43,6 +50,51 @@ describe('MTL statements', () => {
       expect((await material(`map_Kd -s 2 2 ${name}`, { [name]: RED })).colorMap.image.name).toBe(name);
     },
   );
+
+  it('takes one number for -bm, and the next for the start of a name', async () => {
+    expect((await material('bump -bm 1 01 normal.png', { '01 normal.png': RED })).normalMap.image.name).toBe(
+      '01 normal.png',
+    );
+  });
+
+  it.each([
+    ['Windows-1252', 'T\xfcr.png', 'Tür.png'],
+    ['Windows-1251', '\xe4\xf3\xe1.png', 'дуб.png'],
+    ['GBK', '\xba\xec.png', '红.png'],
+    ['Shift JIS, where a character may end in a backslash', '\x95\x5c.png', '表.png'],
+  ])('finds a texture named in %s', async (_, written, name) => {
+    const model = await load('', { 'a.mtl': Buffer.from(`newmtl m\nmap_Kd ${written}`, 'latin1'), [name]: RED });
+    expect([materialOf(model).colorMap?.image.pixels, model.warnings]).toEqual([1, []]);
+  });
+
+  it.each([
+    ['in a Windows code page', '\xca\xf0', '\xc7\xe5'],
+    ['that end in a number sign and a number', 'Material # 1', 'Material # 2'],
+    ['that end in a backslash', 'C:\\a\\', 'C:\\b\\'],
+  ])('tells apart names %s', async (_, red, blue) => {
+    const model = await parseObj(Buffer.from(`mtllib a.mtl\nusemtl ${red}\n${FACE}usemtl ${blue}\n${FACE}`, 'latin1'), {
+      'a.mtl': Buffer.from(`newmtl ${red}\nKd 1 0 0\nnewmtl ${blue}\nKd 0 0 1`, 'latin1'),
+    });
+    expect(primitivesOf(model).flatMap(({ material }) => material.color)).toEqual([1, 0, 0, 0, 0, 1]);
+  });
+
+  it('uses the only material of a file that has no usemtl', async () => {
+    expect(materialOf(await parseObj(`mtllib a.mtl\n${FACE}`, { 'a.mtl': 'newmtl m\nKd 0 1 0' })).color).toEqual([
+      0, 1, 0,
+    ]);
+  });
+
+  it('warns of a texture that no face has coordinates for', async () => {
+    const files = { 'a.mtl': 'newmtl m\nmap_Kd red.png', 'red.png': RED };
+    const { warnings } = await parseObj(`mtllib a.mtl\nusemtl m\n${FACE.replaceAll('/1', '')}`, files);
+    expect(warnings).toEqual([expect.stringMatching(/"red.png".*no texture coordinates/)]);
+  });
+
+  it('leaves out vertex colours beside a texture', async () => {
+    const files = { 'a.mtl': 'newmtl m\nmap_Kd red.png', 'red.png': RED };
+    const model = await parseObj(`mtllib a.mtl\nusemtl m\n${FACE.replace(/^v .*/gm, '$& 0.5 0 0')}`, files);
+    expect(primitivesOf(model)[0].colors).toBeUndefined();
+  });
 
   it('keeps an invisible material beside a visible one', async () => {
     const model = await parseObj(`mtllib a.mtl\nusemtl a\n${FACE}usemtl b\n${FACE}`, {

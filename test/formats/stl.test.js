@@ -87,6 +87,7 @@ describe('STL', () => {
 
   it.each([
     ['VisCAM', '', [0xfc00, 0x801f]],
+    ['MeshLab', 'COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f \x7f\x7f\x7f \x7f\x7f\x7f', [0x801f, 0xfc00]],
     ['Materialise', 'COLOR=\0\0\xff\xff', [0x001f, 0x8000]],
   ])('reads %s colours', async (_, header, attributes) => {
     const colors = cornersOf(await primitiveOf(binaryStl(TRIANGLES, { header, attributes })), 'colors');

@@ -29,6 +29,7 @@ describe.each([
     ['/Users/artist/maps/wall.png', 'm/Maps/wall.png'],
     ['\\\\server\\share\\wall.png', 'm/wall.png'],
     ['file:///C:/art/wall.png', 'm/wall.png'],
+    ['file:///C:/My%20Maps/Gr%C3%BCn.png', 'm/Gru\u0308n.png'],
     ['roof.png', 'm/textures/roof.png'],
     ['gr\u00fcn.png', 'm/Gru\u0308n.png'],
   ])('finds %s', async (written, found) => {
@@ -44,6 +45,19 @@ describe.each([
 });
 
 describe("a model's folder", () => {
+  it('is not left by an escaped path', async () => {
+    const { readSideFile } = await openModelFile(scratchFolder(...FILES)('m/model.obj'));
+    await expect(readSideFile('%2e%2e%2fm2%2fsecret.png')).rejects.toThrow(/outside the model's folder/);
+  });
+
+  it('is searched before the root, which may be named through a link', async () => {
+    const at = scratchFolder('p/source/model.obj', 'p/source/a.png', 'p/a.png', 'p/textures/b.png');
+    symlinkSync(at('p'), at('link'));
+    const { readSideFile } = await openModelFile(at('link/source/model.obj'), { root: at('link') });
+    const found = await Promise.all(['a.png', 'b.png', at('link/a.png')].map(readSideFile));
+    expect(found.map(text)).toEqual(['p/source/a.png', 'p/textures/b.png', 'p/a.png']);
+  });
+
   it('is not left by a path or a link, unless the root is wider', async () => {
     const at = scratchFolder(...FILES);
     symlinkSync(at('m2/secret.png'), at('m/link.png'));

@@ -49,9 +49,10 @@ class NormalGenerator {
     for (let position = 0; position < this.firstCorner.length; position++) {
       this.gatherCorners(position);
       if (this.count === 0) continue;
-      if (this.allAlike()) this.smoothAsOne();
-      else if (this.count <= MAX_COMPARED_FACES) this.smoothByComparing();
-      else this.smoothByGroup();
+      const isMixed = this.isWoundBothWays();
+      if (!isMixed && this.allAlike()) this.smoothAsOne();
+      else if (this.count <= MAX_COMPARED_FACES) this.smoothByComparing(isMixed);
+      else this.smoothByGroup(isMixed);
     }
     this.mesh.normals = this.normals.view();
   }
@@ -81,6 +82,22 @@ class NormalGenerator {
     }
   }
 
+  /** Faces that are wound alike never leave a position along the same edge. Those that are not would cancel out. */
+  private isWoundBothWays(): boolean {
+    const { mesh, faces, corners, count } = this;
+    let opposes = false;
+    for (let i = 1; i < count; i++) opposes ||= this.cosine(faces[0], faces[i]) < 0;
+    if (!opposes) return false;
+    const edgeEnds = new Set<number>();
+    for (let i = 0; i < count; i++) {
+      if (mesh.smoothing[faces[i]] !== mesh.smoothing[faces[0]]) continue;
+      const end = mesh.cornerPositions[cornerAfter(mesh, faces[i], corners[i])];
+      if (edgeEnds.has(end)) return true;
+      edgeEnds.add(end);
+    }
+    return false;
+  }
+
   /** The usual case: one group, and no two faces can make a crease, as each is within half of one of the first. */
   private allAlike(): boolean {
     const { faces } = this;
@@ -100,7 +117,7 @@ class NormalGenerator {
     for (let i = 0; i < count; i++) this.mesh.cornerNormals[this.corners[i]] = normal;
   }
 
-  private smoothByComparing(): void {
+  private smoothByComparing(isMixed: boolean): void {
     const { faces, sum, count } = this;
     const { smoothing, cornerNormals } = this.mesh;
     for (let i = 0; i < count; i++) {
@@ -108,21 +125,23 @@ class NormalGenerator {
       sum[0] = sum[1] = sum[2] = 0;
       for (let j = 0; j < count; j++) {
         if (smoothing[faces[j]] !== group) continue;
-        if (group !== AUTO_SMOOTH || this.cosine(faces[i], faces[j]) > CREASE_COSINE) this.accumulate(sum, j);
+        const cosine = this.cosine(faces[i], faces[j]);
+        const sign = isMixed && cosine < 0 ? -1 : 1;
+        if (group !== AUTO_SMOOTH || sign * cosine > CREASE_COSINE) this.accumulate(sum, j, sign);
       }
       cornerNormals[this.corners[i]] = this.store(sum, faces[i]);
     }
   }
 
-  /** For the hub of a fan. Under AUTO_SMOOTH each face keeps its own normal there, which suits a cone's tip. */
-  private smoothByGroup(): void {
+  /** For the hub of a fan. Under AUTO_SMOOTH or mixed winding each face keeps its own normal, which suits a cone's tip. */
+  private smoothByGroup(isMixed: boolean): void {
     const { smoothing, cornerNormals } = this.mesh;
     const sums = new Map<number, Float64Array>();
     for (let i = 0; i < this.count; i++) {
       const group = smoothing[this.faces[i]];
       const sum = sums.get(group) ?? new Float64Array(3);
       sums.set(group, sum);
-      if (group !== AUTO_SMOOTH) this.accumulate(sum, i);
+      if (group !== AUTO_SMOOTH && !isMixed) this.accumulate(sum, i);
     }
     for (let i = 0; i < this.count; i++) {
       this.sum.set(sums.get(smoothing[this.faces[i]]) as Float64Array);
@@ -137,8 +156,9 @@ class NormalGenerator {
     return normals[a] * normals[b] + normals[a + 1] * normals[b + 1] + normals[a + 2] * normals[b + 2];
   }
 
-  private accumulate(sum: Float64Array, i: number): void {
-    for (let axis = 0; axis < 3; axis++) sum[axis] += this.angles[i] * this.faceNormals[3 * this.faces[i] + axis];
+  private accumulate(sum: Float64Array, i: number, sign = 1): void {
+    const weight = sign * this.angles[i];
+    for (let axis = 0; axis < 3; axis++) sum[axis] += weight * this.faceNormals[3 * this.faces[i] + axis];
   }
 
   /** Gives the index of a new normal along `direction`, or of the last one if that is the same. */
@@ -156,13 +176,16 @@ class NormalGenerator {
   }
 }
 
+function cornerAfter({ starts }: Polygons, face: number, corner: number): number {
+  return corner + 1 < starts[face + 1] ? corner + 1 : starts[face];
+}
+
 /** In radians; 0 where it is undefined. */
-function cornerAngle({ starts, positions, cornerPositions }: Polygons, face: number, corner: number): number {
-  const first = starts[face];
-  const last = starts[face + 1] - 1;
+function cornerAngle(mesh: Polygons, face: number, corner: number): number {
+  const { starts, positions, cornerPositions } = mesh;
   const here = 3 * cornerPositions[corner];
-  const before = 3 * cornerPositions[corner === first ? last : corner - 1];
-  const after = 3 * cornerPositions[corner === last ? first : corner + 1];
+  const before = 3 * cornerPositions[(corner === starts[face] ? starts[face + 1] : corner) - 1];
+  const after = 3 * cornerPositions[cornerAfter(mesh, face, corner)];
   let dot = 0;
   let beforeSquared = 0;
   let afterSquared = 0;

@@ -3,7 +3,9 @@ import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
 import { srgbToLinear } from '../../core/srgb.js';
+import { whiteOfFloats } from '../mesh/color-range.js';
 import { AUTO_SMOOTH, type ElementRun, FLAT, NONE, NOT_A_SURFACE, normalize, type Polygons } from '../mesh/polygons.js';
+import { leaveOutStrays } from '../mesh/strays.js';
 import { NumberList } from '../number-list.js';
 import { TextScanner } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
@@ -19,18 +21,18 @@ export interface ObjRun extends ElementRun {
   object: string;
   material: string;
   textured: boolean;
+  /** Another face is its back. */
+  oneSided?: boolean;
 }
 
 export interface ObjGeometry {
   mesh: Polygons;
   runs: ObjRun[];
-  /** What follows each `mtllib`. */
-  libraries: Set<string>;
 }
 
-/** Reads an OBJ file's statements. Every index in the result is in range. */
-export function readObjGeometry(bytes: Uint8Array, warnings: Warnings): ObjGeometry {
-  return new ObjReader(bytes, warnings).read();
+/** Reads an OBJ file's statements. Every index in the result is in range. `libraries` gets what follows each `mtllib`. */
+export function readObjGeometry(bytes: Uint8Array, libraries: Set<string>, warnings: Warnings): ObjGeometry {
+  return new ObjReader(bytes, libraries, warnings).read();
 }
 
 /** The values of `v`, `vt` or `vn`, and each corner's index into them. */
@@ -92,7 +94,7 @@ class ObjReader {
   private readonly starts = new NumberList(Int32Array);
   private readonly smoothing = new NumberList(Int32Array);
   private readonly runs: ObjRun[] = [];
-  private readonly libraries = new Set<string>();
+  private readonly libraries: Set<string>;
   private readonly reported = new Set<string>();
 
   private object = '';
@@ -100,8 +102,9 @@ class ObjReader {
   private material = '';
   private smoothingGroup = AUTO_SMOOTH;
 
-  constructor(bytes: Uint8Array, warnings: Warnings) {
+  constructor(bytes: Uint8Array, libraries: Set<string>, warnings: Warnings) {
     this.text = new TextScanner(bytes);
+    this.libraries = libraries;
     this.warnings = warnings;
     this.starts.push(0);
   }
@@ -124,7 +127,7 @@ class ObjReader {
       smoothing: this.smoothing.view(),
     };
     dropUnusableNormals(mesh);
-    return { mesh, runs: this.runs, libraries: this.libraries };
+    return { mesh, runs: this.runs };
   }
 
   private statement(keyword: string): void {
@@ -254,6 +257,7 @@ class ObjReader {
   /** Scanners write a point cloud as vertices alone, with a normal for each or for none. */
   private drawVerticesAsPoints(): void {
     const { positions, normals } = this;
+    leaveOutStrays(positions.values.view(), this.warnings);
     for (let vertex = 0; vertex < positions.count; vertex++) {
       positions.corners.push(vertex);
       if (normals.count === positions.count) normals.corners.push(vertex);
@@ -261,11 +265,10 @@ class ObjReader {
     this.addElement('points', false);
   }
 
-  /** Colours are sRGB, from 0 to 1 or, if any is well above that, from 0 to 255. */
   private linearColors(): Float32Array {
     if (this.colors.length > 0) this.colors.padTo(3 * this.positions.count, Number.NaN);
     const colors = this.colors.view();
-    const white = colors.some((value) => value >= 2) ? 255 : 1;
+    const white = whiteOfFloats([colors]);
     const rgba = new Float32Array((4 * colors.length) / 3).fill(1);
     for (let i = 0; i < colors.length; i++) {
       if (colors[i] < white) rgba[i + Math.floor(i / 3)] = srgbToLinear(Math.max(0, colors[i] / white));

@@ -1,12 +1,16 @@
 import { ModelError } from '../../core/errors.js';
+import { quote } from '../../core/quote.js';
 import { generateNormals } from '../mesh/normals.js';
+import { plainMaterial } from '../mesh/plain-material.js';
 import { PrimitiveBuilder } from '../mesh/primitive-builder.js';
 import { recentre } from '../mesh/recentre.js';
 import type { BlinnPhongMaterial, Model, ModelNode, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
-import { type ObjRun, readObjGeometry } from './geometry.js';
+import { withOneSidedRuns } from './back-faces.js';
+import { joinColorMaterials } from './face-colors.js';
+import { type ObjGeometry, type ObjRun, readObjGeometry } from './geometry.js';
 import { MaterialLoader } from './materials.js';
 
 /** Each object costs a draw. Some exporters make one of every face; past this many, all are joined. */
@@ -18,23 +22,30 @@ const PALE = 0.6;
 export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
   const text = toUtf8(bytes);
   if (!isText(text)) throw new ModelError(`this is not an OBJ model: ${NOT_TEXT}`);
-  const { mesh, runs, libraries } = readObjGeometry(text, warnings);
+  const loader = new MaterialLoader(files, warnings);
+  const geometry = await readWithLibraries(text, name, loader, warnings);
+  const { mesh } = geometry;
   if (mesh.cornerPositions.length === 0) throw new ModelError('the model is empty: it has no vertices or faces');
   const origin = recentre(mesh.positions, mesh.cornerPositions);
-  if (runs.some(({ mode }) => mode === 'triangles')) generateNormals(mesh);
+  if (geometry.runs.some(({ mode }) => mode === 'triangles')) generateNormals(mesh);
 
-  const materialNames = new Set(runs.map(({ material }) => material));
-  const materials = await new MaterialLoader(files, warnings).load(libraries, materialNames, name);
+  const materialNames = new Set(geometry.runs.map(({ material }) => material));
+  const materials = await loader.load(materialNames);
+  const runs = materialNames.size > 1 && materials.size > 0 ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
+  warnOfUnmappedTextures(runs, materials, warnings);
+  joinColorMaterials(mesh, runs, materials);
 
   const builder = new PrimitiveBuilder(mesh);
   const objects = groupBy(runs, ({ object }) => object);
-  const drawKey = ({ mode, textured, material }: ObjRun) => `${mode} ${textured} ${materials.get(material)?.name}`;
+  const drawKey = ({ mode, textured, oneSided, material }: ObjRun) =>
+    `${mode} ${textured} ${oneSided} ${materials.get(material)?.name}`;
   const nodes: ModelNode[] = [];
   for (const [object, objectRuns] of objects.size > MAX_OBJECTS ? new Map([['', runs]]) : objects) {
     const primitives: ModelPrimitive[] = [];
     for (const drawRuns of groupBy(objectRuns, drawKey).values()) {
-      const primitive = builder.build(drawRuns);
-      if (primitive) primitives.push(withMaterial(primitive, materials.get(drawRuns[0].material)));
+      const built = builder.build(drawRuns);
+      const primitive = built && withMaterial(built, materials.get(drawRuns[0].material));
+      if (primitive) primitives.push(drawRuns[0].oneSided ? frontOf(primitive) : primitive);
     }
     if (primitives.length > 0) nodes.push({ name: object, mesh: { name: object, primitives }, children: [] });
   }
@@ -44,15 +55,47 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
   return { nodes, origin, warnings: warnings.list };
 }
 
+/** The libraries are read even if the geometry is faulty, since no picture may replace an image that they name. */
+async function readWithLibraries(
+  text: Uint8Array,
+  name: string,
+  loader: MaterialLoader,
+  warnings: Warnings,
+): Promise<ObjGeometry> {
+  const libraries = new Set<string>();
+  try {
+    return readObjGeometry(text, libraries, warnings);
+  } finally {
+    await loader.addLibraries(libraries, name);
+  }
+}
+
+function warnOfUnmappedTextures(runs: ObjRun[], materials: Map<string, BlinnPhongMaterial>, warnings: Warnings): void {
+  const mapped = new Set(runs.filter(({ textured }) => textured).map(({ material }) => material));
+  for (const [name, { colorMap }] of materials) {
+    if (!colorMap || mapped.has(name)) continue;
+    warnings.add(
+      `texture ${quote(colorMap.image.name)} is left out: the faces that use it have no texture coordinates`,
+    );
+  }
+}
+
+function frontOf(primitive: ModelPrimitive): ModelPrimitive {
+  const { material = plainMaterial({ color: primitive.colors ? [1, 1, 1] : [PALE, PALE, PALE] }) } = primitive;
+  return { ...primitive, material: { ...material, doubleSided: false } };
+}
+
 /**
  * A white surface shows by its shading, but lines and points without normals have none, and would vanish on a white
  * page. Those that the file gives no colour of their own are left to the default grey.
  */
 function withMaterial(primitive: ModelPrimitive, material: BlinnPhongMaterial | undefined): ModelPrimitive {
   const { mode, normals, uvs, colors } = primitive;
+  // Colours beside a texture are a coarse copy of it, not a tint.
+  if (uvs && material?.colorMap) return { ...primitive, colors: undefined, material };
   const isShaded = mode === 'triangles' || normals;
   if (isShaded || colors?.some((value) => value < 1)) return { ...primitive, material };
-  const hasMap = uvs && (material?.colorMap || material?.opacityMap || material?.emissiveMap);
+  const hasMap = uvs && (material?.opacityMap || material?.emissiveMap);
   const isPale =
     material?.opacity === 1 && material.color.every((value) => value >= PALE && value === material.color[0]);
   return { ...primitive, colors: undefined, material: isPale && !hasMap ? undefined : material };

@@ -4,13 +4,15 @@ import { srgbToLinear } from '../../core/srgb.js';
 import { bumpToNormalMap, toOpacityMap } from '../image/maps.js';
 import type { BlinnPhongMaterial, ModelImage, ModelTexture, Vec3 } from '../model.js';
 import type { SideFiles } from '../side-files.js';
-import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
+import { isText, NOT_TEXT, toUtf8, unquote } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
-import { type MtlMap, type MtlMaterial, parseMtl, unquote } from './mtl.js';
+import { type MtlMap, type MtlMaterial, parseMtl } from './mtl.js';
 
 const BLACK: Vec3 = [0, 0, 0];
 const WHITE: Vec3 = [1, 1, 1];
 const DEFAULT_COLOR: Vec3 = [0.8, 0.8, 0.8];
+/** trimesh's. Most programs have 0.5 to 0.8. */
+const DARKEST_DEFAULT = 0.4;
 const DEFAULT_SHININESS = 32;
 /** What exporters write after `usemtl` for no material. */
 const NO_MATERIAL = /^(\(null\)|none|default|)$/i;
@@ -31,33 +33,39 @@ export class MaterialLoader {
   private readonly definitions = new Map<string, Definition>();
   private readonly definitionsByLooseName = new Map<string, Definition>();
   private readonly converted = new Map<Conversion, Map<ModelImage, ModelImage>>();
+  private hasAllLibraries = true;
 
   constructor(files: SideFiles, warnings: Warnings) {
     this.files = files;
     this.warnings = warnings;
   }
 
-  /** `statements` holds what follows each `mtllib`. A name that no library defines is not in the result. */
-  async load(statements: Set<string>, names: Set<string>, modelName: string): Promise<Map<string, BlinnPhongMaterial>> {
-    let complete = true;
+  /** `statements` holds what follows each `mtllib`. */
+  async addLibraries(statements: Set<string>, modelName: string): Promise<void> {
     for (const path of [...statements].flatMap(libraryPaths)) {
       const problem = await this.addLibrary(path);
       if (problem) this.warnings.add(`material library ${quote(path)} is left out: ${problem}`);
-      complete &&= !problem;
+      this.hasAllLibraries &&= !problem;
     }
     // Whoever renames model.obj renames model.mtl too, but not the `mtllib` line.
-    if (!complete && this.definitions.size === 0 && /\.obj$/i.test(modelName)) {
+    if (!this.hasAllLibraries && this.definitions.size === 0 && /\.obj$/i.test(modelName)) {
       const path = `${modelName.slice(folderOf(modelName).length, -4)}.mtl`;
       if (!(await this.addLibrary(path)) && this.definitions.size > 0) {
         this.warnings.add(`material library ${quote(path)} is used instead`);
       }
     }
+  }
 
+  /** A name that no library defines is not in the result. */
+  async load(names: Set<string>): Promise<Map<string, BlinnPhongMaterial>> {
+    // A file with one material need not say that it uses it.
+    const [only] = this.definitions.size === 1 && names.size === 1 && names.has('') ? this.definitions.values() : [];
     const materials = new Map<string, BlinnPhongMaterial>();
     for (const name of names) {
-      const definition = this.definitions.get(name) ?? this.definitionsByLooseName.get(looseName(name));
+      const definition = only ?? this.definitions.get(name) ?? this.definitionsByLooseName.get(looseName(name));
       if (definition) materials.set(name, await this.material(definition));
-      else if (complete && !NO_MATERIAL.test(name)) this.warnings.add(`material ${quote(name)} is not defined`);
+      else if (this.hasAllLibraries && !NO_MATERIAL.test(name))
+        this.warnings.add(`material ${quote(name)} is not defined`);
     }
     if (materials.size === names.size && [...materials.values()].every(({ opacity }) => opacity === 0)) {
       for (const material of materials.values()) material.opacity = 1;
@@ -94,12 +102,12 @@ export class MaterialLoader {
     const trueNormalMap = await this.texture(mtl.norm, folder);
     const normalMap = trueNormalMap ?? this.convert(await this.texture(mtl.bump, folder), bumpToNormalMap);
     const shininess = mtl.ns ?? DEFAULT_SHININESS;
-    // Models 0 and 1 have no highlight, and an exponent near 0 would spread one over the whole surface.
-    const matte = mtl.illum === 0 || mtl.illum === 1 || shininess < 1;
+    // Models 0 and 1 have no highlight, and an exponent of 1 or less would spread one over the whole surface.
+    const matte = mtl.illum === 0 || mtl.illum === 1 || shininess <= 1;
     return {
       shading: 'blinn-phong',
       name: mtl.name,
-      color: factor(mtl.map_kd && isBlack(mtl.kd) ? undefined : reflectance(mtl.kd), colorMap, DEFAULT_COLOR),
+      color: factor(isPlaceholder(mtl, colorMap) ? undefined : reflectance(mtl.kd), colorMap, DEFAULT_COLOR),
       colorMap,
       opacity: opacityOf(mtl),
       // The colour map's alpha already counts, and must not count twice.
@@ -169,6 +177,12 @@ function isBlack(color: Vec3 | undefined): boolean {
   return !color?.some((value) => value > 0);
 }
 
+/** Beside a map, exporters write black, or the grey that a new material has in their program, to mean "the map alone". */
+function isPlaceholder({ kd, map_kd }: MtlMaterial, map: ModelTexture | undefined): boolean {
+  const isDefaultGrey = reflectance(kd)?.every((value, _, [red]) => value === red && value >= DARKEST_DEFAULT) ?? false;
+  return Boolean((map_kd && isBlack(kd)) || (map && isDefaultGrey));
+}
+
 /** From 0 to 1. A few exporters write 0 to 255. */
 function reflectance(color: Vec3 | undefined): Vec3 | undefined {
   if (!color) return undefined;
@@ -185,7 +199,9 @@ function factor(color: Vec3 | undefined, map: ModelTexture | undefined, fallback
 }
 
 /** `Tr` is 1 - `d`, but some exporters write it for `d`: so `d` wins, and `Tr 1` is opaque. */
-function opacityOf({ d, tr = 0, map_d }: MtlMaterial): number {
+function opacityOf({ d, tr, tf, illum, map_d }: MtlMaterial): number {
   if (d === 0 && map_d) return 1;
-  return Math.max(0, Math.min(1, d ?? (tr >= 1 ? 1 : 1 - tr)));
+  // Maya writes neither, but `illum 4` and its opacity as `Tf`.
+  const byFilter = illum === 4 && tf && !isBlack(tf) ? (tf[0] + tf[1] + tf[2]) / 3 : 1;
+  return Math.max(0, Math.min(1, d ?? (tr === undefined ? byFilter : tr >= 1 ? 1 : 1 - tr)));
 }

@@ -1,5 +1,5 @@
 import type { Vec2, Vec3 } from '../model.js';
-import { TextScanner } from '../text-scanner.js';
+import { TextScanner, unquote } from '../text-scanner.js';
 
 export interface MtlMap {
   path: string;
@@ -9,7 +9,7 @@ export interface MtlMap {
   bumpMultiplier: number;
 }
 
-const COLORS = ['kd', 'ks', 'ke'] as const;
+const COLORS = ['kd', 'ks', 'ke', 'tf'] as const;
 const SCALARS = ['ns', 'd', 'tr', 'illum'] as const;
 const MAPS = ['map_kd', 'map_ks', 'map_ke', 'map_d', 'norm', 'bump'] as const;
 const SYNONYMS = new Map([
@@ -36,9 +36,8 @@ export function parseMtl(bytes: Uint8Array, onMap?: (map: MtlMap) => void): MtlM
   for (const text = new TextScanner(bytes); !text.atEnd; text.nextLine()) {
     const word = text.keyword();
     const keyword = SYNONYMS.get(word) ?? word;
-    const material = materials.at(-1);
+    const material = materials.at(-1) ?? { name: '' };
     if (keyword === 'newmtl') materials.push({ name: text.rest() });
-    else if (!material) continue;
     else if (isOneOf(COLORS, keyword)) material[keyword] = readColor(text) ?? material[keyword];
     else if (isOneOf(SCALARS, keyword)) material[keyword] = readNumbers(text)[0] ?? material[keyword];
     else if (ANY_MAP.test(keyword)) {
@@ -71,8 +70,8 @@ function readColor(text: TextScanner): Vec3 | undefined {
 }
 
 const NUMBER = String.raw`[-+]?(?:\d{1,30}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?`;
-const NUMERIC_OPTION = String.raw`(bm|boost|mm|o|s|t|texres)((?:\s+${NUMBER}){1,3})`;
-const WORD_OPTION = String.raw`(blendu|blendv|cc|clamp|colorspace|imfchan|type)\s+(\S+)`;
+const NUMERIC_OPTION = String.raw`(mm|o|s|t)((?:\s+${NUMBER}){1,3})`;
+const WORD_OPTION = String.raw`(blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|texres|type)\s+(\S+)`;
 const OPTION = new RegExp(String.raw`(?<=^|\s)-(?:${NUMERIC_OPTION}|${WORD_OPTION})(?=\s|$)`, 'gi');
 
 /** Options may come before or after the file name, which is all that is left, spaces included. */
@@ -95,8 +94,4 @@ function parseMap(statement: string): MtlMap | undefined {
     offset: pair('o', 0),
     bumpMultiplier: pair('bm', 1)[0],
   };
-}
-
-export function unquote(path: string): string {
-  return path.replace(/^"(.*)"$/, '$1');
 }

@@ -1,9 +1,12 @@
 import { srgbToLinear } from '../../core/srgb.js';
+import { whiteOfFloats } from '../mesh/color-range.js';
 import type { Column, Table } from './table.js';
 
 const LINEAR_BYTES = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
 /** A Gaussian splat holds its colour as the weight of the constant spherical harmonic, about mid grey. */
 const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);
+/** An opacity of a tenth, as the logit that the file holds. */
+const FAINT_SPLAT = Math.log(1 / 9);
 
 /** Linear RGBA for each row, or empty. */
 export function readColors({ count, red, green, blue, alpha }: Table): Float32Array {
@@ -27,10 +30,16 @@ export function readColors({ count, red, green, blue, alpha }: Table): Float32Ar
   return colors;
 }
 
+/** Gives NaN for x to the splats that are all but invisible, which as solid points would hide the others. */
+export function hideFaintSplats({ red, opacity }: Table, positions: Float64Array): void {
+  if (red?.name !== 'f_dc_0' || !opacity?.values.some((value) => value >= FAINT_SPLAT)) return;
+  for (const [row, value] of opacity.values.entries()) if (value < FAINT_SPLAT) positions[3 * row] = Number.NaN;
+}
+
 /** The type does not settle the range: floats may run to 255, and 16-bit integers may stop there. */
 function whiteOf(columns: Column[]): number {
   const reaches = (least: number) => columns.some(({ values }) => values.some((value) => value >= least));
-  if (columns[0].type.startsWith('float')) return reaches(2) ? 255 : 1;
+  if (columns[0].type.startsWith('float')) return whiteOfFloats(columns.map(({ values }) => values));
   return !columns[0].type.endsWith('8') && reaches(256) ? 65535 : 255;
 }
 

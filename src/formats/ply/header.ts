@@ -1,7 +1,7 @@
 import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
-import { TextScanner } from '../text-scanner.js';
+import { TextScanner, unquote } from '../text-scanner.js';
 
 export const TYPE_BYTES = {
   int8: 1,
@@ -70,7 +70,7 @@ export function readHeader(bytes: Uint8Array): PlyHeader {
     if (word === 'format') format ||= text.keyword();
     else if (word === 'element') elements.push(readElement(text));
     else if (word === 'property') elements.at(-1)?.properties.push(readProperty(text));
-    else if (word === 'comment' && text.keyword() === 'texturefile') textures.push(text.rest());
+    else if (word === 'comment' && text.keyword() === 'texturefile') textures.push(unquote(text.rest()));
     text.nextLine();
     if (text.atEnd) throw new ModelError('the file is truncated: its header has no "end_header"');
     if (text.line > MAX_HEADER_LINES)

@@ -1,16 +1,18 @@
 import { ModelError } from '../../core/errors.js';
+import { quote } from '../../core/quote.js';
 import { generateNormals } from '../mesh/normals.js';
 import { plainMaterial } from '../mesh/plain-material.js';
 import { AUTO_SMOOTH, type ElementRun, NONE, normalize, type Polygons } from '../mesh/polygons.js';
 import { PrimitiveBuilder } from '../mesh/primitive-builder.js';
 import { recentre } from '../mesh/recentre.js';
+import { leaveOutStrays } from '../mesh/strays.js';
 import type { Model, ModelImage, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
-import { isOneColor, readColors } from './colors.js';
+import { hideFaintSplats, isOneColor, readColors } from './colors.js';
 import { type Elements, edgesOf, facesOf, pointsOf, stripsOf } from './elements.js';
-import { readHeader } from './header.js';
+import { type PlyHeader, readHeader } from './header.js';
 import { type Column, interleave, readTable, type Table } from './table.js';
 import { valueReader } from './values.js';
 
@@ -20,8 +22,11 @@ type Vertices = Pick<Polygons, 'positions' | 'normals' | 'uvs' | 'colors'>;
 
 /** Gives one node, with a primitive for each kind of element and each texture. Vertices alone are a point cloud. */
 export async function parsePly(bytes: Uint8Array, _name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
-  const { vertices, parts, textures } = readPly(toUtf8(bytes), warnings);
+  const file = toUtf8(bytes);
+  const header = readHeader(file);
+  const { textures } = header;
   for (const path of textures) files.namedImages.add(path);
+  const { vertices, parts } = readElements(file, header, warnings);
   const origin = recentre(vertices.positions, parts.length === 1 ? parts[0].corners.view() : undefined);
   const primitives: ModelPrimitive[] = [];
   for (const part of parts) {
@@ -35,13 +40,21 @@ export async function parsePly(bytes: Uint8Array, _name: string, files: SideFile
   if (primitives.length === 0) {
     throw new ModelError('the model is empty: every element has no area, or a vertex that is not a finite number');
   }
+  if (!primitives.some(({ uvs }) => uvs)) {
+    for (const path of textures)
+      warnings.add(`texture ${quote(path)} is left out: the model has no texture coordinates`);
+  }
   return { nodes: [{ name: '', mesh: { name: '', primitives }, children: [] }], origin, warnings: warnings.list };
 }
 
-function readPly(bytes: Uint8Array, warnings: Warnings): { vertices: Vertices; parts: Elements[]; textures: string[] } {
-  const header = readHeader(bytes);
+function readElements(
+  bytes: Uint8Array,
+  header: PlyHeader,
+  warnings: Warnings,
+): { vertices: Vertices; parts: Elements[] } {
   const reader = valueReader(bytes, header, warnings);
   const tables = header.elements.map((element) => ({ name: element.name, table: readTable(element, reader) }));
+  if (reader.hasMore()) warnings.add('the file holds more than its header declares; the rest is not read');
   const vertexTable = tables.find(({ name }) => name === 'vertex')?.table;
   if (!vertexTable?.count) throw new ModelError('the model is empty: it has no vertices');
   const { count } = vertexTable;
@@ -56,7 +69,10 @@ function readPly(bytes: Uint8Array, warnings: Warnings): { vertices: Vertices; p
   }
   const drawn = parts.filter(({ corners }) => corners.length > 0);
   const vertices = verticesOf(vertexTable, warnings);
-  return { vertices, parts: drawn.length > 0 ? drawn : [pointsOf(count)], textures: header.textures };
+  if (drawn.length > 0) return { vertices, parts: drawn };
+  hideFaintSplats(vertexTable, vertices.positions);
+  leaveOutStrays(vertices.positions, warnings);
+  return { vertices, parts: [pointsOf(count)] };
 }
 
 function verticesOf(table: Table, warnings: Warnings): Vertices {

@@ -19,6 +19,7 @@ const ALIASES = {
   green: /^(diffuse_)?g(reen)?$|^f_dc_1$/,
   blue: /^(diffuse_)?b(lue)?$|^f_dc_2$/,
   alpha: /^(diffuse_)?alpha$|^a$/,
+  opacity: /^opacity$/,
   texture: /^texnumber$/,
   from: /^vertex_?1$/,
   to: /^vertex_?2$/,

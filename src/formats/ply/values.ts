@@ -5,6 +5,8 @@ import { TextScanner } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { type PlyHeader, type PlyType, TYPE_BYTES } from './header.js';
 
+const SPACE = 32;
+
 export interface ValueReader {
   /** Whether a value was asked for past the end of the file. It read as zero. */
   readonly overrun: boolean;
@@ -13,6 +15,8 @@ export interface ValueReader {
   bytesOf(type: PlyType): number;
   read(type: PlyType): number;
   endRow(): void;
+  /** Whether more than padding is left. */
+  hasMore(): boolean;
 }
 
 export function valueReader(bytes: Uint8Array, header: PlyHeader, warnings: Warnings): ValueReader {
@@ -57,6 +61,11 @@ class BinaryReader implements ValueReader {
   }
 
   endRow(): void {}
+
+  hasMore(): boolean {
+    const { buffer, byteOffset } = this.data;
+    return new Uint8Array(buffer, byteOffset + this.offset, this.bytesLeft).some((byte) => byte > SPACE);
+  }
 
   private take(bytes: number): boolean {
     this.offset += bytes;
@@ -105,5 +114,9 @@ class AsciiReader implements ValueReader {
     if (!this.warned) this.warnings.add(`line ${rowLine}: values that the header does not declare are skipped`);
     this.warned = true;
     text.nextLine();
+  }
+
+  hasMore(): boolean {
+    return this.text.seekField();
   }
 }

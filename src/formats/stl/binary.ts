@@ -12,6 +12,8 @@ const ATTRIBUTE_OFFSET = 48;
 const RECORD_BYTES = 50;
 
 const COLOR_FLAG = 0x8000;
+/** MeshLab writes Materialise's colours, but sets the top bit on each. */
+const MESHLAB_HEADER = 'COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f ';
 const FIVE_BITS = Array.from({ length: 32 }, (_, value) => srgbToLinear(value / 31));
 /** For the triangles without a colour, among those with one. */
 const UNPAINTED: Vec3 = [0.5, 0.5, 0.5];
@@ -46,11 +48,13 @@ export function looksLikeBinaryStl(bytes: Uint8Array): boolean {
 export function readBinaryStl(bytes: Uint8Array, warnings: Warnings): { positions: Float32Array; parts: StlPart[] } {
   const file = viewOf(bytes);
   const count = triangleCount(file, warnings);
+  const header = String.fromCharCode(...bytes.subarray(0, COUNT_OFFSET));
+  const meantBits = header.startsWith(MESHLAB_HEADER) ? ~COLOR_FLAG : ~0;
   const attributes = new Uint16Array(count);
   for (let triangle = 0; triangle < count; triangle++) {
-    attributes[triangle] = file.getUint16(HEADER_BYTES + RECORD_BYTES * triangle + ATTRIBUTE_OFFSET, true);
+    attributes[triangle] = file.getUint16(HEADER_BYTES + RECORD_BYTES * triangle + ATTRIBUTE_OFFSET, true) & meantBits;
   }
-  const { parts, nextPlace } = partsOf(attributes, readHeaderColor(bytes));
+  const { parts, nextPlace } = partsOf(attributes, readHeaderColor(header));
   const positions = new Float32Array(9 * count);
   for (let triangle = 0; triangle < count; triangle++) {
     const source = HEADER_BYTES + RECORD_BYTES * triangle + VERTICES_OFFSET;
@@ -119,8 +123,8 @@ function colorOf(attribute: number, headerColor: Vec3 | undefined): Vec3 {
   return attribute & COLOR_FLAG ? [high, middle, low] : UNPAINTED;
 }
 
-function readHeaderColor(bytes: Uint8Array): Vec3 | undefined {
-  const match = /COLOR=(.)(.)(.)/s.exec(String.fromCharCode(...bytes.subarray(0, COUNT_OFFSET)));
+function readHeaderColor(header: string): Vec3 | undefined {
+  const match = /COLOR=(.)(.)(.)/s.exec(header);
   if (!match) return undefined;
   const [red, green, blue] = match.slice(1).map((byte) => srgbToLinear(byte.charCodeAt(0) / 255));
   return [red, green, blue];
