@@ -27,6 +27,8 @@ export const LIMITS = {
   imagePixels: 2 ** 27,
   /** Pixels in all of a model's images. */
   modelPixels: 2 ** 29,
+  /** A model's textures as a rasterizer holds them. Past this, the largest are made smaller. */
+  textureBytes: 1.25 * 2 ** 30,
   /** How many times over a model's primitives cover the frame, in `renderModel`, `renderFrames` and the command. */
   modelCoverage: 2 ** 11,
   /** Corners of one polygon in a model. */

@@ -42,6 +42,8 @@ export interface ModelNode {
   skin?: ModelSkin;
   /** The mesh is drawn once for each 16 numbers: a column-major matrix, to the node's coordinates. */
   instances?: Float32Array;
+  /** Where the zero of a far-off mesh and its instances lies in the node. */
+  meshOrigin?: Vec3;
   camera?: ModelCamera;
   light?: ModelLight;
   children: ModelNode[];

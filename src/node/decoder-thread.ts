@@ -11,6 +11,8 @@ const SCRIPT = './rastra-decoder.js';
 export class DecoderThread {
   readonly #entry: string;
   #worker: Worker | undefined;
+  /** The same, but kept while it answers its last requests. */
+  #latest: Worker | undefined;
   /** Answers come in the order of the requests. */
   #waiting: ((image: Image | undefined) => void)[] = [];
 
@@ -37,8 +39,12 @@ export class DecoderThread {
 
   /** Gives it a head start. Until it has work, it does not keep the process alive. */
   start(): void {
-    this.#worker ??= this.#spawn();
-    this.#worker.unref();
+    try {
+      this.#worker ??= this.#spawn();
+      this.#worker.unref();
+    } catch {
+      // Threads are forbidden, as `decode` will find.
+    }
   }
 
   /** Ends the thread once it has answered, which gives the codecs' memory back. A later image starts a new one. */
@@ -47,11 +53,19 @@ export class DecoderThread {
     this.#worker = undefined;
   };
 
+  /** Ends the thread now. The images that it was asked for never come. */
+  async cancel(): Promise<void> {
+    this.#waiting.length = 0;
+    this.#worker = undefined;
+    await this.#latest?.terminate();
+  }
+
   #spawn(): Worker {
     const waiting: ((image: Image | undefined) => void)[] = [];
     // The program's own flags and NODE_OPTIONS would load its preloads into the thread.
     const worker = new Worker(new URL(SCRIPT, this.#entry), { execArgv: [], env: {} });
     this.#waiting = waiting;
+    this.#latest = worker;
     worker.on('message', (image) => waiting.shift()?.(image));
     worker.on('error', () => {});
     worker.on('exit', () => {

@@ -18,7 +18,7 @@ export interface LoadedModel extends SceneModel {
 /** Loads a model from a path, a URL or its bytes, with the images that it uses. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<LoadedModel> {
   const { model, materials } = await openModel(source, options);
-  await materials.fillImages();
+  await materials.fillImages(model.warnings);
   return model;
 }
 

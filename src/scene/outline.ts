@@ -39,7 +39,10 @@ export function posesOf(scene: SceneNode, poses: readonly (() => void)[] = []): 
 
 /** glTF has no switch to hide a part, so files scale it to nothing or make it fully transparent. */
 function leavesMark({ node: { material }, shape, matrix }: PlacedMesh): boolean {
-  if (material.opacity === 0 && alphaModeOf(material) === 'blend') return false;
+  const mode = alphaModeOf(material);
+  if (mode === 'blend' ? material.opacity === 0 : mode === 'mask' && material.opacity < material.alphaCutoff)
+    return false;
+  if (!extentOf(shape).leavesMark) return false;
   return modeOf(shape) === 'points' || [0, 1, 2].some((axis) => column(matrix, axis).some(Boolean));
 }
 

@@ -118,6 +118,8 @@ it.each(['ascii', 'binary_little_endian'])(
 );
 
 it('names the texture of a PLY file that has no coordinates for it, without its quotes', async () => {
-  const { warnings } = await parseModel(ply({ vertex: [XYZ, ...grid(3)] }, { comments: ['comment TextureFile "a b.png"'] }));
+  const { warnings } = await parseModel(
+    ply({ vertex: [XYZ, ...grid(3)] }, { comments: ['comment TextureFile "a b.png"'] }),
+  );
   expect(warnings).toEqual([expect.stringMatching(/^texture "a b.png" .*no texture coordinates/)]);
 });

@@ -8,6 +8,12 @@ function expectNear(actual, expected, tolerance) {
 }
 
 describe('PNG', () => {
+  it('passes over a colour key beside an alpha channel', async () => {
+    const chunks = [pngChunk('tRNS', [0, 1, 0, 2, 0, 3])];
+    const file = writePng({ width: 1, height: 1, colorType: 6, depth: 8, chunks, samplesAt: () => [1, 2, 3, 4] });
+    expect([...(await decodeImage(file)).data]).toEqual([1, 2, 3, 4]);
+  });
+
   const DEPTHS = { 0: [1, 2, 4, 8, 16], 2: [8, 16], 3: [1, 2, 4, 8], 4: [8, 16], 6: [8, 16] };
   const CHANNELS = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
   const kinds = Object.entries(DEPTHS).flatMap(([type, depths]) =>

@@ -54,6 +54,25 @@ describe('large images, one of them damaged, give the same picture and warning a
   test('by the command', () =>
     expectSamePicture(resolve('dist/cli.js'), 'render', model, '-o', output, '--size', '128', '--json'));
 
+  test('by the command, where threads are forbidden', async () => {
+    const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+      ? '--permission'
+      : '--experimental-permission';
+    const flags = [permission, '--allow-fs-read=*', '--allow-fs-write=*'];
+    await expectSamePicture(...flags, resolve('dist/cli.js'), 'render', model, '-o', output, '--size', '128', '--json');
+  });
+
+  test('by renderModel, after calls that failed and left no thread behind', async () => {
+    const failing = `
+      let running = 0;
+      process.on('worker', (worker) => { running++; worker.on('exit', () => running--); });
+      for (let call = 0; call < 3; call++) {
+        await (await import('rastra/scene')).renderModel(process.argv[2], { camera: 5 }).catch(() => {});
+        if (running > 0) throw new Error('a thread is still running');
+      }`;
+    await expectSamePicture('--input-type=module', '--eval', failing + PROGRAM, 'rastra/scene', model, output, '{}');
+  });
+
   test('by renderModel, which decodes them on another thread', async () => {
     expect((await callLibrary('rastra/scene')).decoded).toBe(availableParallelism() > 1 ? 4 : 0);
   });

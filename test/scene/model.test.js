@@ -13,7 +13,7 @@ const squareNode = (primitive, fields) =>
 async function build(nodes, fields, { uploadImage, ...options } = {}) {
   const materials = new MaterialBuilder();
   const model = buildModel({ nodes, origin: [0, 0, 0], warnings: [], ...fields }, materials, options);
-  await materials.fillImages(undefined, uploadImage);
+  await materials.fillImages([], undefined, uploadImage);
   return model;
 }
 
@@ -108,6 +108,7 @@ describe('images', () => {
   function painted(log, fields) {
     const texture = (name) => ({
       image: {
+        pixels: 1,
         async decode() {
           log.push(`decode ${name}`);
           return mapOf([1, 2, 3, 255]).image;
@@ -132,7 +133,7 @@ describe('images', () => {
     const log = [];
     const uploadImage = (image, materials) => log.push(`upload ${image.data.length} for ${materials.length}`);
     const { material } = meshOf(await build([painted(log)], {}, { uploadImage }));
-    expect(log).toEqual(['color', 'normal', 'occlusion'].flatMap((name) => [`decode ${name}`, 'upload 4 for 1']));
+    expect(log).toEqual(['normal', 'occlusion', 'color'].flatMap((name) => [`decode ${name}`, 'upload 4 for 1']));
     expect(material.colorMap.image.data).toHaveLength(0);
   });
 });

@@ -1,6 +1,14 @@
 import { describe, expect, it, vi } from 'vitest';
 import { RastraError } from '../../src/index.js';
-import { AmbientLight, Mesh, PerspectiveCamera, PhongMaterial, SceneNode } from '../../src/scene/index.js';
+import {
+  AmbientLight,
+  createBox,
+  Mesh,
+  OrthographicCamera,
+  PerspectiveCamera,
+  PhongMaterial,
+  SceneNode,
+} from '../../src/scene/index.js';
 import { createStage, expectNear, group, mapOf, SQUARE, square } from './support.js';
 
 const [RED, GREEN, BLUE] = [
@@ -27,6 +35,82 @@ describe.each(['wasm', 'js'])('SceneRenderer on %s', (backend) => {
     const layers = [flat(RED, 1, { opacity: 0.5 }), flat(GREEN, 0, { opacity: 0.5 }), flat(BLUE, -1)];
     expectNear(draw(group(...layers))(), [128, 64, 64, 255], 1);
     expectNear(draw(group(...layers.toReversed()))(), [128, 64, 64, 255], 1);
+  });
+
+  it.each([
+    ['a perspective', (z) => new PerspectiveCamera({ position: [0.1, 0, z] }).lookAt([0, 0, 0])],
+    ['an orthographic', (z) => new OrthographicCamera({ position: [0.1, 0, z] }).lookAt([0, 0, 0])],
+  ])('blends the panes of one mesh from back to front for %s camera, on either side', async (_, cameraAt) => {
+    const { draw } = await createStage(backend);
+    // The middle one faces the other way.
+    const pane = (z, side) => [-9 * side, -9, z, 9 * side, -9, z, 0, 9, z];
+    const shape = {
+      positions: new Float32Array([pane(1, 1), pane(-1, 1), pane(0, -1)].flat()),
+      colors: new Float32Array(
+        [RED, BLUE, GREEN].flatMap((color) =>
+          Array(3)
+            .fill([...color, 0.5])
+            .flat(),
+        ),
+      ),
+    };
+    const mesh = square({ unlit: true, alphaMode: 'blend', doubleSided: true }, { shape });
+    const options = { background: [0, 0, 0, 1] };
+    expectNear(draw(mesh, cameraAt(5), options)(), [128, 64, 32, 255], 1);
+    expectNear(draw(mesh, cameraAt(-5), options)(), [32, 64, 128, 255], 1);
+  });
+
+  it("keeps the order of a blended mesh's layers that lie in one plane", async () => {
+    const { draw } = await createStage(backend);
+    const shape = {
+      positions: new Float32Array([-9, -9, 0, 9, -9, 0, 0, 30, 0, -9, -30, 0, 9, -30, 0, 0, 9, 0]),
+      colors: new Float32Array(
+        [RED, BLUE].flatMap((color) =>
+          Array(3)
+            .fill([...color, 0.5])
+            .flat(),
+        ),
+      ),
+    };
+    for (const y of [-3, 3]) {
+      const camera = new PerspectiveCamera({ position: [0, y, 5] }).lookAt([0, 0, 0]);
+      const mesh = square({ unlit: true, alphaMode: 'blend' }, { shape });
+      expectNear(draw(mesh, camera, { background: [0, 0, 0, 1] })(), [64, 0, 128, 255], 1);
+    }
+  });
+
+  it.each([-0.2, 0, 0.2])('blends what is inside a vessel, at z = %f, between its back and its front', async (z) => {
+    const { draw } = await createStage(backend);
+    const box = (side, material, position) =>
+      square(
+        { unlit: true, opacity: 0.5, ...material },
+        { shape: createBox({ width: side, height: side, depth: side }), position },
+      );
+    const parts = [box(1.5, { color: BLUE, doubleSided: true }), box(0.5, { color: RED }, [0, 0, z])];
+    for (const order of [parts, parts.toReversed()]) {
+      expectNear(draw(group(...order), undefined, { background: [0, 0, 0, 1] })(), [64, 0, 159, 255], 1);
+    }
+  });
+
+  it('does not take a slanting pane for a vessel', async () => {
+    const { draw } = await createStage(backend);
+    const slanting = square(
+      { unlit: true, opacity: 0.5, color: BLUE },
+      { shape: { positions: Float32Array.of(-3, -3, 3, 3, -3, 3, 0, 3, -3) } },
+    );
+    const scene = group(slanting, flat(RED, 1, { opacity: 0.5 }));
+    expectNear(draw(scene, undefined, { background: [0, 0, 0, 1] })(), [128, 0, 64, 255], 1);
+  });
+
+  it("turns a normal map's slopes with its transform only if the tangents are generated", async () => {
+    const { draw } = await createStage(backend);
+    const greenOf = (shape, transform) => {
+      const mesh = square({ normalMap: { ...mapOf([128, 218, 218, 255]), transform } }, { shape });
+      return draw(mesh, undefined, { view: 'normals' })()[1];
+    };
+    const withTangents = { ...SQUARE, tangents: new Float32Array(Array(4).fill([1, 0, 0, 1]).flat()) };
+    const flip = { scale: [1, -1] };
+    expectNear([greenOf(SQUARE), greenOf(SQUARE, flip), greenOf(withTangents, flip)], [218, 37, 218], 1);
   });
 
   it('lets the solid parts of a blended mesh hide its other parts', async () => {

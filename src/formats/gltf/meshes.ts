@@ -40,6 +40,9 @@ export class MeshReader {
       const { material, uvSets } = await this.#materials.read(named ?? this.#defaultMaterial);
       const geometry = await this.#geometries.read(primitive, uvSets);
       if (!geometry) continue;
+      if (named && uvSets.length > 0 && !geometry.uvs) {
+        this.#source.warnings.add(`the textures of ${named.path} are left out where there is no TEXCOORD_${uvSets[0]}`);
+      }
       // Unlit, as points and lines mostly are, glTF's default material would be plain white.
       primitives.push({ ...geometry, material: named || geometry.mode === 'triangles' ? material : undefined });
       targetCount = Math.max(targetCount, geometry.targets?.length ?? 0);

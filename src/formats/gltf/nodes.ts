@@ -7,7 +7,7 @@ import { childrenOf } from './hierarchy.js';
 import { MeshReader, readWeights } from './meshes.js';
 import { once, type Part } from './part.js';
 import type { Source } from './source.js';
-import { IDENTITY, readInstances, readTransform } from './transforms.js';
+import { IDENTITY, moveInstances, readInstances, readTransform } from './transforms.js';
 
 /** A posed node keeps its own positions, normals and tangents. */
 const POSED_VERTEX_BYTES = 40;
@@ -87,9 +87,9 @@ export class NodeReader {
         part,
       );
     }
-    const moved = skin || weights || instances ? undefined : await this.#meshes.recentred(meshPart);
-    if (moved) node.children.push({ name: '', translation: moved.centre, mesh: moved.mesh, children: [] });
-    else Object.assign(node, { mesh: use.mesh, instances, skin, weights });
+    const moved = skin ? undefined : await this.#meshes.recentred(meshPart);
+    if (moved && instances) moveInstances(instances, moved.centre);
+    Object.assign(node, { mesh: moved?.mesh ?? use.mesh, meshOrigin: moved?.centre, instances, skin, weights });
   }
 
   readonly #skin = once(async (skin: Part): Promise<ModelSkin> => {

@@ -63,3 +63,11 @@ export async function readInstances(node: Part, { accessors, budget }: Source): 
   }
   return matrices;
 }
+
+/** Makes instances' matrices do the same in coordinates whose zero is at `origin`. */
+export function moveInstances(matrices: Float32Array, origin: Vec3): void {
+  for (let at = 0; at < matrices.length; at += 16) {
+    const moved = vec3.transformMat4([0, 0, 0], origin, matrices.subarray(at, at + 16));
+    matrices.set(vec3.subtract(moved, moved, origin), at + 12);
+  }
+}

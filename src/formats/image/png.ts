@@ -12,6 +12,8 @@ const withCodec = sharedInstance(wasmUrl, instantiate);
 const SIGNATURE_BYTES = 8;
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
+const COLOR_TYPE_OFFSET = 25;
+const HAS_ALPHA = 4;
 const PIXEL_CHUNKS = new Set(['IHDR', 'PLTE', 'tRNS', 'IDAT']);
 const END_CHUNK = Uint8Array.of(0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82);
 
@@ -44,7 +46,7 @@ export function encode({ width, height, data }: Image): Promise<Uint8Array<Array
   });
 }
 
-/** Leaves out text, profiles and the like: viewers pass over faults in them, and the codec does not. */
+/** Leaves out text, profiles, a needless colour key and the like: viewers pass over faults in them, and the codec does not. */
 function withoutMetadata(bytes: Uint8Array): Uint8Array[] {
   const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const parts = [bytes.subarray(0, SIGNATURE_BYTES)];
@@ -52,6 +54,7 @@ function withoutMetadata(bytes: Uint8Array): Uint8Array[] {
     end = start + CHUNK_FRAME_BYTES + file.getUint32(start);
     const type = String.fromCharCode(...bytes.subarray(start + 4, start + 8));
     if (type === 'IEND') break;
+    if (type === 'tRNS' && bytes[COLOR_TYPE_OFFSET] & HAS_ALPHA) continue;
     if (PIXEL_CHUNKS.has(type)) parts.push(bytes.subarray(start, end));
   }
   return [...parts, END_CHUNK];

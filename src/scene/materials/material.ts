@@ -23,6 +23,14 @@ export interface TextureMap {
   transform?: { scale?: Vec2; offset?: Vec2; rotation?: number };
 }
 
+/** The uses of an image that are of one kind share a texture. Spelling out a default must not cost a second one. */
+export function textureKindOf(map: TextureMap, srgb: boolean): string {
+  const { filter = 'trilinear', magFilter, minFilter, mipFilter, wrapS = 'repeat', wrapT = 'repeat' } = map;
+  const within = filter === 'nearest' ? 'nearest' : 'linear';
+  const between = filter === 'trilinear' ? 'linear' : 'none';
+  return [srgb, magFilter ?? within, minFilter ?? within, mipFilter ?? between, wrapS, wrapT].join();
+}
+
 /** Each is a macro of the shaders. `false` leaves it undefined. */
 export type Defines = Record<string, number | boolean | string>;
 export type Uniforms = Record<string, number | Float32Array | Texture>;

@@ -44,9 +44,9 @@ export function traitsOf(shape: Shape): number {
   const points = mode === 'points' ? shape.positions.length / 3 : 0;
   const size = points === 0 ? 0 : points < LEAST_CLOUD ? 1 : points <= MOST_ROUND_POINTS ? 2 : 3;
   const arrays = (shape.normals ? 1 : 0) | (shape.uvs ? 2 : 0) | (shape.uvs1 ? 4 : 0) | (shape.colors ? 8 : 0);
-  return arrays | (mode === 'triangles' ? 16 : 0) | (size << 5);
+  return arrays | (mode === 'triangles' ? 16 : 0) | (shape.tangents ? 32 : 0) | (size << 6);
 }
-export const TRAIT_COMBINATIONS = 128;
+export const TRAIT_COMBINATIONS = 256;
 
 /** Whether it takes its normals from the depths around its points. */
 export function isCloud(material: Material, shape: Shape): boolean {
@@ -107,7 +107,9 @@ export function describeSurface(material: Material, shape: Shape, pass: Defines)
       colorFactor: Float32Array.from(material.color),
       opacity: material.opacity,
       emissiveFactor: Float32Array.from(material.emissive),
-      ...(tangents && { slopeTransform: slopeTransform(normalMap, material.normalScale) }),
+      ...(tangents && {
+        slopeTransform: slopeTransform(shape.tangents ? undefined : normalMap.transform, material.normalScale),
+      }),
       ...placement.uniforms,
       ...shading?.uniforms,
     },
@@ -121,8 +123,8 @@ function inTangentSpace({ normalSpace }: Material): boolean {
   throw new ArgumentError(`normalSpace must be "tangent" or "object", not "${normalSpace}"`);
 }
 
-/** A map that is flipped or turned has its slopes flipped or turned too. */
-function slopeTransform({ transform }: TextureMap, strength: number): Float32Array {
+/** A map that is flipped or turned has its slopes flipped or turned too. A shape's own tangents allow for that. */
+function slopeTransform(transform: TextureMap['transform'], strength: number): Float32Array {
   const { scale = [1, 1], rotation = 0 } = transform ?? {};
   const [x, y] = scale.map((factor) => Math.sign(factor) * strength);
   const [cosine, sine] = [Math.cos(rotation * DEGREE), Math.sin(rotation * DEGREE)];

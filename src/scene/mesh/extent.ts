@@ -8,6 +8,8 @@ export interface Extent {
   radii: Vec3;
   /** 1 for each vertex that counts. */
   drawn: Uint8Array;
+  /** False if all its triangles are without area. They count then, to give the shape a place. */
+  leavesMark: boolean;
   /** For each run of BLOCK vertices: the least x, y and z, then the greatest. Searches skip most runs by these. */
   blocks: Float32Array;
   revision: number | undefined;
@@ -58,9 +60,10 @@ export function farthestVertex(shape: Shape, [x, y, z]: Vec3, least = -Infinity)
 function measure(shape: Shape): Extent {
   const { positions, revision } = shape;
   const drawn = new Uint8Array(positions.length / 3);
-  // A stray face that leaves no mark must not widen the view. A shape with only such faces keeps them, to have a place.
+  // A stray face that leaves no mark must not widen the view.
   markDrawn(drawn, shape, modeOf(shape) === 'triangles');
-  if (!drawn.includes(1)) markDrawn(drawn, shape, false);
+  const leavesMark = drawn.includes(1);
+  if (!leavesMark) markDrawn(drawn, shape, false);
 
   const blocks = new Float32Array(Math.ceil(drawn.length / BLOCK) * 6);
   const [low, high] = [Infinity, -Infinity].map((start) => [start, start, start]);
@@ -81,7 +84,14 @@ function measure(shape: Shape): Extent {
     }
   }
   const halve = (sign: number) => low.map((least, axis) => (least <= high[axis] ? (high[axis] + sign * least) / 2 : 0));
-  return { center: halve(1) as unknown as Vec3, radii: halve(-1) as unknown as Vec3, drawn, blocks, revision };
+  return {
+    center: halve(1) as unknown as Vec3,
+    radii: halve(-1) as unknown as Vec3,
+    drawn,
+    leavesMark,
+    blocks,
+    revision,
+  };
 }
 
 function markDrawn(drawn: Uint8Array, shape: Shape, needsArea: boolean): void {

@@ -3,6 +3,7 @@ import { checkOptions, finite, flag, show, showNames } from '../../core/validate
 import type { ModelAnimation, ModelChannel, ModelNode } from '../../formats/model.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { SceneNode } from '../node.js';
+import { byIndexOrName } from './choose.js';
 import { sampleKeyframes } from './keyframes.js';
 
 export interface PoseOptions {
@@ -61,7 +62,7 @@ export class Animator {
 
   #find(wanted: string | number): ModelAnimation {
     const all = this.#animations;
-    const found = typeof wanted === 'number' ? all[wanted] : all.find(({ name }) => name === wanted);
+    const found = byIndexOrName(all, wanted);
     if (found) return found;
     const names = showNames(all.map(({ name }, index) => (name ? `${index}: ${name}` : `${index}`)));
     throw new ArgumentError(`the model has no animation ${show(wanted)} (it has: ${names})`);

@@ -73,7 +73,18 @@ function buildNodes(sources: ModelNode[], root: SceneNode, materials: MaterialBu
   const parts = new Map<ModelPrimitive, Pick<Mesh, 'shape' | 'material'>>();
   const waiting = sources.map((source) => ({ source, parent: root }));
   for (const { source, parent } of waiting) {
-    const { name, matrix, translation: position, rotation, scale, mesh, weights, instances, light } = source;
+    const {
+      name,
+      matrix,
+      translation: position,
+      rotation,
+      scale,
+      mesh,
+      meshOrigin,
+      weights,
+      instances,
+      light,
+    } = source;
     const node = new SceneNode(matrix ? { name, matrix } : { name, position, rotation, scale });
     parent.add(node);
     const meshes = (mesh?.primitives ?? []).map((primitive) => {
@@ -81,7 +92,13 @@ function buildNodes(sources: ModelNode[], root: SceneNode, materials: MaterialBu
         shape: toShape(primitive),
         material: materials.build(primitive),
       }));
-      return new Mesh({ name: mesh?.name, ...part, morphWeights: weights && [...weights], instances });
+      return new Mesh({
+        name: mesh?.name,
+        ...part,
+        position: meshOrigin,
+        morphWeights: weights && [...weights],
+        instances,
+      });
     });
     for (const child of meshes) node.add(child);
     if (light) node.add(toLight(light));

@@ -11,6 +11,8 @@ export interface RemoteDecoder {
   decode: ImageDecoder;
   /** Says that no more images follow. */
   stop(): void;
+  /** Says that the images under way are no longer wanted either. */
+  cancel(): Promise<void>;
 }
 
 /** Hands out a model's decoded images in order. With another thread, the next few are always on their way. */

@@ -3,34 +3,24 @@
 
 import type { Image } from '../../core/image.js';
 import { normalMapSpace } from '../../formats/index.js';
-import type { ModelImage, ModelMaterial, ModelPrimitive, ModelTexture } from '../../formats/model.js';
+import type { ModelImage, ModelMaterial, ModelPrimitive } from '../../formats/model.js';
 import { freeNow } from '../../platform/free.js';
-import type { Material, TextureMap } from '../materials/material.js';
-import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
-import { PhongMaterial } from '../materials/phong.js';
+import { type Material, textureKindOf } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
-import { DEGREE } from '../math.js';
 import { remember } from '../remember.js';
+import { blendIf, convert, plainMaterial, toMap, type Use } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
+import { halve, halvingsToFit } from './texture-budget.js';
+
+const WITH_MIPMAPS = 4 / 3;
 
 /** Takes a copy of a decoded image's pixels, which are then dropped. */
 export type UploadImage = (image: Image, materials: Material[]) => void;
-
-/** What about a primitive bears on its material. */
-interface Use {
-  uvSets: boolean[];
-  colored: boolean;
-  seeThrough: boolean;
-  lit: boolean;
-  triangles: boolean;
-}
 
 interface ImageUse {
   image: Image;
   users: Map<Material, ModelMaterial>;
 }
-
-type MapOf = (texture: ModelTexture | undefined, shows?: boolean) => TextureMap | undefined;
 
 export class MaterialBuilder {
   #materials = new Map<ModelMaterial | undefined, Map<string, Material>>();
@@ -56,25 +46,34 @@ export class MaterialBuilder {
    * memory is free by the time that it is uploaded.
    */
   get images(): ModelImage[] {
-    const sizes = [...this.#images].map(([source, { image, users }]) => {
-      const slots = [...users.keys()].flatMap(mapsOf);
-      // An sRGB texture is stored in twice the bytes.
-      return { source, size: source.pixels * (slots.some(({ map, srgb }) => srgb && map.image === image) ? 2 : 1) };
-    });
-    return sizes.sort((a, b) => a.size - b.size).map(({ source }) => source);
+    const sizes = [...this.#images.keys()].map((source) => ({ source, ...this.#texturesOf(source) }));
+    return sizes.sort((a, b) => a.bytes - b.bytes).map(({ source }) => source);
   }
 
-  async fillImages(queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
-    for (const source of queue.images) {
+  async fillImages(warnings: string[], queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
+    const textures = queue.images.map((source) => this.#texturesOf(source));
+    const halvings = halvingsToFit(textures.map(({ bytes }) => bytes));
+    const reduced = halvings.filter(Boolean).length;
+    if (reduced > 0) warnings.push(`the largest textures are made smaller to fit in memory: ${reduced} in all`);
+    for (const [at, source] of queue.images.entries()) {
       const { image, users } = this.#images.get(source) as ImageUse;
       if (await decodeInto(image, queue)) {
+        for (let left = halvings[at]; left > 0; left--) replacePixels(image, halve(image, textures[at].srgb));
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
-        freeNow(image.data.buffer);
-        Object.assign(image, { data: new Uint8ClampedArray() });
+        replacePixels(image, { data: new Uint8ClampedArray() });
       } else for (const material of users.keys()) removeMaps(material, image);
     }
+  }
+
+  /** What an image takes once it is uploaded for each kind of use, and whether any of them is as sRGB. */
+  #texturesOf(source: ModelImage): { bytes: number; srgb: boolean } {
+    const { image, users } = this.#images.get(source) as ImageUse;
+    const slots = [...users.keys()].flatMap(mapsOf).filter(({ map }) => map.image === image);
+    const texelBytes = new Map(slots.map(({ map, srgb }) => [textureKindOf(map, srgb), srgb ? 8 : 4]));
+    const bytes = [...texelBytes.values()].reduce((sum, each) => sum + each * source.pixels * WITH_MIPMAPS, 0);
+    return { bytes, srgb: slots.some(({ srgb }) => srgb) };
   }
 
   #convert(source: ModelMaterial, use: Use): Material {
@@ -94,71 +93,16 @@ export class MaterialBuilder {
   }
 }
 
-function convert(source: ModelMaterial, { seeThrough, lit, triangles }: Use, map: MapOf): Material {
-  const { name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit } = source;
-  const shared = {
-    ...{ name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit },
-    alphaMode: source.alphaMode === 'auto' ? blendIf(seeThrough) : source.alphaMode,
-    normalSpace: source.normalSpace === 'auto' ? undefined : source.normalSpace,
-    colorMap: map(source.colorMap),
-    opacityMap: map(source.opacityMap, source.alphaMode !== 'opaque'),
-    emissiveMap: map(source.emissiveMap, emissive.some(Boolean)),
-    normalMap: map(source.normalMap, lit && triangles && normalScale !== 0),
-  };
-  if (source.shading === 'blinn-phong') {
-    const { specular, shininess } = source;
-    const specularMap = map(source.specularMap, lit && specular.some(Boolean));
-    return new PhongMaterial({ ...shared, specular, shininess, specularMap });
-  }
-
-  const { occlusionStrength } = source;
-  const occlusionMap = map(source.occlusionMap, lit && occlusionStrength !== 0);
-  const physical = { ...shared, occlusionStrength, occlusionMap };
-  if (source.shading === 'specular-glossiness') {
-    const { specular, glossiness } = source;
-    const specularGlossinessMap = map(source.specularGlossinessMap, lit);
-    return new SpecularGlossinessMaterial({ ...physical, specular, glossiness, specularGlossinessMap });
-  }
-  const { metallic, roughness, ior, specularIntensity, specularColor } = source;
-  const metallicRoughnessMap = map(source.metallicRoughnessMap, lit && (metallic > 0 || roughness > 0));
-  return new PbrMaterial({
-    ...physical,
-    metallic,
-    roughness,
-    metallicRoughnessMap,
-    ior,
-    specularIntensity,
-    specularColor,
-  });
-}
-
-/** For a primitive whose file names no material: greys that show on both light and dark pages. */
-function plainMaterial({ colored, seeThrough }: Use, lines: boolean): Material {
-  const grey: [number, number, number] = lines ? [0.2, 0.22, 0.26] : [0.42, 0.45, 0.5];
-  return new PbrMaterial({
-    color: colored ? [1, 1, 1] : grey,
-    roughness: colored ? 0.8 : 0.45,
-    alphaMode: blendIf(seeThrough),
-    doubleSided: true,
-  });
-}
-
-const blendIf = (seeThrough: boolean) => (seeThrough ? ('blend' as const) : undefined);
-
-function toMap({ mipmapFilter, transform, ...sampling }: ModelTexture, image: Image): TextureMap {
-  return {
-    ...sampling,
-    image,
-    mipFilter: mipmapFilter,
-    transform: transform && { ...transform, rotation: (transform.rotation ?? 0) / DEGREE },
-  };
-}
-
 /** A function of its own, so that no suspended caller keeps the pixels alive. */
 async function decodeInto(image: Image, queue: DecodeQueue): Promise<boolean> {
   const decoded = await queue.next();
   if (decoded) Object.assign(image, { width: decoded.width, height: decoded.height, data: decoded.data });
   return decoded !== undefined;
+}
+
+function replacePixels(image: Image, replacement: Partial<Image>): void {
+  freeNow(image.data.buffer);
+  Object.assign(image, replacement);
 }
 
 /** Decides what the file left to its images to say. */

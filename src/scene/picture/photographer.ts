@@ -1,7 +1,6 @@
 import { ModelError, RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
 import { decodeForUpload, decodeHdr } from '../../formats/index.js';
-import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { hasLight } from '../light.js';
@@ -13,6 +12,8 @@ import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
 import { downsample } from './downsample.js';
 import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
+import { fitOwnLights } from './own-lights.js';
+import { borrowRasterizer, type Loan } from './rasterizers.js';
 import { planTimeline, type Timeline } from './timeline.js';
 import { planCamera } from './viewpoint.js';
 
@@ -46,7 +47,7 @@ interface Sitting {
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
 export class Photographer {
-  readonly #rasterizer: Rasterizer;
+  readonly #loan: Loan;
   readonly #options: SequenceOptions;
   readonly #environment: Environment | null | undefined;
   readonly #renderer: SceneRenderer;
@@ -57,14 +58,14 @@ export class Photographer {
     const { width, height } = sizeOf(options);
     const environment = await loadEnvironment(options);
     const size = { width: width * supersample, height: height * supersample };
-    return new Photographer(await createRasterizer({ ...size, samples, backend, threads }), options, environment);
+    return new Photographer(await borrowRasterizer({ ...size, samples, backend, threads }), options, environment);
   }
 
-  private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
-    this.#rasterizer = rasterizer;
+  private constructor(loan: Loan, options: SequenceOptions, environment: Environment | null | undefined) {
+    this.#loan = loan;
     this.#options = options;
     this.#environment = environment;
-    this.#renderer = new SceneRenderer(rasterizer).limitCoverage();
+    this.#renderer = new SceneRenderer(loan.rasterizer).limitCoverage();
   }
 
   async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
@@ -79,11 +80,13 @@ export class Photographer {
       for (let index = 0; index < timeline.frames; index++) {
         timeline.poses?.[index]();
         renderer.render(model.root, cameraAt(index), look);
-        const image = supersample > 1 ? downsample(this.#rasterizer.readPixels(), supersample) : renderer.readPixels();
+        const image =
+          supersample > 1 ? downsample(renderer.rasterizer.readPixels(), supersample) : renderer.readPixels();
         isBlank &&= showsOnly(look.background, image);
         if (isBlank && index === timeline.frames - 1) {
           const outOfView = eye || camera !== undefined ? 'out of view, ' : '';
-          warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see`);
+          const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
+          warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see${hint}`);
         }
         yield { ...image, triangles, warnings, index, count: timeline.frames, seconds: timeline.seconds };
       }
@@ -93,7 +96,8 @@ export class Photographer {
   }
 
   dispose(): void {
-    this.#rasterizer.dispose();
+    this.#renderer.dispose();
+    this.#loan.giveBack();
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
@@ -109,8 +113,9 @@ export class Photographer {
       );
       const timeline = planTimeline(model, this.#options);
       const cameraAt = planCamera(model, this.#options, timeline);
+      fitOwnLights(model, this.#options);
       let wantsPreparing = queue.isRemote;
-      await materials.fillImages(queue, (image, users) => {
+      await materials.fillImages(model.warnings, queue, (image, users) => {
         this.#renderer.uploadImage(image, users);
         // Not before the first image: until then, the engine needs this core to optimise the codec.
         if (wantsPreparing) this.#prepare(model.root, cameraAt(0));
@@ -118,7 +123,7 @@ export class Photographer {
       });
       return { model, timeline, cameraAt };
     } catch (error) {
-      decoder?.stop();
+      await decoder?.cancel();
       if (root) this.#renderer.release(root);
       throw error;
     }

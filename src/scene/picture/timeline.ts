@@ -1,5 +1,6 @@
 import { withinLimit } from '../../core/validate.js';
 import type { LoadedModel } from '../load.js';
+import { byIndexOrName } from '../model/choose.js';
 import { isSequence, MAX_FRAMES, type SequenceOptions } from './options.js';
 
 const TURNTABLE_SECONDS = 3;
@@ -26,9 +27,7 @@ export function planTimeline(model: LoadedModel, options: SequenceOptions): Time
   model.pose({ animation, time });
   if (!animate) return still;
 
-  const { duration } = model.animations.find(({ name }, index) => [name, index].includes(animation ?? 0)) ?? {
-    duration: 0,
-  };
+  const duration = byIndexOrName(model.animations, animation ?? 0)?.duration ?? 0;
   if (duration === 0) return options.turntable ? still : { ...still, frames: 1 };
   // The frames divide the animation evenly, so that it loops without a jump.
   const frames = options.frames ?? Math.max(1, Math.round(duration * fps));

@@ -6,6 +6,7 @@ import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '
 import { boundsOf, frameCamera } from '../framing.js';
 import type { LoadedModel } from '../load.js';
 import { DEGREE, subtract, type Vec3 } from '../math.js';
+import { byIndexOrName } from '../model/choose.js';
 import { type SequenceOptions, samePoint, sizeOf } from './options.js';
 import type { Timeline } from './timeline.js';
 
@@ -52,7 +53,8 @@ export function planCamera(
 }
 
 function ownCamera(cameras: readonly Camera[], wanted: number | string): Camera {
-  const camera = typeof wanted === 'number' ? cameras[wanted] : cameras.find(({ name }) => name === wanted);
+  // Modelling programs show the name of the node that holds a camera.
+  const camera = byIndexOrName(cameras, wanted) ?? cameras.find(({ parent }) => parent?.name === `${wanted}`);
   if (camera) return camera;
   const known = showNames(cameras.map(({ name }, index) => `${index} ${name}`.trim()));
   throw new ArgumentError(`the model has no camera ${show(wanted)} (it has: ${known})`);

@@ -8,12 +8,12 @@ import { PhysicalMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
 import { isCloud } from '../materials/surface.js';
 import { inverse, type Matrix, newMatrix } from '../math.js';
-import { modeOf } from '../mesh/mesh.js';
 import { type PlacedMesh, placeMeshes } from '../mesh/placed-mesh.js';
 import { type Placed, placeVisible, type SceneNode } from '../node.js';
 import { drawBackdrop } from './backdrop.js';
+import { blendOrder } from './blend-order.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
-import { boxDepths, depthRange, depthScale } from './depth-range.js';
+import { depthRange, depthScale } from './depth-range.js';
 import { gatherLighting } from './lighting.js';
 import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
@@ -98,11 +98,10 @@ export class Frame {
     for (const mesh of [...inMode('opaque'), ...inMode('mask')])
       painter.drawSolid(mesh, this.#passFor(mesh.node.material));
 
-    const blended = inMode('blend').map((mesh) => ({ mesh, depth: boxDepths(mesh).middle }));
-    blended.sort((a, b) => b.depth - a.depth);
+    const blended = inMode('blend');
     // A texture is often solid but for its edges. Those parts go first and write depth, to hide what is behind them in
     // any order; when the mesh is drawn again, they fail the depth test.
-    for (const { mesh } of blended) {
+    for (const mesh of blended) {
       const { material } = mesh.node;
       if (material.opacity < SOLID || material instanceof ShaderMaterial) continue;
       painter.draw(mesh, this.#passFor(material), { cutoff: SOLID });
@@ -112,13 +111,8 @@ export class Frame {
       const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
       painter.draw(this.#ground, { ...this.#unlit, defines, state: {} }, { blend: true });
     }
-    for (const { mesh } of blended) {
-      const { material } = mesh.node;
-      const pass = this.#passFor(material);
-      // The inside of a closed surface is behind its outside.
-      if (material.doubleSided && modeOf(mesh.shape) === 'triangles')
-        painter.draw(mesh, pass, { blend: true, cull: 'front' });
-      painter.draw(mesh, pass, { blend: true, cull: 'back' });
+    for (const { mesh, cull, range } of blendOrder(blended, this.#camera instanceof PerspectiveCamera)) {
+      painter.draw(mesh, this.#passFor(mesh.node.material), { blend: true, cull, range });
     }
   }
 

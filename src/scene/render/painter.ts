@@ -16,6 +16,7 @@ import {
 } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
 import { modeOf, type Shape } from '../mesh/mesh.js';
+import type { Range } from '../mesh/pieces.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { remember } from '../remember.js';
 import { MeshMatrices } from './mesh-matrices.js';
@@ -40,6 +41,8 @@ export interface Layer {
   cutoff?: number;
   blend?: boolean;
   cull?: 'front' | 'back';
+  /** By default, the whole mesh. */
+  range?: Range;
 }
 
 interface Recipe {
@@ -112,6 +115,8 @@ export class Painter {
       geometry: this.#resources.geometry(shape, needs),
       uniforms: isCustom(material, pass) ? this.#withOwn(uniforms, material) : uniforms,
       mode: modeOf(shape),
+      first: layer.range?.first,
+      count: layer.range?.count,
       frontFace: mirrored ? 'cw' : 'ccw',
       cull: layer.cull ?? (material.doubleSided ? 'none' : 'back'),
       blend: layer.blend ? 'alpha' : 'none',

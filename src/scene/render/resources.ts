@@ -1,7 +1,7 @@
 import type { Image } from '../../core/image.js';
 import type { ShaderSources } from '../../core/program.js';
 import type { Geometry, Program, Rasterizer, Texture } from '../../index.js';
-import type { TextureMap } from '../materials/material.js';
+import { type TextureMap, textureKindOf } from '../materials/material.js';
 import { isMap, ShaderMaterial } from '../materials/shader.js';
 import type { Needs } from '../materials/surface.js';
 import type { Mesh, Shape } from '../mesh/mesh.js';
@@ -68,14 +68,7 @@ export class Resources {
       wrapS,
       wrapT,
     } as const;
-    // Spelling out a default must not cost a second copy of the image.
-    const within = filter === 'nearest' ? 'nearest' : 'linear';
-    const filters = [
-      magFilter ?? within,
-      minFilter ?? within,
-      mipFilter ?? (filter === 'trilinear' ? 'linear' : 'none'),
-    ];
-    return this.#textures.get(image, `${srgb} ${filters} ${wrapS} ${wrapT}`, () => {
+    return this.#textures.get(image, textureKindOf(map, srgb), () => {
       const { width, height, data } = image;
       return this.#rasterizer.createTexture({ width, height, data, ...options });
     });

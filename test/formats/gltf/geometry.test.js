@@ -84,9 +84,9 @@ describe('accessors', () => {
     expect(model.nodes[0].mesh.primitives[0].influences.map(({ weights }) => weights[0])).toEqual([0.75, 0.25]);
   });
 
-  it('moves a far-off mesh to zero, under a node that puts it back', async () => {
-    const { translation, mesh } = nodesIn(await new Gltf(TRIANGLE.map((value) => 4e6 + 2 * value)).parse())[1];
-    expect(translation).toEqual([4e6 + 1, 4e6 + 1, 4e6]);
+  it('moves a far-off mesh to zero, and says where that belongs', async () => {
+    const { meshOrigin, mesh } = nodesIn(await new Gltf(TRIANGLE.map((value) => 4e6 + 2 * value)).parse())[0];
+    expect(meshOrigin).toEqual([4e6 + 1, 4e6 + 1, 4e6]);
     expect([...mesh.primitives[0].positions]).toEqual([-1, -1, 0, 1, -1, 0, -1, 1, 0]);
   });
 });

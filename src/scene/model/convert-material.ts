@@ -1,0 +1,79 @@
+// A file's material as the scene's, with only the maps that can show.
+
+import type { Image } from '../../core/image.js';
+import type { ModelMaterial, ModelTexture } from '../../formats/model.js';
+import type { Material, TextureMap } from '../materials/material.js';
+import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
+import { PhongMaterial } from '../materials/phong.js';
+import { DEGREE } from '../math.js';
+
+/** What about a primitive bears on its material. */
+export interface Use {
+  uvSets: boolean[];
+  colored: boolean;
+  seeThrough: boolean;
+  lit: boolean;
+  triangles: boolean;
+}
+
+type MapOf = (texture: ModelTexture | undefined, shows?: boolean) => TextureMap | undefined;
+
+export function convert(source: ModelMaterial, { seeThrough, lit, triangles }: Use, map: MapOf): Material {
+  const { name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit } = source;
+  const shared = {
+    ...{ name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit },
+    alphaMode: source.alphaMode === 'auto' ? blendIf(seeThrough) : source.alphaMode,
+    normalSpace: source.normalSpace === 'auto' ? undefined : source.normalSpace,
+    colorMap: map(source.colorMap),
+    opacityMap: map(source.opacityMap, source.alphaMode !== 'opaque'),
+    emissiveMap: map(source.emissiveMap, emissive.some(Boolean)),
+    normalMap: map(source.normalMap, lit && triangles && normalScale !== 0),
+  };
+  if (source.shading === 'blinn-phong') {
+    const { specular, shininess } = source;
+    const specularMap = map(source.specularMap, lit && specular.some(Boolean));
+    return new PhongMaterial({ ...shared, specular, shininess, specularMap });
+  }
+
+  const { occlusionStrength } = source;
+  const occlusionMap = map(source.occlusionMap, lit && occlusionStrength !== 0);
+  const physical = { ...shared, occlusionStrength, occlusionMap };
+  if (source.shading === 'specular-glossiness') {
+    const { specular, glossiness } = source;
+    const specularGlossinessMap = map(source.specularGlossinessMap, lit);
+    return new SpecularGlossinessMaterial({ ...physical, specular, glossiness, specularGlossinessMap });
+  }
+  const { metallic, roughness, ior, specularIntensity, specularColor } = source;
+  const metallicRoughnessMap = map(source.metallicRoughnessMap, lit && (metallic > 0 || roughness > 0));
+  return new PbrMaterial({
+    ...physical,
+    metallic,
+    roughness,
+    metallicRoughnessMap,
+    ior,
+    specularIntensity,
+    specularColor,
+  });
+}
+
+/** For a primitive whose file names no material: greys that show on both light and dark pages. */
+export function plainMaterial({ colored, seeThrough }: Use, lines: boolean): Material {
+  const grey: [number, number, number] = lines ? [0.2, 0.22, 0.26] : [0.42, 0.45, 0.5];
+  return new PbrMaterial({
+    color: colored ? [1, 1, 1] : grey,
+    roughness: colored ? 0.8 : 0.45,
+    alphaMode: blendIf(seeThrough),
+    doubleSided: true,
+  });
+}
+
+export const blendIf = (seeThrough: boolean) => (seeThrough ? ('blend' as const) : undefined);
+
+export function toMap({ mipmapFilter, transform, ...sampling }: ModelTexture, image: Image): TextureMap {
+  return {
+    ...sampling,
+    image,
+    mipFilter: mipmapFilter,
+    transform: transform && { ...transform, rotation: (transform.rotation ?? 0) / DEGREE },
+  };
+}
