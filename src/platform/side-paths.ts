@@ -25,9 +25,7 @@ function readingsOf(written: string): string[] {
   const bytesOf = (piece: string, at: number) =>
     at % 2 ? [Number.parseInt(piece, 16)] : [...new TextEncoder().encode(piece)];
   const bytes = Uint8Array.from(pieces.flatMap(bytesOf));
-  return CODE_PAGES.map((encoding) => new TextDecoder(encoding).decode(bytes)).filter(
-    (path) => !path.includes('\uFFFD'),
-  );
+  return CODE_PAGES.map((encoding) => new TextDecoder(encoding).decode(bytes));
 }
 
 /** A drive letter is not a scheme. */

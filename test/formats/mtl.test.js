@@ -84,6 +84,18 @@ describe('MTL statements', () => {
     ]);
   });
 
+  it('keeps vertex colours beside a plain material that no face uses', async () => {
+    const model = await parseObj(`mtllib a.mtl\n${FACE.replace(/^v .*/gm, '$& 0 0 1')}`, {
+      'a.mtl': 'newmtl m\nKd 1 0 0',
+    });
+    expect(materialOf(model)).toBeUndefined();
+  });
+
+  it('takes a number after a name for a comment if no material has it', async () => {
+    const model = await parseObj(`mtllib a.mtl\nusemtl m # 1\n${FACE}`, { 'a.mtl': 'newmtl m\nKd 1 0 0' });
+    expect(materialOf(model).color).toEqual([1, 0, 0]);
+  });
+
   it('warns of a texture that no face has coordinates for', async () => {
     const files = { 'a.mtl': 'newmtl m\nmap_Kd red.png', 'red.png': RED };
     const { warnings } = await parseObj(`mtllib a.mtl\nusemtl m\n${FACE.replaceAll('/1', '')}`, files);

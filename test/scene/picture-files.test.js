@@ -82,6 +82,19 @@ describe("a file's lights", () => {
     expect(await draw(gltf)).toEqual(await draw(gltf, { exposure: 1 }));
   });
 
+  it('are kept if they point away, and do not dim those that are in order', async () => {
+    const beside = (light, rotation) => {
+      const gltf = litBy({ type: 'directional', intensity: 3 });
+      gltf.extensions.KHR_lights_punctual.lights.push(light);
+      const extensions = { KHR_lights_punctual: { light: 1 } };
+      gltf.scenes[0].nodes.push(gltf.nodes.push({ translation: [0, 0, -3], rotation, extensions }) - 1);
+      return draw(gltf, { environment: 'none' });
+    };
+    const alone = await draw(litBy({ type: 'directional', intensity: 3 }), { environment: 'none' });
+    expect(await beside({ type: 'spot', spot: {}, intensity: 1e5 }, [0, 0, 0, 1])).toEqual(alone);
+    expect((await beside({ type: 'point', intensity: 1e5 })).data).toEqual(alone.data);
+  });
+
   it('are missed when there is no environment either', async () => {
     expect((await draw(new Gltf(), { environment: 'none' })).warnings).toEqual([expect.stringMatching(/no lights/)]);
   });
@@ -169,4 +182,14 @@ it('uses one rasterizer for pictures that follow each other, whatever their size
     true,
     [],
   ]);
+});
+
+it('disposes of a rasterizer that no picture has wanted for a while', async () => {
+  const { rasterizer, giveBack } = await borrowRasterizer({ width: 1, height: 1, backend: 'js' });
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  giveBack();
+  vi.runAllTimers();
+  expect(() => rasterizer.clear()).toThrow(/disposed/);
+  expect((await borrowRasterizer({ width: 1, height: 1, backend: 'js' })).rasterizer).not.toBe(rasterizer);
 });

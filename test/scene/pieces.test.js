@@ -23,7 +23,7 @@ it('gives each triangle once, and none before one of another piece that it hides
     fc.array(TRIANGLE, { minLength: 4, maxLength: 10 }),
     pointWithin(30),
     (triangles, eye) => {
-      const pieces = piecesOf({ positions: Float32Array.from(triangles.flat(2)) }, eye)?.map((ranges) =>
+      const pieces = piecesOf({ positions: Float32Array.from(triangles.flat(2)) }, eye, 256)?.map((ranges) =>
         ranges.flatMap(({ first, count }) => triangles.slice(first / 3, (first + count) / 3)),
       );
       if (!pieces) return;

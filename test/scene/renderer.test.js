@@ -92,6 +92,24 @@ describe.each(['wasm', 'js'])('SceneRenderer on %s', (backend) => {
     }
   });
 
+  it('does not take a closed solid for a vessel of what lies in a hollow in its front', async () => {
+    const { draw } = await createStage(backend);
+    // A floor, and a post that is beside the line of sight.
+    const parts = [
+      [createBox({ width: 4, height: 4, depth: 0.2 }), 0, -1],
+      [createBox({ width: 0.2, depth: 2.2 }), 1.9, 0],
+    ];
+    const positions = parts.flatMap(([box, x, z]) =>
+      [...box.indices].flatMap((vertex) => [x, 0, z].map((offset, axis) => offset + box.positions[3 * vertex + axis])),
+    );
+    const stand = square(
+      { unlit: true, opacity: 0.5, color: BLUE },
+      { shape: { positions: Float32Array.from(positions) } },
+    );
+    const scene = group(stand, flat(RED, 0.5, { opacity: 0.5 }));
+    expectNear(draw(scene, undefined, { background: [0, 0, 0, 1] })(), [128, 0, 64, 255], 1);
+  });
+
   it('does not take a slanting pane for a vessel', async () => {
     const { draw } = await createStage(backend);
     const slanting = square(

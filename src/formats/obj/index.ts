@@ -30,7 +30,7 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
   if (geometry.runs.some(({ mode }) => mode === 'triangles')) generateNormals(mesh);
 
   const materialNames = new Set(geometry.runs.map(({ material }) => material));
-  const materials = await loader.load(materialNames);
+  const materials = await loader.load(materialNames, mesh.cornerColors.length > 0);
   const runs = materialNames.size > 1 && materials.size > 0 ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
   warnOfUnmappedTextures(runs, materials, warnings);
   joinColorMaterials(mesh, runs, materials);

@@ -57,9 +57,10 @@ export class MaterialLoader {
   }
 
   /** A name that no library defines is not in the result. */
-  async load(names: Set<string>): Promise<Map<string, BlinnPhongMaterial>> {
-    // A file with one material need not say that it uses it.
-    const [only] = this.definitions.size === 1 && names.size === 1 && names.has('') ? this.definitions.values() : [];
+  async load(names: Set<string>, hasColors: boolean): Promise<Map<string, BlinnPhongMaterial>> {
+    // A file with one material need not say that it uses it. Beside vertex colours, a plain one is a leftover.
+    const [first] = this.definitions.size === 1 && names.size === 1 && names.has('') ? this.definitions.values() : [];
+    const only = hasColors && !first?.statements.map_kd ? undefined : first;
     const materials = new Map<string, BlinnPhongMaterial>();
     for (const name of names) {
       const definition = only ?? this.definitions.get(name) ?? this.definitionsByLooseName.get(looseName(name));
@@ -168,7 +169,7 @@ function folderOf(path: string): string {
 }
 
 function looseName(name: string): string {
-  return unquote(name)
+  return unquote(name.replace(/\s#\s.*/, '').trim())
     .toLowerCase()
     .replace(/[\s_]+/g, ' ');
 }

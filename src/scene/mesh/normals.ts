@@ -54,17 +54,3 @@ export function woundToMatchNormals(shape: Shape): Shape {
   }
   return rewound ? { ...shape, indices: rewound } : shape;
 }
-
-/** From 0 for a closed surface, whose faces cancel out, to 1 for a flat one. */
-export function opennessOf(shape: Shape): number {
-  const { positions, indices } = shape;
-  const vertexAt = (element: number) => (indices ? indices[element] : element);
-  const [normal, sum] = [newVector(), newVector()];
-  let area = 0;
-  for (let first = 0, end = elementCount(shape); first < end; first += 3) {
-    faceNormal(normal, positions, vertexAt(first), vertexAt(first + 1), vertexAt(first + 2));
-    vec3.add(sum, sum, normal);
-    area += vec3.length(normal);
-  }
-  return vec3.length(sum) / area;
-}

@@ -2,7 +2,7 @@
 // after all that it can hide. Sorting the triangles themselves is only a guess, and would undo a file's own layering.
 
 import type { Vec3 } from '../math.js';
-import { elementCount, modeOf, type Shape } from './mesh.js';
+import { elementCount, type Shape } from './mesh.js';
 
 /** Consecutive elements of a shape. */
 export interface Range {
@@ -13,19 +13,18 @@ export interface Range {
 /** Either one piece, or slabs that lie side by side along an axis, lowest first. */
 type Cut = { ranges: Range[] } | { axis: number; slabs: { from: number; cut: Cut }[] };
 
-/** Gaps are found to this share of a slab's width. */
-const BINS = 1024;
+/** Gaps are found by sorting triangles into bins. */
+const BINS = { forEachTriangle: 16, most: 1024 };
 const MAX_DEPTH = 6;
-/** Each costs a draw. */
-const MAX_RANGES = 256;
 
-const cuts = new WeakMap<Shape, { revision: number | undefined; cut: Cut | undefined }>();
+const cuts = new WeakMap<Shape, { revision: number | undefined; mostRanges: number; cut: Cut | undefined }>();
 
-/** The ranges of each piece, from back to front. Nothing if the shape is best drawn whole. `eye` may be infinite. */
-export function piecesOf(shape: Shape, eye: Vec3): Range[][] | undefined {
+/** The ranges of each piece of a shape of triangles, from back to front. Nothing for one piece, or too many ranges. */
+export function piecesOf(shape: Shape, eye: Vec3, mostRanges: number): Range[][] | undefined {
+  if (mostRanges < 2) return undefined;
   let known = cuts.get(shape);
-  if (!known || known.revision !== shape.revision) {
-    known = { revision: shape.revision, cut: modeOf(shape) === 'triangles' ? cutShape(shape) : undefined };
+  if (!known || known.revision !== shape.revision || known.mostRanges !== mostRanges) {
+    known = { revision: shape.revision, mostRanges, cut: cutShape(shape, mostRanges) };
     cuts.set(shape, known);
   }
   return known.cut && backToFront(known.cut, eye);
@@ -41,10 +40,10 @@ function backToFront(cut: Cut, eye: Vec3): Range[][] {
   return [...slabs.slice(0, nearest), ...slabs.slice(nearest).reverse()].flatMap((slab) => backToFront(slab.cut, eye));
 }
 
-function cutShape(shape: Shape): Cut | undefined {
+function cutShape(shape: Shape, mostRanges: number): Cut | undefined {
   let rangeCount = 0;
   function cutUp(triangles: Uint32Array | number[], depth: number): Cut {
-    for (let axis = 0; axis < 3 && depth < MAX_DEPTH && rangeCount <= MAX_RANGES; axis++) {
+    for (let axis = 0; axis < 3 && triangles.length > 1 && depth < MAX_DEPTH && rangeCount <= mostRanges; axis++) {
       const slabs = slabsAlong(axis, shape, triangles);
       if (slabs) return { axis, slabs: slabs.map(({ from, inside }) => ({ from, cut: cutUp(inside, depth + 1) })) };
     }
@@ -56,7 +55,7 @@ function cutShape(shape: Shape): Cut | undefined {
     new Uint32Array(elementCount(shape) / 3).map((_, triangle) => triangle),
     0,
   );
-  return 'slabs' in cut && rangeCount <= MAX_RANGES ? cut : undefined;
+  return 'slabs' in cut && rangeCount <= mostRanges ? cut : undefined;
 }
 
 /** Nothing if there is no gap along the axis. */
@@ -78,16 +77,17 @@ function slabsAlong(
   }
   if (!(low < high && high - low < Infinity)) return undefined;
 
-  const binOf = (value: number) => (((value - low) / (high - low)) * (BINS - 1)) | 0;
+  const bins = Math.min(BINS.forEachTriangle * triangles.length, BINS.most);
+  const binOf = (value: number) => (((value - low) / (high - low)) * (bins - 1)) | 0;
   /** For each bin, the last that a triangle which starts in it reaches. */
-  const reaches = new Int16Array(BINS).fill(-1);
+  const reaches = new Int16Array(bins).fill(-1);
   for (let at = 0; at < triangles.length; at++) {
     reaches[binOf(lows[at])] = Math.max(reaches[binOf(lows[at])], binOf(highs[at]));
   }
   const slabs: { from: number; inside: number[] }[] = [];
-  const slabOfBin = new Int16Array(BINS);
-  for (let bin = 0, reach = -1; bin < BINS; bin++) {
-    if (bin > reach && reaches[bin] >= 0) slabs.push({ from: low + ((high - low) * bin) / (BINS - 1), inside: [] });
+  const slabOfBin = new Int16Array(bins);
+  for (let bin = 0, reach = -1; bin < bins; bin++) {
+    if (bin > reach && reaches[bin] >= 0) slabs.push({ from: low + ((high - low) * bin) / (bins - 1), inside: [] });
     reach = Math.max(reach, reaches[bin]);
     slabOfBin[bin] = slabs.length - 1;
   }

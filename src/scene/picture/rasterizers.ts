@@ -1,5 +1,5 @@
 // The garbage collector does not count a rasterizer's shared memory, so those of a server's pictures would pile up by
-// the gigabyte. Each is used again for as long as the collector leaves it.
+// the gigabyte. So each waits a moment for the next picture.
 
 import { createRasterizer, type Rasterizer, type RasterizerOptions } from '../../index.js';
 
@@ -9,22 +9,34 @@ export interface Loan {
   giveBack(): void;
 }
 
-const idle = new Set<{ kind: string; held: WeakRef<Rasterizer> }>();
+const IDLE_MS = 5000;
+
+const idle = new Set<{ kind: string; rasterizer: Rasterizer; timer: ReturnType<typeof setTimeout> }>();
 
 export async function borrowRasterizer(options: RasterizerOptions): Promise<Loan> {
   const kind = `${options.backend} ${options.samples} ${options.threads}`;
   const used = takeIdle(kind);
   used?.resize(options.width, options.height);
   const rasterizer = used ?? (await createRasterizer(options));
-  return { rasterizer, giveBack: () => idle.add({ kind, held: new WeakRef(rasterizer) }) };
+  return { rasterizer, giveBack: () => keepIdle(kind, rasterizer) };
 }
 
+/** The latest first, so that those which a burst of calls left over run out of time. */
 function takeIdle(kind: string): Rasterizer | undefined {
-  for (const entry of idle) {
-    const rasterizer = entry.held.deref();
-    if (rasterizer && entry.kind !== kind) continue;
+  const entry = [...idle].findLast((each) => each.kind === kind);
+  if (!entry) return undefined;
+  idle.delete(entry);
+  clearTimeout(entry.timer);
+  return entry.rasterizer;
+}
+
+function keepIdle(kind: string, rasterizer: Rasterizer): void {
+  const timer = setTimeout(() => {
     idle.delete(entry);
-    if (rasterizer) return rasterizer;
-  }
-  return undefined;
+    rasterizer.dispose();
+  }, IDLE_MS);
+  // In Node, it must not keep the process alive.
+  timer.unref?.();
+  const entry = { kind, rasterizer, timer };
+  idle.add(entry);
 }

@@ -1,20 +1,22 @@
 // The order in which blended surfaces are drawn: from back to front, as nearly as a few draws allow.
 
 import { ShaderMaterial } from '../materials/shader.js';
-import { column, inverse, multiply, type Vec3 } from '../math.js';
+import { column, inverse, multiply, normalized, scaled, subtract, transformPoint, type Vec3 } from '../math.js';
+import { liesBetween } from '../mesh/crossing.js';
 import { extentOf } from '../mesh/extent.js';
-import { modeOf } from '../mesh/mesh.js';
-import { opennessOf } from '../mesh/normals.js';
+import { elementCount, modeOf } from '../mesh/mesh.js';
 import { piecesOf, type Range } from '../mesh/pieces.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { boxAround, boxDepths } from './depth-range.js';
 
 /** Each mesh is compared with each other, to find those that lie inside one. */
 const MOST_COMPARED = 128;
-/** In a frame. A mesh whose share of them is too small is drawn whole. */
-const MOST_PIECES = 1024;
-/** A dome is half open, and a drinking glass less. */
-const MOST_OPEN = 0.6;
+/** A vessel's triangles, times the meshes that may be inside it. */
+const MOST_CROSSING_TESTS = 2 ** 20;
+/** Each range of a piece costs a draw. A mesh that has more than its share is drawn whole. */
+const MOST_RANGES = { inMesh: 256, inFrame: 1024 };
+/** An orthographic eye is this many times a mesh's size away. */
+const FAR_EYE = 1e6;
 /** A liquid's box may touch its glass's. */
 const SLACK = 1.01;
 
@@ -28,7 +30,8 @@ export interface BlendedDraw {
 interface Item {
   mesh: PlacedMesh;
   depth: number;
-  size: number;
+  /** In the mesh's own coordinates. */
+  eye: Vec3;
   pieces: Range[][] | undefined;
   /** Drawn between its back and its front. */
   contents: Item[];
@@ -36,21 +39,19 @@ interface Item {
 
 /** `meshes` are in view space. */
 export function blendOrder(meshes: PlacedMesh[], isPerspective: boolean): BlendedDraw[] {
+  const mostRanges = Math.min(MOST_RANGES.inMesh, Math.floor(MOST_RANGES.inFrame / meshes.length));
   const items = meshes.map((mesh): Item => {
-    // A custom shader may move its vertices.
-    const pieces =
-      mesh.node.material instanceof ShaderMaterial ? undefined : piecesOf(mesh.shape, eyeIn(mesh, isPerspective));
-    const isAffordable = pieces && pieces.length * meshes.length <= MOST_PIECES;
-    return {
-      mesh,
-      depth: boxDepths(mesh).middle,
-      size: sizeOf(mesh),
-      pieces: isAffordable ? pieces : undefined,
-      contents: [],
-    };
+    const eye = eyeIn(mesh, isPerspective);
+    const pieces = hasFixedFaces(mesh) ? piecesOf(mesh.shape, eye, mostRanges) : undefined;
+    return { mesh, depth: boxDepths(mesh).middle, eye, pieces, contents: [] };
   });
   items.sort((a, b) => b.depth - a.depth);
   return (items.length <= MOST_COMPARED ? nest(items) : items).flatMap(drawsOf);
+}
+
+/** A custom shader may move its vertices. */
+function hasFixedFaces({ node, shape }: PlacedMesh): boolean {
+  return modeOf(shape) === 'triangles' && !(node.material instanceof ShaderMaterial);
 }
 
 /** The inside of a closed surface is behind its outside. */
@@ -64,22 +65,31 @@ function drawsOf({ mesh, pieces, contents }: Item): BlendedDraw[] {
 
 /** Puts each item among the contents of the smallest that is around it, and gives the others. */
 function nest(items: Item[]): Item[] {
-  const vessels = items.filter(({ mesh, pieces }) => !pieces && modeOf(mesh.shape) === 'triangles');
-  vessels.sort((a, b) => a.size - b.size);
-  return items.filter((item) => {
-    const vessel = vessels.find(
-      ({ mesh, size, depth }) => size > item.size && Math.abs(depth - item.depth) < size && encloses(mesh, item.mesh),
-    );
-    vessel?.contents.push(item);
-    return !vessel;
-  });
+  const sizes = new Map(items.map((item) => [item, sizeOf(item.mesh)]));
+  const loose = new Set(items);
+  for (const [vessel, size] of [...sizes].sort((a, b) => a[1] - b[1])) {
+    const { mesh, depth, eye, pieces, contents } = vessel;
+    if (pieces || !hasFixedFaces(mesh)) continue;
+    const near = [...loose].filter((item) => (sizes.get(item) as number) < size && Math.abs(item.depth - depth) < size);
+    const inBox = near.flatMap((item) => {
+      const middle = middleWithin(mesh, item.mesh);
+      return middle ? [{ item, middle }] : [];
+    });
+    if ((inBox.length * elementCount(mesh.shape)) / 3 > MOST_CROSSING_TESTS) continue;
+    // What stands on a glass table is within the table's box too, but no glass is in front of it.
+    for (const { item, middle } of inBox)
+      if (liesBetween(mesh.shape, middle, eye) && loose.delete(item)) contents.push(item);
+  }
+  return [...loose];
 }
 
-function encloses(outer: PlacedMesh, inner: PlacedMesh): boolean {
+/** In the outer mesh's coordinates, if the inner one's box lies within its box. */
+function middleWithin(outer: PlacedMesh, inner: PlacedMesh): Vec3 | undefined {
   const { center, radii } = extentOf(outer.shape);
-  const { min, max } = boxAround([{ ...inner, matrix: multiply(inverse(outer.matrix), inner.matrix) }]);
+  const matrix = multiply(inverse(outer.matrix), inner.matrix);
+  const { min, max } = boxAround([{ ...inner, matrix }]);
   const fits = (axis: number) => Math.max(max[axis] - center[axis], center[axis] - min[axis]) <= radii[axis] * SLACK;
-  return [0, 1, 2].every(fits) && opennessOf(outer.shape) < MOST_OPEN;
+  return [0, 1, 2].every(fits) ? transformPoint(matrix, extentOf(inner.shape).center) : undefined;
 }
 
 /** From the middle of its box to a corner. */
@@ -87,10 +97,9 @@ function sizeOf({ shape, matrix }: PlacedMesh): number {
   return Math.hypot(...extentOf(shape).radii.map((radius, axis) => radius * Math.hypot(...column(matrix, axis))));
 }
 
-/** In the mesh's own coordinates. */
-function eyeIn({ matrix }: PlacedMesh, isPerspective: boolean): Vec3 {
+function eyeIn({ shape, matrix }: PlacedMesh, isPerspective: boolean): Vec3 {
   const toMesh = inverse(matrix);
   if (isPerspective) return column(toMesh, 3);
-  const [x, y, z] = column(toMesh, 2).map((part) => (part < 0 ? -Infinity : Infinity));
-  return [x, y, z];
+  const { center, radii } = extentOf(shape);
+  return subtract(center, scaled(normalized(column(toMesh, 2)), -FAR_EYE * Math.hypot(...radii)));
 }
