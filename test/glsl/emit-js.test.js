@@ -10,6 +10,7 @@ const OPAQUE = 'float one = gl_FragCoord.x * 2.0; int whole = int(one);';
 describe('arithmetic', () => {
   it.each([
     'int(0.7 * one * 10.0) == 7',
+    'fract(0.7 * one * 10.0) == 0.0 && mod(0.7 * one * 20.0, 2.0) == 0.0',
     'one / 10.0 == 0.1',
     'exp2(3.0 * one) == 8.0 && log2(8.0 * one) == 3.0',
     'roundEven(2.5 * one) == 2.0 && roundEven(-3.5 * one) == -4.0 && roundEven(2.6 * one) == 3.0',

@@ -145,8 +145,5 @@ export const INVALID = {
 
 /** Valid GLSL that needs something that rastra does not have. */
 export const UNSUPPORTED = [
-  ['uniform highp sampler3D s; @ texture(s, vec3(0));', '3D textures'],
-  ['uniform highp sampler2DArray s; @ textureSize(s, 0);', 'array textures'],
-  ['uniform highp usampler2D s; @ texelFetch(s, ivec2(0), 0);', 'integer textures'],
   ['layout(location = 0) out vec4 a; layout(location = 1) out vec4 b; @ b = a;', 'several fragment outputs'],
 ];

@@ -10,10 +10,26 @@ function link(vertex, fragment) {
 }
 
 test.each([
+  ['uniform lowp float a;', 'uniform float a; | a;'],
+  ['uniform lowp sampler2D a; | texture(a, vec2(0));', 'uniform highp sampler2D a; | texture(a, vec2(0));'],
+  ['', 'float unused(highp sampler2DArrayShadow s) { return texture(s, vec4(textureSize(s, 0), 0)); }'],
+  ['', 'uvec4 unused(highp usampler2D s) { return texelFetch(s, textureSize(s, 0), 0); }'],
+])('"%s" links with "%s", as in browsers', (vertex, fragment) => {
+  expect(() => link(vertex, fragment)).not.toThrow();
+});
+
+test("a block's size ends with its last member", () => {
+  expect(link('uniform B { vec4 c; float k; };', '').blocks[0].byteLength).toBe(20);
+});
+
+test.each([
+  ['', 'uniform highp sampler3D s; vec4 f() { return texture(s, vec3(0)); } | f();', '3D textures'],
+  ['uniform highp sampler2DArray s; | textureSize(s, 0);', '', 'array textures'],
+  ['', 'uniform highp usampler2D s; | texelFetch(s, ivec2(0), 0);', 'integer textures'],
   ['out vec2 a;', 'in vec3 a;', '"a" is vec2 in the vertex shader but vec3 in the fragment shader'],
   ['flat out float a;', 'in float a;', '"a" is flat in the vertex shader but smooth'],
   ['', 'in float a; | a;', 'reads "a", which the vertex shader does not declare'],
-  ['uniform lowp float a;', 'uniform float a;', '"a" is lowp in the vertex shader but highp'],
+  ['uniform lowp float a; | a;', 'uniform float a; | a;', '"a" is lowp in the vertex shader but highp'],
   ['uniform struct S { int x; } a;', 'uniform struct S { uint x; } a;', '"a.x" is int'],
   ['uniform B { int x; };', 'uniform B { int x, y; };', '"B" is { x } in the vertex shader but { x, y }'],
   ['uniform B { int x; };', 'uniform int x;', '"x" is in block "B" in the vertex shader but in no block'],

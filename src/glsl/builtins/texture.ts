@@ -1,4 +1,4 @@
-// The texture functions' overloads. The checker refuses 3D, array and integer samplers before it looks here.
+// The texture functions' overloads. The checker deals with 3D, array and integer samplers before it looks here.
 
 import type { Value } from '../ir/types.js';
 import { FLOAT, INT, type Type, vectorOf } from '../types.js';

@@ -11,6 +11,7 @@ export type MemberLayout = Omit<BlockMember, 'uniform'>;
 export function std140(block: StructType): { members: MemberLayout[]; byteLength: number } {
   const members: MemberLayout[] = [];
   let offset = 0;
+  let byteLength = 0;
   const align = (bytes: number): void => {
     offset = Math.ceil(offset / bytes) * bytes;
   };
@@ -38,8 +39,10 @@ export function std140(block: StructType): { members: MemberLayout[]; byteLength
       rowMajor: isMatrix && rowMajor,
     });
     offset += count * elementBytes;
+    // Browsers may leave the padding after the last member out of a block's size.
+    byteLength = offset;
   }
 
   place(block, false);
-  return { members, byteLength: offset };
+  return { members, byteLength };
 }

@@ -112,7 +112,9 @@ export class UniformLinker {
 function conflict(vertex: Variable, fragment: Variable): string | undefined {
   const [home, otherHome] = [vertex, fragment].map(({ block }) => (block ? `in block "${block.name}"` : 'in no block'));
   if (home !== otherHome) return mismatch(`"${vertex.name}"`, home, otherHome);
-  return vertex.block ? undefined : difference(vertex, fragment, true);
+  // As in browsers: a stage's default precision must not break a uniform that the stage does not use.
+  const precisionMatters = vertex.used && fragment.used && elementOf(vertex.type).kind !== 'sampler';
+  return vertex.block ? undefined : difference(vertex, fragment, precisionMatters);
 }
 
 function blockConflict(vertex: UniformBlock, fragment: UniformBlock): string | undefined {

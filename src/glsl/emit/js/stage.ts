@@ -269,9 +269,10 @@ class StageWriter {
         return this.rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
       }
       default: {
-        const roundsFirst = !this.exact && jumps(op);
-        const operands = args.map((arg) =>
-          roundsFirst && arg.op !== 'constant' ? `fround(${this.read(arg)})` : this.read(arg),
+        const roundsFirst = (at: number) =>
+          !this.exact && (jumps(op) || (op === 'sub' && at === 0 && isWholePart(args[1])));
+        const operands = args.map((arg, at) =>
+          roundsFirst(at) && arg.op !== 'constant' ? `fround(${this.read(arg)})` : this.read(arg),
         );
         return arithmetic(op, operands, this.exact);
       }
@@ -309,6 +310,11 @@ class StageWriter {
   private arrayElement(array: number, index: Value): Place {
     return element(`array${array}`, this.read(index), this.code.arrays[array].type);
   }
+}
+
+/** What `fract`, `mod` and `modf` subtract. It comes from a rounded number, and could exceed the unrounded one. */
+function isWholePart({ op, args }: Value): boolean {
+  return op === 'floor' || op === 'trunc' || (op === 'mul' && args.some((arg) => arg.op === 'floor'));
 }
 
 /** A varying's changes along two edges of the triangle, times a pair of weights. */
