@@ -28,6 +28,9 @@ export class SideFiles {
     } catch (error) {
       result = error instanceof Error ? error : new Error(String(error));
     }
+    if (result instanceof Error && !this.results.has(path) && path.includes('\uFFFD')) {
+      result = new Error(`${result.message}; save the file that names it as UTF-8`);
+    }
     this.results.set(path, result);
     return result;
   }

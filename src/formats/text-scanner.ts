@@ -122,12 +122,20 @@ export class TextScanner {
       const start = this.offset;
       while (!isLineEnd(this.peek()) && !(this.atContinuation() && this.peek(this.offset - 1) <= SPACE)) this.offset++;
       const end = Math.min(this.offset, start + MAX_TEXT_BYTES - text.length);
-      text += nameOf(this.bytes.slice(start, end));
+      text += utf8.decode(this.bytes.slice(start, end));
     } while (!isLineEnd(this.peek()));
     return text
       .trim()
       .replace(/\s#\s(?!\d+$).*|\s#$/, '')
       .trim();
+  }
+
+  /** The rest of the line, as a key. Names that are not UTF-8 can read alike, so it holds their other bytes too. */
+  key(): string {
+    const start = this.offset;
+    const name = this.rest();
+    const line = this.bytes.subarray(start, Math.min(this.offset, start + MAX_TEXT_BYTES));
+    return [name, ...line.filter((byte) => byte > LAST_ASCII)].join('\n');
   }
 
   /** A whole number that starts right here, or NaN. */
@@ -217,17 +225,12 @@ export class TextScanner {
   }
 }
 
-/** A name that is not UTF-8 has its bytes escaped as in a URL, so that it stays distinct from others. */
-function nameOf(bytes: Uint8Array): string {
-  const text = utf8.decode(bytes);
-  if (!text.includes('\uFFFD')) return text;
-  return Array.from(bytes, (byte) =>
-    byte > LAST_ASCII ? `%${byte.toString(16).toUpperCase()}` : String.fromCharCode(byte),
-  ).join('');
-}
-
 function isLineEnd(byte: number): boolean {
   return byte === LF || byte === CR;
+}
+
+export function nameIn(key: string): string {
+  return key.split('\n', 1)[0];
 }
 
 export function unquote(path: string): string {

@@ -4,7 +4,7 @@ import { ArgumentError, LimitError, ModelError, RastraError } from '../core/erro
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { ModelFile } from './files.js';
-import { isUrl, sideFileCandidates, splitPath } from './side-paths.js';
+import { decoded, isUrl, sideFileCandidates, splitPath } from './side-paths.js';
 
 export interface RemoteOptions {
   /** A URL on the model's origin: another folder that side files may lie in. */
@@ -47,14 +47,6 @@ export async function openModelUrl(address: string, options: RemoteOptions = {})
 /** The last part of a URL's path, decoded if it can be. */
 export function fileNameOf({ pathname }: URL): string {
   return splitPath(decoded(pathname)).at(-1) ?? '';
-}
-
-function decoded(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
 }
 
 function parseUrl(address: string, base?: URL): URL {

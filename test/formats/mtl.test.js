@@ -57,14 +57,9 @@ describe('MTL statements', () => {
     );
   });
 
-  it.each([
-    ['Windows-1252', 'T\xfcr.png', 'Tür.png'],
-    ['Windows-1251', '\xe4\xf3\xe1.png', 'дуб.png'],
-    ['GBK', '\xba\xec.png', '红.png'],
-    ['Shift JIS, where a character may end in a backslash', '\x95\x5c.png', '表.png'],
-  ])('finds a texture named in %s', async (_, written, name) => {
-    const model = await load('', { 'a.mtl': Buffer.from(`newmtl m\nmap_Kd ${written}`, 'latin1'), [name]: RED });
-    expect([materialOf(model).colorMap?.image.pixels, model.warnings]).toEqual([1, []]);
+  it('says why it cannot find a texture named in a Windows code page', async () => {
+    const model = await load('', { 'a.mtl': Buffer.from('newmtl m\nmap_Kd T\xfcr.png', 'latin1'), 'Tür.png': RED });
+    expect(model.warnings).toEqual([expect.stringMatching(/not found.*as UTF-8/)]);
   });
 
   it.each([

@@ -19,6 +19,7 @@ const IGNORED =
 /** Consecutive elements that can be drawn together. */
 export interface ObjRun extends ElementRun {
   object: string;
+  /** As `TextScanner.key` gives it. */
   material: string;
   textured: boolean;
   /** Another face is its back. */
@@ -139,7 +140,7 @@ class ObjReader {
     else if (keyword === 'l') this.element('lines');
     else if (keyword === 'p') this.element('points');
     else if (keyword === 's') this.smoothingGroup = parseSmoothingGroup(text.keyword());
-    else if (keyword === 'usemtl') this.material = text.rest();
+    else if (keyword === 'usemtl') this.material = text.key();
     else if (keyword === 'mtllib') this.libraries.add(text.rest());
     else if (keyword === 'o' || (keyword === 'g' && !this.hasObjects)) {
       this.object = text.rest();

@@ -29,16 +29,19 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
   const origin = recentre(mesh.positions, mesh.cornerPositions);
   if (geometry.runs.some(({ mode }) => mode === 'triangles')) generateNormals(mesh);
 
-  const materialNames = new Set(geometry.runs.map(({ material }) => material));
-  const materials = await loader.load(materialNames, mesh.cornerColors.length > 0);
-  const runs = materialNames.size > 1 && materials.size > 0 ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
+  const materialKeys = new Set(geometry.runs.map(({ material }) => material));
+  const materials = await loader.load(materialKeys, mesh.cornerColors.length > 0);
+  const runs = materialKeys.size > 1 && materials.size > 0 ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
   warnOfUnmappedTextures(runs, materials, warnings);
   joinColorMaterials(mesh, runs, materials);
 
   const builder = new PrimitiveBuilder(mesh);
   const objects = groupBy(runs, ({ object }) => object);
+  const numbers = new Map<BlinnPhongMaterial | undefined, number>(
+    [...materials.values()].map((each, at) => [each, at]),
+  );
   const drawKey = ({ mode, textured, oneSided, material }: ObjRun) =>
-    `${mode} ${textured} ${oneSided} ${materials.get(material)?.name}`;
+    `${mode} ${textured} ${oneSided} ${numbers.get(materials.get(material))}`;
   const nodes: ModelNode[] = [];
   for (const [object, objectRuns] of objects.size > MAX_OBJECTS ? new Map([['', runs]]) : objects) {
     const primitives: ModelPrimitive[] = [];

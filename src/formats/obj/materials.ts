@@ -4,7 +4,7 @@ import { srgbToLinear } from '../../core/srgb.js';
 import { bumpToNormalMap, toOpacityMap } from '../image/maps.js';
 import type { BlinnPhongMaterial, ModelImage, ModelTexture, Vec3 } from '../model.js';
 import type { SideFiles } from '../side-files.js';
-import { isText, NOT_TEXT, toUtf8, unquote } from '../text-scanner.js';
+import { isText, NOT_TEXT, nameIn, toUtf8, unquote } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { type MtlMap, type MtlMaterial, parseMtl } from './mtl.js';
 
@@ -23,6 +23,7 @@ interface Definition {
   statements: MtlMaterial;
   /** Of its library, with a final slash, or empty. */
   folder: string;
+  material?: BlinnPhongMaterial;
 }
 
 /** Finds an OBJ file's materials in its libraries, and makes sense of the ways in which exporters write them. */
@@ -56,19 +57,22 @@ export class MaterialLoader {
     }
   }
 
-  /** A name that no library defines is not in the result. */
-  async load(names: Set<string>, hasColors: boolean): Promise<Map<string, BlinnPhongMaterial>> {
+  /** A key that no library defines is not in the result. */
+  async load(keys: Set<string>, hasColors: boolean): Promise<Map<string, BlinnPhongMaterial>> {
     // A file with one material need not say that it uses it. Beside vertex colours, a plain one is a leftover.
-    const [first] = this.definitions.size === 1 && names.size === 1 && names.has('') ? this.definitions.values() : [];
+    const [first] = this.definitions.size === 1 && keys.size === 1 && keys.has('') ? this.definitions.values() : [];
     const only = hasColors && !first?.statements.map_kd ? undefined : first;
     const materials = new Map<string, BlinnPhongMaterial>();
-    for (const name of names) {
-      const definition = only ?? this.definitions.get(name) ?? this.definitionsByLooseName.get(looseName(name));
-      if (definition) materials.set(name, await this.material(definition));
-      else if (this.hasAllLibraries && !NO_MATERIAL.test(name))
-        this.warnings.add(`material ${quote(name)} is not defined`);
+    for (const key of keys) {
+      const definition = only ?? this.definitions.get(key) ?? this.definitionsByLooseName.get(looseName(key));
+      if (definition) {
+        definition.material ??= await this.material(definition);
+        materials.set(key, definition.material);
+      } else if (this.hasAllLibraries && !NO_MATERIAL.test(key)) {
+        this.warnings.add(`material ${quote(nameIn(key))} is not defined`);
+      }
     }
-    if (materials.size === names.size && [...materials.values()].every(({ opacity }) => opacity === 0)) {
+    if (materials.size === keys.size && [...materials.values()].every(({ opacity }) => opacity === 0)) {
       for (const material of materials.values()) material.opacity = 1;
       this.warnings.add('every material has "d 0", which would hide the model; it is drawn opaque');
     }
@@ -86,11 +90,10 @@ export class MaterialLoader {
     const folder = folderOf(path);
     const noteMap = (map: MtlMap) => this.files.namedImages.add(folder + map.path).add(map.path);
     for (const statements of parseMtl(text, noteMap)) {
-      const { name } = statements;
+      const { key } = statements;
       const definition = { statements, folder };
-      if (!this.definitions.has(name)) this.definitions.set(name, definition);
-      if (!this.definitionsByLooseName.has(looseName(name)))
-        this.definitionsByLooseName.set(looseName(name), definition);
+      if (!this.definitions.has(key)) this.definitions.set(key, definition);
+      if (!this.definitionsByLooseName.has(looseName(key))) this.definitionsByLooseName.set(looseName(key), definition);
     }
     return undefined;
   }
@@ -107,7 +110,7 @@ export class MaterialLoader {
     const matte = mtl.illum === 0 || mtl.illum === 1 || shininess <= 1;
     return {
       shading: 'blinn-phong',
-      name: mtl.name,
+      name: nameIn(mtl.key),
       color: factor(isPlaceholder(mtl, colorMap) ? undefined : reflectance(mtl.kd), colorMap, DEFAULT_COLOR),
       colorMap,
       opacity: opacityOf(mtl),
@@ -168,8 +171,12 @@ function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 }
 
-function looseName(name: string): string {
-  return unquote(name.replace(/\s#\s.*/, '').trim())
+function looseName(key: string): string {
+  return unquote(
+    nameIn(key)
+      .replace(/\s#\s.*/, '')
+      .trim(),
+  )
     .toLowerCase()
     .replace(/[\s_]+/g, ' ');
 }

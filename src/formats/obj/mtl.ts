@@ -22,7 +22,7 @@ const SYNONYMS = new Map([
 ]);
 
 /** A material's statements, as written, by their keywords in lower case. */
-export type MtlMaterial = { name: string } & Partial<
+export type MtlMaterial = { key: string } & Partial<
   Record<(typeof COLORS)[number], Vec3> &
     Record<(typeof SCALARS)[number], number> &
     Record<(typeof MAPS)[number], MtlMap>
@@ -36,8 +36,8 @@ export function parseMtl(bytes: Uint8Array, onMap?: (map: MtlMap) => void): MtlM
   for (const text = new TextScanner(bytes); !text.atEnd; text.nextLine()) {
     const word = text.keyword();
     const keyword = SYNONYMS.get(word) ?? word;
-    const material = materials.at(-1) ?? { name: '' };
-    if (keyword === 'newmtl') materials.push({ name: text.rest() });
+    const material = materials.at(-1) ?? { key: '' };
+    if (keyword === 'newmtl') materials.push({ key: text.key() });
     else if (isOneOf(COLORS, keyword)) material[keyword] = readColor(text) ?? material[keyword];
     else if (isOneOf(SCALARS, keyword)) material[keyword] = readNumbers(text)[0] ?? material[keyword];
     else if (ANY_MAP.test(keyword)) {
