@@ -22,17 +22,21 @@ export class SideFiles {
   }
 
   async read(path: string): Promise<Uint8Array | Error> {
-    let result = this.results.get(path);
-    try {
-      result ??= (await this.reader(path)) ?? new Error('file not found');
-    } catch (error) {
-      result = error instanceof Error ? error : new Error(String(error));
-    }
-    if (result instanceof Error && !this.results.has(path) && path.includes('\uFFFD')) {
-      result = new Error(`${result.message}; save the file that names it as UTF-8`);
-    }
+    const result = this.results.get(path) ?? (await this.attempt(path));
     this.results.set(path, result);
     return result;
+  }
+
+  private async attempt(path: string): Promise<Uint8Array | Error> {
+    let failure: Error | undefined;
+    try {
+      const bytes = await this.reader(path);
+      if (bytes) return bytes;
+    } catch (error) {
+      failure = error instanceof Error ? error : new Error(String(error));
+    }
+    failure ??= new Error('file not found');
+    return path.includes('\uFFFD') ? new Error(`${failure.message}; save the file that names it as UTF-8`) : failure;
   }
 
   /** The image at the first of `paths` that can be read. Only its header is looked at now. */

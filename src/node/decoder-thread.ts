@@ -48,10 +48,10 @@ export class DecoderThread {
   }
 
   /** Ends the thread once it has answered, which gives the codecs' memory back. A later image starts a new one. */
-  readonly stop = (): void => {
+  stop(): void {
     this.#worker?.postMessage(null);
     this.#worker = undefined;
-  };
+  }
 
   /** Ends the thread now. The images that it was asked for never come. */
   async cancel(): Promise<void> {

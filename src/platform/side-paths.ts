@@ -1,3 +1,5 @@
+import { decoded } from '../core/side-file.js';
+
 /** Of a path from another computer, at most this many last parts are looked for. */
 const MAX_TAIL_PARTS = 8;
 
@@ -14,15 +16,6 @@ function placesOf(written: string): string[] {
   const parts = splitPath(path).filter((part) => part !== '..' && !part.endsWith(':'));
   const tails = parts.slice(-MAX_TAIL_PARTS).map((_, first, tail) => tail.slice(first).join('/'));
   return [path, ...tails, `textures/${parts.at(-1) ?? ''}`];
-}
-
-/** Without escapes such as `%20`. A path with a bare `%` has none. */
-export function decoded(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
 }
 
 /** A drive letter is not a scheme. */

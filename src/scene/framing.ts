@@ -3,7 +3,16 @@ import { flag, invalid, oneOf } from '../core/validate.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 import { checkBetween, checkNumbers, DEGREE, subtract, transformPoint, type Vec3 } from './math.js';
 import { checkNode, type SceneNode } from './node.js';
-import { type Bounds, boxAround, type Outline, outlineOf, type Poses, posesOf, sweptOutline } from './outline.js';
+import {
+  type Bounds,
+  boxAround,
+  middleOf,
+  type Outline,
+  outlineOf,
+  type Poses,
+  posesOf,
+  sweptOutline,
+} from './outline.js';
 import { chooseView, NAMED_VIEWS, THREE_QUARTERS, type ViewAngles, type ViewName } from './views.js';
 
 export { type Bounds, boundsOf } from './outline.js';
@@ -96,10 +105,6 @@ function anglesFor({ yaw, pitch, view }: FrameOptions, poses: Poses): ViewAngles
   const names = Object.keys(NAMED_VIEWS) as ViewName[];
   const usual = view === undefined ? THREE_QUARTERS : NAMED_VIEWS[oneOf('view', view, names)];
   return { yaw: yaw ?? usual.yaw, pitch: pitch ?? usual.pitch };
-}
-
-function middleOf({ min, max }: Bounds): Vec3 {
-  return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 }
 
 /**

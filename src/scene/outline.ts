@@ -13,6 +13,10 @@ export interface Bounds {
   max: Vec3;
 }
 
+export function middleOf({ min, max }: Bounds): Vec3 {
+  return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
+}
+
 /** For each direction, the farthest point, in the world's coordinates. There are none if nothing is visible. */
 export type Outline = (directions: Vec3[]) => Vec3[];
 

@@ -1,5 +1,6 @@
 import { ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { decoded } from '../../core/side-file.js';
 import { fromBase64 } from '../base64.js';
 import type { SideFiles } from '../side-files.js';
 import type { Budget } from './budget.js';
@@ -74,9 +75,5 @@ export function readDataUri(owner: Part): Uint8Array {
 
 /** A URI should be percent-encoded, but many exporters write the file's name as it is. */
 export function pathsOf(uri: string): string[] {
-  try {
-    return [...new Set([decodeURIComponent(uri), uri])];
-  } catch {
-    return [uri];
-  }
+  return [...new Set([decoded(uri), uri])];
 }

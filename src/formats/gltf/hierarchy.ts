@@ -1,5 +1,6 @@
 // Checks that a file's nodes form trees, and picks those of one scene. Nothing recurses, so any depth will do.
 
+import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
 import type { Part } from './part.js';
@@ -52,8 +53,7 @@ function refuseCycles(nodes: readonly Part[]): void {
 /** The roots of the scene asked for; or else of the file's default, of its first with nodes, or of all its trees. */
 export function sceneRoots(root: Part, tops: Map<Part, Part>, choice?: number | string): Part[] {
   const scenes = root.children('scenes');
-  let scene = scenes.find(({ index }) => choice === index);
-  if (choice !== undefined) scene ??= scenes.find(({ name }) => name === `${choice}`);
+  let scene = choice === undefined ? undefined : byIndexOrName(scenes, choice);
   if (choice !== undefined && !scene) {
     const known = scenes.slice(0, 20).map(({ index, name }) => (name ? `${index} ${quote(name)}` : index));
     throw new ArgumentError(`the model has no scene ${quote(String(choice))} (it has: ${known.join(', ') || 'none'})`);

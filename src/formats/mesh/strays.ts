@@ -1,5 +1,6 @@
 // Scanners write a failed reading as a point at zero or very far off. One such point would shrink the rest to a speck.
 
+import { sampledPoint } from '../../core/sample.js';
 import type { Warnings } from '../warnings.js';
 
 /** Along each axis, the bulk of a cloud is all but this share of its points at either end. */
@@ -7,8 +8,6 @@ const FRINGE = 0.01;
 /** A stray lies this many times the bulk's size away from it. */
 const FAR = 10;
 const SAMPLES = 4096;
-/** An irrational stride, since scans come in rows. */
-const STRIDE = (Math.sqrt(5) - 1) / 2;
 
 /** Gives NaN for x to the stray points of a cloud. */
 export function leaveOutStrays(positions: Float64Array, warnings: Warnings): void {
@@ -36,7 +35,6 @@ export function leaveOutStrays(positions: Float64Array, warnings: Warnings): voi
 
 function sampleOffsets(positions: Float64Array): number[] {
   const count = positions.length / 3;
-  const offsetOf = (index: number) => 3 * (count > SAMPLES ? Math.floor(((index * STRIDE) % 1) * count) : index);
-  const offsets = Array.from({ length: Math.min(count, SAMPLES) }, (_, index) => offsetOf(index));
+  const offsets = Array.from({ length: Math.min(count, SAMPLES) }, (_, nth) => 3 * sampledPoint(nth, SAMPLES, count));
   return offsets.filter((at) => !Number.isNaN(positions[at]));
 }

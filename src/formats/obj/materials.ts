@@ -172,11 +172,8 @@ function folderOf(path: string): string {
 }
 
 function looseName(key: string): string {
-  return unquote(
-    nameIn(key)
-      .replace(/\s#\s.*/, '')
-      .trim(),
-  )
+  const withoutComment = nameIn(key).replace(/\s#\s.*/, '');
+  return unquote(withoutComment.trim())
     .toLowerCase()
     .replace(/[\s_]+/g, ' ');
 }

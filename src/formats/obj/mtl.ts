@@ -70,15 +70,15 @@ function readColor(text: TextScanner): Vec3 | undefined {
 }
 
 const NUMBER = String.raw`[-+]?(?:\d{1,30}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?`;
-const NUMERIC_OPTION = String.raw`(mm|o|s|t)((?:\s+${NUMBER}){1,3})`;
-const WORD_OPTION = String.raw`(blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|texres|type)\s+(\S+)`;
-const OPTION = new RegExp(String.raw`(?<=^|\s)-(?:${NUMERIC_OPTION}|${WORD_OPTION})(?=\s|$)`, 'gi');
+const LIST_OPTION = String.raw`(mm|o|s|t)((?:\s+${NUMBER}){1,3})`;
+const SINGLE_OPTION = String.raw`(blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|texres|type)\s+(\S+)`;
+const OPTION = new RegExp(String.raw`(?<=^|\s)-(?:${LIST_OPTION}|${SINGLE_OPTION})(?=\s|$)`, 'gi');
 
 /** Options may come before or after the file name, which is all that is left, spaces included. */
 function parseMap(statement: string): MtlMap | undefined {
   const options = new Map<string, string>();
-  for (const [, numericName, numbers, wordName, word] of statement.matchAll(OPTION)) {
-    options.set((numericName ?? wordName).toLowerCase(), (numbers ?? word).trim().toLowerCase());
+  for (const [, listName, numbers, singleName, word] of statement.matchAll(OPTION)) {
+    options.set((listName ?? singleName).toLowerCase(), (numbers ?? word).trim().toLowerCase());
   }
   const pair = (name: string, fallback: number): Vec2 => {
     const values = (options.get(name)?.split(/\s+/) ?? []).map((value) => Number(value.replace(',', '.')));

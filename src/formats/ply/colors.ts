@@ -38,9 +38,10 @@ export function hideFaintSplats({ red, opacity }: Table, positions: Float64Array
 
 /** The type does not settle the range: floats may run to 255, and 16-bit integers may stop there. */
 function whiteOf(columns: Column[]): number {
-  const reaches = (least: number) => columns.some(({ values }) => values.some((value) => value >= least));
-  if (columns[0].type.startsWith('float')) return whiteOfFloats(columns.map(({ values }) => values));
-  return !columns[0].type.endsWith('8') && reaches(256) ? 65535 : 255;
+  const channels = columns.map(({ values }) => values);
+  if (columns[0].type.startsWith('float')) return whiteOfFloats(channels);
+  const isWide = !columns[0].type.endsWith('8') && channels.some((values) => values.some((value) => value >= 256));
+  return isWide ? 65535 : 255;
 }
 
 /** To 0..1. What is not a number becomes 1. */

@@ -21,7 +21,6 @@ const cuts = new WeakMap<Shape, { revision: number | undefined; mostRanges: numb
 
 /** The ranges of each piece of a shape of triangles, from back to front. Nothing for one piece, or too many ranges. */
 export function piecesOf(shape: Shape, eye: Vec3, mostRanges: number): Range[][] | undefined {
-  if (mostRanges < 2) return undefined;
   let known = cuts.get(shape);
   if (!known || known.revision !== shape.revision || known.mostRanges !== mostRanges) {
     known = { revision: shape.revision, mostRanges, cut: cutShape(shape, mostRanges) };

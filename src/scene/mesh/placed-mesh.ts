@@ -1,6 +1,5 @@
-import { mat4 } from 'gl-matrix';
 import { ArgumentError } from '../../core/errors.js';
-import { type Matrix, multiply, newMatrix, translation } from '../math.js';
+import { inverse, type Matrix, multiply, translation } from '../math.js';
 import { type Placed, WorldMatrices } from '../node.js';
 import { elementCount, Mesh, type Shape } from './mesh.js';
 import { poseOf } from './pose.js';
@@ -23,7 +22,7 @@ export function placeMeshes(placed: Placed[], view: Matrix): PlacedMesh[] {
       continue;
     }
     // Instances are placed in the mesh's coordinates, which a skinned shape is not in.
-    const toMesh = anchor && multiply((mat4.invert(newMatrix(), own as number[]) ?? newMatrix()) as Matrix, matrix);
+    const toMesh = anchor && multiply(inverse(own), matrix);
     for (const instance of instancesOf(node)) {
       meshes.push({ node, shape, matrix: multiply(own, toMesh ? multiply(instance, toMesh) : instance) });
     }

@@ -1,12 +1,12 @@
 // A file's lights are in physical units, for a camera whose exposure the file does not give.
 
 import { vec3 } from 'gl-matrix';
-import { type Bounds, boundsOf } from '../framing.js';
 import { Light, PointLight, SpotLight } from '../light.js';
 import type { LoadedModel } from '../load.js';
-import { column, DEGREE, newMatrix, scaled, subtract } from '../math.js';
+import { column, DEGREE, newMatrix, subtract } from '../math.js';
 import { Mesh } from '../mesh/mesh.js';
 import { type Placed, placeVisible } from '../node.js';
+import { type Bounds, boundsOf, middleOf } from '../outline.js';
 import type { PictureOptions } from './options.js';
 
 // Amounts of light, where 1 shows a surface in its own colour.
@@ -37,12 +37,11 @@ export function fitOwnLights(
 }
 
 /** Roughly what reaches a model's middle. A lamp within the model is judged by what reaches its edge. */
-function lightOn({ min, max }: Bounds, { node, matrix }: Placed<Light>): number {
+function lightOn(bounds: Bounds, { node, matrix }: Placed<Light>): number {
   const amount = node.intensity * Math.max(...node.color);
   if (!(node instanceof PointLight)) return amount;
-  const toCorner = scaled(subtract(max, min), 0.5);
-  const toLight = subtract(subtract(column(matrix, 3), min), toCorner);
-  const radius = Math.hypot(...toCorner);
+  const toLight = subtract(column(matrix, 3), middleOf(bounds));
+  const radius = Math.hypot(...subtract(bounds.max, bounds.min)) / 2;
   const distance = Math.max(Math.hypot(...toLight), radius);
   const offAxis = vec3.angle(toLight, column(matrix, 2)) - Math.asin(radius / distance);
   if (node instanceof SpotLight && offAxis > node.outerAngle * DEGREE) return 0;

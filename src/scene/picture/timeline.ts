@@ -1,6 +1,6 @@
+import { byIndexOrName } from '../../core/choose.js';
 import { withinLimit } from '../../core/validate.js';
 import type { LoadedModel } from '../load.js';
-import { byIndexOrName } from '../model/choose.js';
 import { isSequence, MAX_FRAMES, type SequenceOptions } from './options.js';
 
 const TURNTABLE_SECONDS = 3;

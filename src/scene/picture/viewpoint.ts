@@ -1,12 +1,13 @@
 // Where the camera stands in each frame.
 
+import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError } from '../../core/errors.js';
 import { show, showNames } from '../../core/validate.js';
 import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
 import { boundsOf, frameCamera } from '../framing.js';
 import type { LoadedModel } from '../load.js';
 import { DEGREE, subtract, type Vec3 } from '../math.js';
-import { byIndexOrName } from '../model/choose.js';
+import { middleOf } from '../outline.js';
 import { type SequenceOptions, samePoint, sizeOf } from './options.js';
 import type { Timeline } from './timeline.js';
 
@@ -31,7 +32,8 @@ export function planCamera(
 
   let orbit: Orbit;
   if (eye) {
-    orbit = orbitThrough(eye, target ?? middleOf(model) ?? eye);
+    const bounds = target ? undefined : boundsOf(model.root);
+    orbit = orbitThrough(eye, target ?? (bounds ? middleOf(bounds) : eye));
     // At the target, it shows as much as the perspective camera would.
     if (camera instanceof OrthographicCamera) camera.height = 2 * orbit.distance * Math.tan((fov * DEGREE) / 2);
   } else {
@@ -58,11 +60,6 @@ function ownCamera(cameras: readonly Camera[], wanted: number | string): Camera 
   if (camera) return camera;
   const known = showNames(cameras.map(({ name }, index) => `${index} ${name}`.trim()));
   throw new ArgumentError(`the model has no camera ${show(wanted)} (it has: ${known})`);
-}
-
-function middleOf({ root }: LoadedModel): Vec3 | undefined {
-  const box = boundsOf(root);
-  return box && [(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2];
 }
 
 /** Straight above or below the target the yaw is 0, which keeps +x on the right. */

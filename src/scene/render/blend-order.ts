@@ -30,8 +30,6 @@ export interface BlendedDraw {
 interface Item {
   mesh: PlacedMesh;
   depth: number;
-  /** In the mesh's own coordinates. */
-  eye: Vec3;
   pieces: Range[][] | undefined;
   /** Drawn between its back and its front. */
   contents: Item[];
@@ -41,12 +39,12 @@ interface Item {
 export function blendOrder(meshes: PlacedMesh[], isPerspective: boolean): BlendedDraw[] {
   const mostRanges = Math.min(MOST_RANGES.inMesh, Math.floor(MOST_RANGES.inFrame / meshes.length));
   const items = meshes.map((mesh): Item => {
-    const eye = eyeIn(mesh, isPerspective);
-    const pieces = hasFixedFaces(mesh) ? piecesOf(mesh.shape, eye, mostRanges) : undefined;
-    return { mesh, depth: boxDepths(mesh).middle, eye, pieces, contents: [] };
+    const mayBeCut = mostRanges > 1 && hasFixedFaces(mesh);
+    const pieces = mayBeCut ? piecesOf(mesh.shape, eyeIn(mesh, isPerspective), mostRanges) : undefined;
+    return { mesh, depth: boxDepths(mesh).middle, pieces, contents: [] };
   });
   items.sort((a, b) => b.depth - a.depth);
-  return (items.length <= MOST_COMPARED ? nest(items) : items).flatMap(drawsOf);
+  return (items.length <= MOST_COMPARED ? nest(items, isPerspective) : items).flatMap(drawsOf);
 }
 
 /** A custom shader may move its vertices. */
@@ -64,11 +62,11 @@ function drawsOf({ mesh, pieces, contents }: Item): BlendedDraw[] {
 }
 
 /** Puts each item among the contents of the smallest that is around it, and gives the others. */
-function nest(items: Item[]): Item[] {
+function nest(items: Item[], isPerspective: boolean): Item[] {
   const sizes = new Map(items.map((item) => [item, sizeOf(item.mesh)]));
   const loose = new Set(items);
   for (const [vessel, size] of [...sizes].sort((a, b) => a[1] - b[1])) {
-    const { mesh, depth, eye, pieces, contents } = vessel;
+    const { mesh, depth, pieces, contents } = vessel;
     if (pieces || !hasFixedFaces(mesh)) continue;
     const near = [...loose].filter((item) => (sizes.get(item) as number) < size && Math.abs(item.depth - depth) < size);
     const inBox = near.flatMap((item) => {
@@ -78,7 +76,7 @@ function nest(items: Item[]): Item[] {
     if ((inBox.length * elementCount(mesh.shape)) / 3 > MOST_CROSSING_TESTS) continue;
     // What stands on a glass table is within the table's box too, but no glass is in front of it.
     for (const { item, middle } of inBox)
-      if (liesBetween(mesh.shape, middle, eye) && loose.delete(item)) contents.push(item);
+      if (liesBetween(mesh.shape, middle, eyeIn(mesh, isPerspective)) && loose.delete(item)) contents.push(item);
   }
   return [...loose];
 }
@@ -97,6 +95,7 @@ function sizeOf({ shape, matrix }: PlacedMesh): number {
   return Math.hypot(...extentOf(shape).radii.map((radius, axis) => radius * Math.hypot(...column(matrix, axis))));
 }
 
+/** In the mesh's own coordinates. */
 function eyeIn({ shape, matrix }: PlacedMesh, isPerspective: boolean): Vec3 {
   const toMesh = inverse(matrix);
   if (isPerspective) return column(toMesh, 3);

@@ -1,3 +1,4 @@
+import { sampledPoint } from '../../core/sample.js';
 import { LEAST_CLOUD } from '../materials/surface.js';
 import { column, type Matrix } from '../math.js';
 import type { Shape } from '../mesh/mesh.js';
@@ -11,7 +12,6 @@ const SMALLEST = 1.5;
 /** As a share of the frame's height. The points of a sparse cloud should stay points. */
 const LARGEST = 1 / 50;
 const [PROBES, CANDIDATES, NEIGHBOURS] = [31, 16_384, 8];
-const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 const spacings = new WeakMap<Shape, number>();
 
@@ -31,9 +31,7 @@ function spacingOf(positions: Float32Array): number {
   const count = positions.length / 3;
   if (count < LEAST_CLOUD) return 0;
   const candidates = Math.min(count, CANDIDATES);
-  // An irrational stride, since scans come in rows.
-  const offsetOf = (index: number) =>
-    3 * (count > CANDIDATES ? Math.floor(((index * GOLDEN_RATIO) % 1) * count) : index);
+  const offsetOf = (nth: number) => 3 * sampledPoint(nth, CANDIDATES, count);
   const reaches = Float64Array.from({ length: PROBES }, (_, probe) => {
     const own = offsetOf(Math.floor((probe * candidates) / PROBES));
     const nearest = new Float64Array(NEIGHBOURS).fill(Infinity);
