@@ -5,6 +5,7 @@
 // reference to an argument's arrays.
 
 import type { Color } from './image.js';
+import type { JsSampler } from './js-shader.js';
 import type { ProgramInterface } from './program.js';
 import type { Threads } from './threads.js';
 
@@ -55,6 +56,8 @@ export interface TextureDescriptor {
 
 /** Starts out as zeros. */
 export interface BackendTexture extends Resource {
+  /** For shaders that run as JavaScript. */
+  readonly sampler: JsSampler;
   /** Replaces `region`, whose y counts rows from t = 0, with tightly packed bytes or floats, as the format has them. */
   write(face: number, level: number, region: Rect, texels: Uint8Array | Float32Array): void;
   /** Replaces level 0 with the colour, or for a depth texture the depth, of a target of its size: bottom row first. */
@@ -74,6 +77,8 @@ export interface Target extends Resource {
   readColor(rgba: Uint8ClampedArray): void;
   /** Each pixel's first sample, from 0 to 1, top row first. */
   readDepth(depths: Float32Array): void;
+  /** One pixel of each. The colour is RGBA8, with red in the low byte. */
+  readPixel(x: number, y: number): { color: number; depth: number };
 }
 
 /** What feeds one attribute slot. */

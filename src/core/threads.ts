@@ -11,7 +11,7 @@ export interface WorkerHost {
   readonly cores: number;
   /** Set where it is known beforehand that workers cannot run. */
   readonly obstacle?: string;
-  /** Calls `source`, the text of a function `(data, ready)`, on a new thread. Returns the means to end that thread. */
+  /** Calls `source`, the text of a function `(data, ready)`, on a new thread, which ends when it returns. Gives the means to end it sooner. */
   spawn(source: string, data: unknown, events: WorkerEvents): () => void;
 }
 

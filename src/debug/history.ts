@@ -1,4 +1,4 @@
-import { packColor } from '../backend/js/numbers.js';
+import { packColor, unpackColor } from '../backend/js/numbers.js';
 import { JsTarget } from '../backend/js/target.js';
 import type { DrawCall, Rect, Target } from '../core/backend.js';
 import { ArgumentError } from '../core/errors.js';
@@ -11,7 +11,7 @@ import type { Observer } from '../pipeline/observer.js';
 import type { Program } from '../pipeline/program.js';
 import { Rasterizer } from '../pipeline/rasterizer.js';
 import { RenderTarget } from '../pipeline/render-target.js';
-import { Mirror } from './mirror.js';
+import { mirrorResources } from './mirror.js';
 import { contains, Probe } from './probe.js';
 import { Trace, tracedBuild } from './traced.js';
 import type { FragmentRecord, PixelHistory } from './types.js';
@@ -44,7 +44,7 @@ export function pixelHistory(
 
   const watched = target.face(face);
   const recorder = new Recorder(target, face, x, y, maxAssignments);
-  const initial = readPixel(target, face, x, y);
+  const initial = readPixel(watched, x, y);
   recorder.clear(watched, initial.color, initial.depth, undefined);
   device.observer = recorder;
   try {
@@ -56,16 +56,12 @@ export function pixelHistory(
   }
   if (target.face(face) !== watched)
     throw new ArgumentError('drawFrame resized the target: resize it before pixelHistory');
-  return { x, y, fragments: recorder.fragments, ...readPixel(target, face, x, y) };
+  return { x, y, fragments: recorder.fragments, ...readPixel(watched, x, y) };
 }
 
-function readPixel(target: RenderTarget, face: number, x: number, y: number): { color: Color; depth: number } {
-  const at = y * target.width + x;
-  const [red, green, blue, alpha] = target.readPixels(undefined, face).data.subarray(4 * at);
-  return {
-    color: [red / 255, green / 255, blue / 255, alpha / 255],
-    depth: target.readDepth(undefined, face).data[at],
-  };
+function readPixel(target: Target, x: number, y: number): { color: Color; depth: number } {
+  const { color, depth } = target.readPixel(x, y);
+  return { color: unpackColor(color), depth };
 }
 
 /** Repeats, for one pixel, each clear and draw that goes to the watched target. */
@@ -77,7 +73,6 @@ class Recorder implements Observer {
   readonly #x: number;
   readonly #y: number;
   readonly #maxAssignments: number;
-  readonly #mirror = new Mirror();
   readonly #probe: Probe;
   #draws = 0;
   /** Undefined during a clear. */
@@ -110,7 +105,7 @@ class Recorder implements Observer {
     const options = this.#options;
     if (!options || call.target !== this.#watched || !contains(call.viewport, this.#x, this.#y)) return;
     const { layout, code, sites } = tracedBuild(program, !(call.target instanceof JsTarget));
-    const resources = this.#mirror.resources(call, layout, geometry, options.uniforms);
+    const resources = mirrorResources(call, layout, geometry, options.uniforms);
     const mirrored = { ...call, ...resources, program: code, target: this.#copy };
     try {
       for (const fragment of this.#probe.draw(mirrored, () => new Trace(sites, this.#maxAssignments))) {

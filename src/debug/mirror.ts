@@ -1,6 +1,5 @@
 import { JsBuffer } from '../backend/js/memory.js';
 import { JsTexture } from '../backend/js/texture.js';
-import type { WasmTexture } from '../backend/wasm/texture.js';
 import { type BackendTexture, type DrawCall, ELEMENTS_PER_PRIMITIVE, type WordBuffer } from '../core/backend.js';
 import type { ProgramInterface } from '../core/program.js';
 import type { Geometry } from '../pipeline/geometry.js';
@@ -8,63 +7,37 @@ import { describeTexture } from '../pipeline/sampling.js';
 import { Texture } from '../pipeline/texture.js';
 import type { Uniforms } from '../pipeline/uniforms.js';
 
-/** Gives the TypeScript back end a draw's resources: its own as they are, and copies of the kernel's. */
-export class Mirror {
-  readonly #textures = new Map<WasmTexture, { revision: number; copy: JsTexture }>();
-  readonly #blank = new JsTexture(
-    describeTexture({ width: 1, height: 1, faces: 1, format: 'rgba8' }, {}, 'nearest', 'clamp'),
-  );
+const BLANK = new JsTexture(
+  describeTexture({ width: 1, height: 1, faces: 1, format: 'rgba8' }, {}, 'nearest', 'clamp'),
+);
 
-  /**
-   * A traced `layout` keeps lines that the real program drops as useless, so it may read an attribute or a texture that
-   * the draw was not obliged to have. Those read as zeros.
-   */
-  resources(
-    call: DrawCall,
-    layout: ProgramInterface,
-    geometry: Geometry,
-    uniforms: Uniforms | undefined,
-  ): Pick<DrawCall, 'attributes' | 'indices' | 'textures'> {
-    const sources = geometry.bind({
-      ...layout,
-      attributes: layout.attributes.filter(({ name }) => geometry.has(name)),
-    });
-    return {
-      attributes: sources.map(({ buffer, constant, divisor }) => ({
-        buffer: divisor
-          ? mirrorBuffer(buffer, 0, Math.ceil(call.instances / divisor))
-          : mirrorBuffer(buffer, call.firstVertex, call.vertexCount),
-        constant,
-        divisor,
-      })),
-      indices: mirrorBuffer(
-        call.indices,
-        call.firstElement,
-        call.primitiveCount * ELEMENTS_PER_PRIMITIVE[call.primitive],
-      ),
-      textures: layout.samplers.map(({ name, used }, index) =>
-        used ? this.#texture(call.textures[index] ?? givenTexture(uniforms?.[name], geometry)) : undefined,
-      ),
-    };
-  }
-
-  #texture(texture: BackendTexture | undefined): JsTexture {
-    if (!texture || texture instanceof JsTexture) return texture ?? this.#blank;
-    const source = texture as WasmTexture;
-    const { descriptor, revision } = source;
-    const known = this.#textures.get(source);
-    if (known?.revision === revision) return known.copy;
-
-    const copy = known?.copy ?? new JsTexture(descriptor);
-    for (let level = 0; level < descriptor.levels; level++) {
-      const [width, height] = [descriptor.width, descriptor.height].map((size) => Math.max(1, size >> level));
-      for (let face = 0; face < descriptor.faces; face++) {
-        copy.write(face, level, { x: 0, y: 0, width, height }, source.read(face, level));
-      }
-    }
-    this.#textures.set(source, { revision, copy });
-    return copy;
-  }
+/**
+ * Gives the TypeScript back end a draw's resources: textures as they are, and copies of the kernel's buffers.
+ *
+ * A traced `layout` keeps lines that the real program drops as useless, so it may read an attribute or a texture that the
+ * draw was not obliged to have. Those read as zeros.
+ */
+export function mirrorResources(
+  call: DrawCall,
+  layout: ProgramInterface,
+  geometry: Geometry,
+  uniforms: Uniforms | undefined,
+): Pick<DrawCall, 'attributes' | 'indices' | 'textures'> {
+  const sources = geometry.bind({ ...layout, attributes: layout.attributes.filter(({ name }) => geometry.has(name)) });
+  const elements = call.primitiveCount * ELEMENTS_PER_PRIMITIVE[call.primitive];
+  return {
+    attributes: sources.map(({ buffer, constant, divisor }) => ({
+      buffer: divisor
+        ? mirrorBuffer(buffer, 0, Math.ceil(call.instances / divisor))
+        : mirrorBuffer(buffer, call.firstVertex, call.vertexCount),
+      constant,
+      divisor,
+    })),
+    indices: mirrorBuffer(call.indices, call.firstElement, elements),
+    textures: layout.samplers.map(({ name, used }, index) =>
+      used ? (call.textures[index] ?? givenTexture(uniforms?.[name], geometry) ?? BLANK) : undefined,
+    ),
+  };
 }
 
 function givenTexture(value: unknown, { holdings: { device } }: Geometry): BackendTexture | undefined {

@@ -1,7 +1,7 @@
 // The TypeScript back end, scissored to one pixel and made to tell what happens there.
 
 import { writeColors } from '../backend/js/blend.js';
-import { saturate } from '../backend/js/numbers.js';
+import { saturate, unpackColor } from '../backend/js/numbers.js';
 import { Assembler, RECTANGLE } from '../backend/js/primitives.js';
 import { Rasterizer } from '../backend/js/raster.js';
 import type { Span } from '../backend/js/span.js';
@@ -219,10 +219,11 @@ class PixelRasterizer extends Rasterizer {
   }
 }
 
-function pixelState({ colors, depths, samples, width }: JsTarget, x: number, y: number): PixelState {
+function pixelState(target: JsTarget, x: number, y: number): PixelState {
+  const { depths, samples, width } = target;
   const start = (y * width + x) * samples;
-  const words = Array.from(colors.subarray(start, start + samples));
-  const mean = (shift: number): number =>
-    Math.round(words.reduce((sum, word) => sum + ((word >> shift) & 255), 0) / samples) / 255;
-  return { color: [mean(0), mean(8), mean(16), mean(24)], depths: Array.from(depths.subarray(start, start + samples)) };
+  return {
+    color: unpackColor(target.readPixel(x, y).color),
+    depths: Array.from(depths.subarray(start, start + samples)),
+  };
 }

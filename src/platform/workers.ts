@@ -31,7 +31,7 @@ function browserHost(): WorkerHost {
     cores: globalThis.navigator?.hardwareConcurrency ?? 1,
     obstacle: globalThis.crossOriginIsolated ? undefined : 'the page is not cross-origin isolated',
     spawn(source, data, events) {
-      const script = `onmessage = ({ data }) => (${source})(data, () => postMessage(0));`;
+      const script = `onmessage = ({ data }) => { (${source})(data, () => postMessage(0)); close(); };`;
       const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
       try {
         const worker = new Worker(url, { name: 'rastra' });

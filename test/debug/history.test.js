@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { pixelHistory } from '../../src/debug/index.js';
 import {
   compile,
@@ -145,6 +145,18 @@ describeBackends('pixelHistory', (open, backend) => {
       ['1,2,3,4', '1,0,0,1'],
       ['0,0,0,0', '0,1,0,1'],
     ]);
+  });
+
+  it('copies neither a texture nor the frame', async () => {
+    const r = await open();
+    const paint = painter(r, 'uniform sampler2D map; void main() { color = texture(map, uv); }');
+    const map = r.createTexture({ width: 2048, height: 2048, data: new Uint8Array(4 * 2048 ** 2).fill(51) });
+    const readDepth = vi.spyOn(r.frame, 'readDepth');
+    const before = process.memoryUsage().arrayBuffers;
+    const { fragments } = pixelHistory(r, 1, 2, () => paint({ map }));
+    expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(2 ** 22);
+    expectNear(fragments[0].color, [0.2, 0.2, 0.2, 0.2], 1e-6);
+    expect(readDepth).not.toHaveBeenCalled();
   });
 
   it("gives a hash the picture's own value", async () => {

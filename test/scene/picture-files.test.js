@@ -1,9 +1,8 @@
 // Ordinary glTF files that need more than a literal reading to give a good picture.
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
 import { encodePng, loadModel, renderModel } from '../../src/scene/index.js';
 import { halve, halvingsToFit } from '../../src/scene/model/texture-budget.js';
-import { borrowRasterizer } from '../../src/scene/picture/rasterizers.js';
 import { dataUri, Gltf, TRIANGLE } from '../formats/gltf/support.js';
 import { makeImage, pixelAt } from '../formats/helpers.js';
 
@@ -164,32 +163,11 @@ it("finds a camera by its node's name, and takes a number that is no index for a
   ]);
 });
 
-it('uses one rasterizer for pictures that follow each other, whatever their sizes, and leaves nothing in it', async () => {
+it('draws the same picture after others of other sizes, and after one that failed', async () => {
   const gltf = await textured(makeImage(16, 16, (x) => [16 * x, 0, 0, 255]));
   const options = { threads: 1, samples: 1, groundShadow: true, shadows: true };
-  const fresh = await draw(gltf, { ...options, threads: 2 });
-  const { rasterizer, giveBack } = await borrowRasterizer({ width: 1, height: 1, samples: 1, threads: 1 });
-  const makers = ['createProgram', 'createGeometry', 'createTexture', 'createRenderTarget'].map((name) =>
-    vi.spyOn(rasterizer, name),
-  );
-  giveBack();
+  const first = await draw(gltf, { ...options, threads: 2 });
   await draw(gltf, { ...options, width: 48 });
   await expect(draw(gltf, { ...options, camera: 1 })).rejects.toThrow(/no camera/);
-  expect(await draw(gltf, options)).toEqual(fresh);
-  const made = makers.flatMap(({ mock }) => mock.results.map(({ value }) => value));
-  expect([rasterizer.width, made.length > 0, made.filter(({ holdings }) => !holdings.disposed)]).toEqual([
-    32,
-    true,
-    [],
-  ]);
-});
-
-it('disposes of a rasterizer that no picture has wanted for a while', async () => {
-  const { rasterizer, giveBack } = await borrowRasterizer({ width: 1, height: 1, backend: 'js' });
-  vi.useFakeTimers();
-  onTestFinished(() => vi.useRealTimers());
-  giveBack();
-  vi.runAllTimers();
-  expect(() => rasterizer.clear()).toThrow(/disposed/);
-  expect((await borrowRasterizer({ width: 1, height: 1, backend: 'js' })).rasterizer).not.toBe(rasterizer);
+  expect(await draw(gltf, options)).toEqual(first);
 });

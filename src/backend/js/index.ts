@@ -30,7 +30,11 @@ export function createJsBackend(): Backend<JsShaderCode> {
     createProgram: (program, code) => new JsProgram(program, code),
     createBuffer: (words) => new JsBuffer(words),
     createTexture: (descriptor) => new JsTexture(descriptor),
-    createTarget: (width, height, samples) => new JsTarget(width, height, samples),
+    createTarget(width, height, samples) {
+      const target = new JsTarget(width, height, samples);
+      target.clear(undefined, 1);
+      return target;
+    },
 
     draw(call) {
       const program = call.program as JsProgram;

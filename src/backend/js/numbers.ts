@@ -1,4 +1,5 @@
 import type { Comparison } from '../../core/backend.js';
+import type { Color } from '../../core/image.js';
 
 /** Clamps to 0..1. NaN gives 0. */
 export const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
@@ -11,6 +12,13 @@ export const toByte = (value: number): number => (value >= 1 ? 255 : value > 0 ?
 /** RGBA8, with red in the low byte. */
 export const packColor = (color: Float64Array): number =>
   toByte(color[0]) | (toByte(color[1]) << 8) | (toByte(color[2]) << 16) | (toByte(color[3]) << 24);
+
+export const unpackColor = (word: number): Color => [
+  (word & 255) / 255,
+  ((word >> 8) & 255) / 255,
+  ((word >> 16) & 255) / 255,
+  (word >>> 24) / 255,
+];
 
 /** Doubles of this size have no fraction, so adding it rounds. */
 const NO_FRACTION = 1.5 * 2 ** 52;

@@ -1,5 +1,6 @@
 import type { DrawCall, Resource } from '../../core/backend.js';
-import { ArgumentError, LimitError } from '../../core/errors.js';
+import { compileJs } from '../../core/compile.js';
+import { LimitError } from '../../core/errors.js';
 import {
   type FragmentIo,
   type JsShaderCode,
@@ -16,7 +17,6 @@ import {
 import { LIMITS } from '../../core/limits.js';
 import type { ProgramFeatures, ProgramInterface, VaryingLayout } from '../../core/program.js';
 import { QuadShader } from './quad.js';
-import type { JsTexture } from './texture.js';
 
 /** A program's two stages, and the memory through which each takes its inputs and gives its outputs. */
 export class JsProgram implements Resource {
@@ -61,7 +61,7 @@ export class JsProgram implements Resource {
     environment.uniforms.set(uniforms.subarray(0, environment.uniforms.length));
     this.needsGradients = !this.features.gradientsOnlyPickLevels;
     for (let index = 0; index < textures.length; index++) {
-      const sampler = (textures[index] as JsTexture | undefined)?.sampler;
+      const sampler = textures[index]?.sampler;
       environment.samplers[index] = sampler;
       if (sampler?.needsLevel) this.needsGradients = true;
     }
@@ -76,15 +76,7 @@ export class JsProgram implements Resource {
 
 function makerOf<Io>(code: StageMaker<Io> | string): StageMaker<Io> {
   if (typeof code !== 'string') return code;
-  try {
-    return new Function('environment', 'io', code) as StageMaker<Io>;
-  } catch (error) {
-    if (!(error instanceof EvalError)) throw error;
-    throw new ArgumentError(
-      'the js back end and pixelHistory compile GLSL to JavaScript, which is forbidden here: ' +
-        "a Content Security Policy must allow 'unsafe-eval' in script-src",
-    );
-  }
+  return compileJs('GLSL on the js back end or in pixelHistory', ['environment', 'io'], code) as StageMaker<Io>;
 }
 
 function createFragment(triangle: TriangleInputs): FragmentIo {

@@ -3,7 +3,7 @@ import type { Color } from '../../core/image.js';
 import { allocate } from './memory.js';
 import { packColor } from './numbers.js';
 
-/** Rows run from the top, and a pixel's samples lie side by side. */
+/** Rows run from the top, and a pixel's samples lie side by side. Its depths start at 0, so it needs a clear. */
 export class JsTarget implements Target {
   readonly width: number;
   readonly height: number;
@@ -17,7 +17,7 @@ export class JsTarget implements Target {
     this.height = height;
     this.samples = samples;
     this.colors = allocate(Int32Array, width * height * samples, `a ${width}×${height} colour buffer`);
-    this.depths = allocate(Float32Array, width * height * samples, `a ${width}×${height} depth buffer`).fill(1);
+    this.depths = allocate(Float32Array, width * height * samples, `a ${width}×${height} depth buffer`);
   }
 
   clear(color: Color | undefined, depth: number | undefined): void {
@@ -37,6 +37,14 @@ export class JsTarget implements Target {
         rgba[pixel * 4 + channel] = (bytes[at] + bytes[at + 4] + bytes[at + 8] + bytes[at + 12] + 2) >> 2;
       }
     }
+  }
+
+  readPixel(x: number, y: number): { color: number; depth: number } {
+    const { colors, depths, samples } = this;
+    const start = (y * this.width + x) * samples;
+    const words = colors.subarray(start, start + samples);
+    const mean = (shift: number) => Math.round(words.reduce((sum, word) => sum + ((word >> shift) & 255), 0) / samples);
+    return { color: mean(0) | (mean(8) << 8) | (mean(16) << 16) | (mean(24) << 24), depth: depths[start] };
   }
 
   readDepth(depths: Float32Array): void {

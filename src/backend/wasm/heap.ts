@@ -1,105 +1,82 @@
 import { LimitError } from '../../core/errors.js';
-import { MEMORY_MAX_PAGES, MEMORY_MIN_PAGES } from '../../core/shader-abi.js';
+import { Allocator, type Block } from './allocator.js';
+import { SharedMemory } from './memory.js';
 
-const PAGE_BYTES = 65536;
 /** A cache line, so that threads do not share one between blocks. */
 const ALIGNMENT = 64;
 /** Keeps address 0 free to mean "none". */
 const FIRST_ADDRESS = 1024;
 const MEGABYTE = 2 ** 20;
 
-export interface Block {
-  readonly address: number;
-  readonly bytes: number;
-}
-
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
 
-function outOfMemory(what: string, cause: string): LimitError {
-  return new LimitError(`out of memory for ${what}: ${cause}`, 'OUT_OF_MEMORY');
-}
+const megabytes = (bytes: number): number => Math.ceil(bytes / MEGABYTE);
 
-function createMemory(): WebAssembly.Memory {
+/** Gives the host's refusal a name and a code. */
+function orOutOfMemory<Result>(what: string, take: () => Result): Result {
   try {
-    return new WebAssembly.Memory({ initial: MEMORY_MIN_PAGES, maximum: MEMORY_MAX_PAGES, shared: true });
+    return take();
   } catch (error) {
-    throw outOfMemory('another rasterizer', (error as Error).message);
+    throw new LimitError(`out of memory for ${what}: ${(error as Error).message}`, 'OUT_OF_MEMORY');
   }
 }
 
-/** The kernel's memory and its only allocator: first fit, from gaps that are kept in order and merged. */
+/** The kernel's memory and its only allocator. */
 export class Heap {
-  readonly memory = createMemory();
+  #shared = orOutOfMemory('another rasterizer', () => SharedMemory.take());
   /** Replaced whenever the memory grows, so never keep one across an allocation. */
   bytes = new Uint8Array(this.memory.buffer);
   ints = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);
 
-  readonly #gaps: Block[] = [];
-  #top = FIRST_ADDRESS;
-  /** Memory from here on was never handed out, so it is still zero and need not be touched. */
-  #unused = FIRST_ADDRESS;
+  readonly #allocator = new Allocator(FIRST_ADDRESS);
+  #peakBytes = 0;
+
+  get memory(): WebAssembly.Memory {
+    return this.#shared.wasm;
+  }
 
   /** `what` names the block if there is no room for it. */
   allocate(wanted: number, what: string): Block {
     const bytes = roundUp(Math.max(wanted, 1), ALIGNMENT);
-    const index = this.#gaps.findIndex((gap) => gap.bytes >= bytes);
-    if (index < 0) {
-      this.#growTo(this.#top + bytes, `${what} (${Math.ceil(bytes / MEGABYTE)} MB)`);
-      this.#top += bytes;
-      this.#unused = Math.max(this.#unused, this.#top);
-      return { address: this.#top - bytes, bytes };
-    }
-    const gap = this.#gaps[index];
-    if (gap.bytes === bytes) this.#gaps.splice(index, 1);
-    else this.#gaps[index] = { address: gap.address + bytes, bytes: gap.bytes - bytes };
-    return { address: gap.address, bytes };
+    const reused = bytes <= this.bytes.length ? this.#allocator.reuse(bytes) : undefined;
+    if (reused) return reused;
+    const end = this.#allocator.end + bytes;
+    if (end > this.bytes.length) orOutOfMemory(`${what} (${megabytes(bytes)} MB)`, () => this.#growTo(end));
+    this.#peakBytes = Math.max(this.#peakBytes, end);
+    this.#shared.usedBytes = Math.max(this.#shared.usedBytes, end);
+    return this.#allocator.append(bytes);
   }
 
   allocateZeroed(wanted: number, what: string): Block {
-    const unused = this.#unused;
+    const { usedBytes } = this.#shared;
     const block = this.allocate(wanted, what);
-    this.ints.fill(0, block.address / 4, Math.min(block.address + block.bytes, unused) / 4);
+    this.ints.fill(0, block.address / 4, Math.min(block.address + block.bytes, usedBytes) / 4);
     return block;
   }
 
-  free({ address, bytes }: Block): void {
-    const gaps = this.#gaps;
-    let index = gaps.findLastIndex((gap) => gap.address < address) + 1;
-    let start = address;
-    let end = address + bytes;
-    if (gaps[index]?.address === end) end += gaps.splice(index, 1)[0].bytes;
-    if (index > 0 && gaps[index - 1].address + gaps[index - 1].bytes === start)
-      start = gaps.splice(--index, 1)[0].address;
-    if (end === this.#top) this.#top = start;
-    else gaps.splice(index, 0, { address: start, bytes: end - start });
+  free(block: Block): void {
+    this.#allocator.free(block);
   }
 
-  /** Lets go of the memory. The heap cannot be used afterwards. */
-  release(): void {
-    const none = { bytes: new Uint8Array(), ints: new Int32Array(), floats: new Float32Array() };
-    Object.assign(this, none, { memory: undefined });
+  /** Lets go of the memory, for another heap to use if `isQuiet`: no thread can still write to it. */
+  release(isQuiet: boolean): void {
+    const shared = this.#shared;
+    this.#shared = undefined as never;
+    Object.assign(this, { bytes: new Uint8Array(), ints: new Int32Array(), floats: new Float32Array() });
+    if (isQuiet) shared.giveBack(this.#peakBytes);
+    else shared.drop();
   }
 
-  #growTo(end: number, what: string): void {
-    const current = this.bytes.length / PAGE_BYTES;
-    const needed = Math.ceil(end / PAGE_BYTES);
-    if (needed <= current) return;
-    // One page stays free, so that every address is a positive 32-bit integer.
-    if (needed >= MEMORY_MAX_PAGES) {
-      const limit = (MEMORY_MAX_PAGES * PAGE_BYTES) / MEGABYTE;
-      throw outOfMemory(
-        what,
-        `a rasterizer holds at most ${limit} MB, and ${Math.ceil(this.#top / MEGABYTE)} are in use`,
-      );
+  #growTo(end: number): void {
+    const { mostBytes } = this.#shared;
+    if (end > mostBytes) {
+      const inUse = megabytes(this.#allocator.end);
+      throw new RangeError(`a rasterizer holds at most ${megabytes(mostBytes)} MB here, and ${inUse} are in use`);
     }
-    try {
-      this.memory.grow(Math.min(Math.max(needed, Math.ceil(current * 1.25)), MEMORY_MAX_PAGES - 1) - current);
-    } catch (error) {
-      throw outOfMemory(what, (error as Error).message);
-    }
+    this.#shared.growTo(end);
     this.bytes = new Uint8Array(this.memory.buffer);
     this.ints = new Int32Array(this.memory.buffer);
     this.floats = new Float32Array(this.memory.buffer);

@@ -7,6 +7,7 @@ import { storeLinearTable } from './linear-shorts.js';
 import { PassRunner } from './pass.js';
 import { WasmProgram } from './program.js';
 import { Recorder } from './recorder.js';
+import { SAMPLE_BYTES } from './sampler.js';
 import { ShaderTable } from './shader-table.js';
 import { WasmTarget } from './target.js';
 import { WasmTexture } from './texture.js';
@@ -17,13 +18,15 @@ export async function createWasmBackend(options: {
   threads: number | 'auto';
   host: WorkerHost;
 }): Promise<Backend<Uint8Array>> {
+  const module = compileKernel();
   const heap = new Heap();
-  const engine = { heap, kernel: instantiateKernel(compileKernel(), heap.memory) };
+  const engine = { heap, kernel: instantiateKernel(module, heap.memory) };
   engine.kernel.attachThread(0, heap.allocateZeroed(engine.kernel.SCRATCH_BYTES.value, 'a thread').address);
   const shaders = new ShaderTable(engine);
   const pool = new ThreadPool(Object.assign(engine, { shaders }), options.host);
   const recorder = new Recorder(heap, new PassRunner(heap, pool));
-  const context = Object.assign(engine, { pending: recorder, linearTable: storeLinearTable(heap) });
+  const sample = heap.allocate(SAMPLE_BYTES, 'a sample').address;
+  const context = Object.assign(engine, { pending: recorder, linearTable: storeLinearTable(heap), sample });
   await pool.open(options.threads);
 
   return {
@@ -35,11 +38,11 @@ export async function createWasmBackend(options: {
       new WasmTarget(context, width, height, samples, (target) => recorder.finish(target)),
     draw: (call) => recorder.draw(call),
     takeCounters: () => recorder.takeCounters(),
-    // Everything lies in one memory, which goes when nothing refers to it, even if the user keeps the rasterizer.
+    // Everything lies in one memory, which goes even if the user keeps the rasterizer.
     dispose() {
       pool.dispose();
-      heap.release();
       Object.assign(engine, { kernel: undefined });
+      heap.release(!pool.hasFailed);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { instantiateSync } from '@assemblyscript/loader';
-import { ArgumentError } from '../../core/errors.js';
+import { compileWasm } from '../../core/compile.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
@@ -12,6 +12,9 @@ export type Kernel = {
   drawTile(pass: number, tile: number): void;
   copyDepth(target: number, firstRow: number, pitch: number): void;
   downsampleRow(texture: number, level: number, face: number, y: number): void;
+  sampleColor(texture: number, u: number, v: number, face: number, level: number, rgba: number, count: number): void;
+  sampleShadow(texture: number, u: number, v: number, face: number, depth: number, lit: number, count: number): void;
+  fetchTexel(texture: number, x: number, y: number, level: number, rgba: number, count: number): void;
   expandSrgbRow(row: number, count: number, table: number): void;
 };
 
@@ -29,13 +32,8 @@ let compiled: WebAssembly.Module | undefined;
 
 /** All rasterizers share one module, and so the optimised code that the engine makes for it. */
 export function compileKernel(): WebAssembly.Module {
-  try {
-    compiled ??= new WebAssembly.Module(fromHex(KERNEL_HEX));
-    return compiled;
-  } catch (error) {
-    const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content Security Policy";
-    throw new ArgumentError(`the wasm back end cannot run here (${(error as Error).message}): it needs ${needs}`);
-  }
+  compiled ??= compileWasm('the wasm back end', fromHex(KERNEL_HEX));
+  return compiled;
 }
 
 /** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */

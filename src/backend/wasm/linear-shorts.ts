@@ -1,10 +1,8 @@
 // sRGB textures are kept as linear light in 16 bits, so that filtering needs no decoding.
 
-import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
+import { srgbToLinear } from '../../core/srgb.js';
 import type { Heap } from './heap.js';
 import { SHORT_ONE } from './layout.generated.js';
-
-let srgbOfShort: Uint8Array | undefined;
 
 /** Puts the table that the kernel's `expandSrgbRow` reads into the heap, and gives its address. */
 export function storeLinearTable(heap: Heap): number {
@@ -12,10 +10,4 @@ export function storeLinearTable(heap: Heap): number {
   const table = new Uint16Array(heap.memory.buffer, address, 256);
   for (let byte = 0; byte < 256; byte++) table[byte] = Math.round(srgbToLinear(byte / 255) * SHORT_ONE);
   return address;
-}
-
-export function encodeShorts(shorts: Uint16Array): Uint8Array {
-  srgbOfShort ??= Uint8Array.from({ length: SHORT_ONE + 1 }, (_, short) => 255 * linearToSrgb(short / SHORT_ONE) + 0.5);
-  const srgb = srgbOfShort;
-  return Uint8Array.from(shorts, (short, i) => (i % 4 === 3 ? (255 * short) / SHORT_ONE + 0.5 : srgb[short]));
 }

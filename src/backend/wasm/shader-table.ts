@@ -1,4 +1,5 @@
-import type { Block, Heap } from './heap.js';
+import type { Block } from './allocator.js';
+import type { Heap } from './heap.js';
 import type { Kernel } from './kernel.js';
 import { Control, Entry } from './threads/control.js';
 

@@ -1,5 +1,6 @@
 import type { Resource } from '../../core/backend.js';
-import type { Block, Heap } from './heap.js';
+import type { Block } from './allocator.js';
+import type { Heap } from './heap.js';
 import type { Kernel } from './kernel.js';
 
 /** What a resource needs of the pass that is being recorded. */
@@ -15,6 +16,8 @@ export interface Context {
   pending: PendingWork;
   /** The address of the table from sRGB bytes to linear shorts. */
   linearTable: number;
+  /** The address of a `KernelSampler`'s operands and result. */
+  sample: number;
 }
 
 /** A resource in the kernel's memory. Draws are put off, so it must not change while one that uses it waits. */

@@ -55,6 +55,16 @@ export class WasmTarget extends Stored implements BackendTarget {
     rgba.set(new Uint8ClampedArray(this.context.heap.memory.buffer, this.image, 4 * this.width * this.height));
   }
 
+  readPixel(x: number, y: number): { color: number; depth: number } {
+    this.finish();
+    const { ints, floats } = this.context.heap;
+    const [depths, samples] = [Target.depth, Target.samples].map((field) => ints[this.address / 4 + field]);
+    const tile = Math.floor(y / TILE_SIZE) * Math.ceil(this.width / TILE_SIZE) + Math.floor(x / TILE_SIZE);
+    const pixel = tile * TILE_WORDS + (y % TILE_SIZE) * TILE_SIZE + (x % TILE_SIZE);
+    const depth = Math.min(Math.max(floats[depths / 4 + pixel * samples], 0), 1);
+    return { color: ints[this.image / 4 + y * this.width + x], depth };
+  }
+
   readDepth(depths: Float32Array): void {
     this.finish();
     const { heap, kernel } = this.context;

@@ -1,9 +1,10 @@
 import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend.js';
+import type { JsSampler } from '../../core/js-shader.js';
 import { fillBorders } from './borders.js';
 import { roundUp } from './heap.js';
 import { Format, Level, Texture, Wrap } from './layout.generated.js';
-import { encodeShorts } from './linear-shorts.js';
 import { ORDERINGS } from './orderings.js';
+import { KernelSampler } from './sampler.js';
 import { type Context, Stored } from './stored.js';
 import type { WasmTarget } from './target.js';
 import { TexelLayout } from './texel-layout.js';
@@ -14,8 +15,6 @@ const WRAPS = { repeat: Wrap.Repeat, clamp: Wrap.Clamp, mirror: Wrap.Mirror } as
 export class WasmTexture extends Stored implements BackendTexture {
   readonly descriptor: TextureDescriptor;
   readonly needsLevel: boolean;
-  /** Grows with every change of texels. */
-  revision = 0;
   readonly #layout: TexelLayout;
   /** The address of the texels. */
   readonly #texels: number;
@@ -56,18 +55,8 @@ export class WasmTexture extends Stored implements BackendTexture {
     });
   }
 
-  /** One face of a level, as `write` takes it. */
-  read(face: number, level: number): Uint8Array | Float32Array {
-    const { width, height } = this.#layout.levels[level];
-    const rowWords = width * this.#layout.texelWords;
-    const words = new Int32Array(rowWords * height);
-    for (let y = 0; y < height; y++) {
-      const start = this.#wordAt(level, face, 0, y);
-      words.set(this.context.heap.ints.subarray(start, start + rowWords), y * rowWords);
-    }
-    const { format } = this.descriptor;
-    if (format === 'srgba8') return encodeShorts(new Uint16Array(words.buffer));
-    return format === 'rgba8' ? new Uint8Array(words.buffer) : new Float32Array(words.buffer);
+  get sampler(): JsSampler {
+    return new KernelSampler(this.context, this);
   }
 
   write(face: number, level: number, region: Rect, texels: Uint8Array | Float32Array): void {
@@ -121,7 +110,6 @@ export class WasmTexture extends Stored implements BackendTexture {
   }
 
   #finishLevel(level: number): void {
-    this.revision++;
     fillBorders(this.context.heap.ints.subarray(this.#texels / 4), this.#layout, this.descriptor, level);
   }
 }

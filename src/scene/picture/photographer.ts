@@ -1,6 +1,7 @@
 import { ModelError, RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
 import { decodeForUpload, decodeHdr } from '../../formats/index.js';
+import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { hasLight } from '../light.js';
@@ -13,7 +14,6 @@ import { openSource, type Source } from '../source.js';
 import { downsample } from './downsample.js';
 import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
 import { fitOwnLights } from './own-lights.js';
-import { borrowRasterizer, type Loan } from './rasterizers.js';
 import { planTimeline, type Timeline } from './timeline.js';
 import { planCamera } from './viewpoint.js';
 
@@ -47,7 +47,6 @@ interface Sitting {
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
 export class Photographer {
-  readonly #loan: Loan;
   readonly #options: SequenceOptions;
   readonly #environment: Environment | null | undefined;
   readonly #renderer: SceneRenderer;
@@ -58,14 +57,13 @@ export class Photographer {
     const { width, height } = sizeOf(options);
     const environment = await loadEnvironment(options);
     const size = { width: width * supersample, height: height * supersample };
-    return new Photographer(await borrowRasterizer({ ...size, samples, backend, threads }), options, environment);
+    return new Photographer(await createRasterizer({ ...size, samples, backend, threads }), options, environment);
   }
 
-  private constructor(loan: Loan, options: SequenceOptions, environment: Environment | null | undefined) {
-    this.#loan = loan;
+  private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
     this.#options = options;
     this.#environment = environment;
-    this.#renderer = new SceneRenderer(loan.rasterizer).limitCoverage();
+    this.#renderer = new SceneRenderer(rasterizer).limitCoverage();
   }
 
   async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
@@ -96,8 +94,7 @@ export class Photographer {
   }
 
   dispose(): void {
-    this.#renderer.dispose();
-    this.#loan.giveBack();
+    this.#renderer.rasterizer.dispose();
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */

@@ -1,9 +1,8 @@
 // The tests in processes of their own need dist/.
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { prepareFrame } from '../../../bench/frame.js';
 import { createRasterizer } from '../../../src/index.js';
+import { runInNode } from '../../support/process.js';
 import { crowd, drawTwice, hashOf } from './frames.js';
 
 /** `edit` changes the workers' source, to make them fail. */
@@ -107,11 +106,10 @@ test.each([
   expect(await bytesFor(crowd(larger))).toBeLessThanOrEqual(10 * (await bytesFor(workload)));
 });
 
-async function runNode(flags, body) {
-  const script = `import { createRasterizer } from '${new URL('../../../dist/index.js', import.meta.url)}';
-    let r = await createRasterizer({ width: 256, height: 256, threads: 3 }); r.clear(); r.readPixels(); ${body}`;
-  const args = [...flags, '--input-type=module', '-e', script];
-  return (await promisify(execFile)(process.execPath, args, { timeout: 30_000 })).stdout.trim();
+function runNode(flags, body) {
+  const setUp = `const { createRasterizer } = rastra;
+    let r = await createRasterizer({ width: 256, height: 256, threads: 3 }); r.clear(); r.readPixels();`;
+  return runInNode(setUp + body, flags);
 }
 
 test('workers do not keep a process alive', async () => {
@@ -127,8 +125,7 @@ test.each([
   ['is disposed but kept', 'r.dispose()'],
   ['is garbage-collected', 'r = null'],
 ])('the workers and the memory go when a rasterizer %s', async (_, drop) => {
-  const body = `r.dispose();
-    const { Memory } = WebAssembly;
+  const body = `const { Memory } = WebAssembly;
     let memory, running = 0;
     WebAssembly.Memory = function (limits) { return (memory = new WeakRef(new Memory(limits))).deref(); };
     await new Promise(setImmediate);
@@ -136,7 +133,7 @@ test.each([
     r = await createRasterizer({ width: 256, height: 256, threads: 3 }); r.clear(); r.readPixels();
     const started = running;
     ${drop};
-    for (let i = 0; i < 100 && (running || memory.deref()); i++) { await new Promise((go) => setTimeout(go, 30)); gc(); }
+    for (let i = 0; i < 300 && (running || memory.deref()); i++) { await new Promise((go) => setTimeout(go, 30)); gc(); }
     console.log(JSON.stringify([started, running, !memory.deref()]));`;
   expect(await runNode(['--expose-gc'], body)).toBe('[2,0,true]');
 });

@@ -7,18 +7,22 @@ import { WORKER_SOURCE } from './worker-source.js';
 /** No race for tickets ends this low, so a worker that is about to sleep sees the change. */
 const NO_MORE_TICKETS = -(2 ** 30);
 
+interface Worker {
+  scratch: number;
+  end(): void;
+}
+
 /** The workers' lives. Running workers keep this object alive, so it must not refer to the pool that owns it. */
 export class Crew {
   /** Why the workers were stopped. They never start again. */
   whyStopped: string | undefined;
-  control: Int32Array;
+  /** Apart from the heap, so that workers which are still leaving do not heed the memory's next user. */
+  control = new Int32Array(0) as Int32Array;
   readonly #heap: Heap;
   readonly #host: WorkerHost;
-  #workers: { scratch: number; end(): void }[] = [];
+  #workers: Worker[] = [];
 
   constructor(heap: Heap, host: WorkerHost) {
-    const { address } = heap.allocateZeroed(Control.BYTES, 'threads');
-    this.control = new Int32Array(heap.memory.buffer, address, Control.BYTES / 4);
     this.#heap = heap;
     this.#host = host;
   }
@@ -29,7 +33,7 @@ export class Crew {
   }
 
   get readyCount(): number {
-    return this.#workers.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1)).length;
+    return this.#readyWorkers().length;
   }
 
   /** Changes for as long as any worker makes progress: the first word of a thread's scratch counts its shader runs. */
@@ -51,8 +55,9 @@ export class Crew {
           resolve();
         },
       };
-      const shared = { module: compileKernel(), memory: this.#heap.memory, controlAddress: this.control.byteOffset };
       try {
+        this.control = new Int32Array(new SharedArrayBuffer(Control.BYTES));
+        const shared = { module: compileKernel(), memory: this.#heap.memory, control: this.control };
         for (let index = 1; index <= count; index++) {
           const scratch = this.#heap.allocateZeroed(scratchBytes, 'a thread').address;
           this.#workers.push({ scratch, end: this.#host.spawn(WORKER_SOURCE, { ...shared, index, scratch }, events) });
@@ -67,12 +72,16 @@ export class Crew {
   stop(reason: string): void {
     if (this.whyStopped) return;
     this.whyStopped = reason;
+    if (this.size === 0) return;
     Atomics.store(this.control, Control.stopped, 1);
     Atomics.store(this.control, Control.tickets, NO_MORE_TICKETS);
     Atomics.notify(this.control, Control.tickets);
-    for (const worker of this.#workers) worker.end();
+    // One that is still starting sees the flag and leaves. Ended now, it would hold the memory until this thread yields.
+    for (const worker of this.#readyWorkers()) worker.end();
     this.#workers = [];
-    // A view would keep the whole memory alive.
-    this.control = new Int32Array(Control.BYTES / 4);
+  }
+
+  #readyWorkers(): Worker[] {
+    return this.#workers.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1));
   }
 }

@@ -38,12 +38,13 @@ export class ThreadPool implements JobRunner, Threads {
   readonly #workMs = STAGES.map(() => Number.POSITIVE_INFINITY);
   #frameMs = 0;
   #hadSlowFrame = false;
+  /** A worker may then still be in the middle of a job. */
+  hasFailed = false;
 
   constructor(engine: Engine, host: WorkerHost) {
     this.#engine = engine;
     this.#host = host;
     this.#crew = new Crew(engine.heap, host);
-    abandoned.register(this, this.#crew, this);
   }
 
   get threads(): number {
@@ -102,8 +103,9 @@ export class ThreadPool implements JobRunner, Threads {
   }
 
   async #start(threads: number): Promise<void> {
-    if (threads > 1) await this.#crew.start(threads - 1, this.#engine.kernel.SCRATCH_BYTES.value);
-    else this.#crew.stop('there is only one core');
+    if (threads === 1) return this.#crew.stop('there is only one core');
+    abandoned.register(this, this.#crew, this);
+    await this.#crew.start(threads - 1, this.#engine.kernel.SCRATCH_BYTES.value);
   }
 
   #share(stage: Stage, pass: number, first: number, step: number, jobs: number): void {
@@ -153,6 +155,7 @@ export class ThreadPool implements JobRunner, Threads {
   }
 
   #fail(reason: string): never {
+    this.hasFailed = true;
     this.#crew.stop(reason);
     throw new RastraError('WORKER_FAILED', `${reason}; the frame is incomplete, and one thread draws from now on`);
   }

@@ -1,10 +1,9 @@
 import { Control, Entry, SPIN_MS, STAGES } from './control.js';
 
 /** All that a worker runs. It is text, as bundlers add calls to their own helpers to functions. */
-export const WORKER_SOURCE = `function ({ module, memory, controlAddress, index, scratch }, ready) {
+export const WORKER_SOURCE = `function ({ module, memory, control, index, scratch }, ready) {
   const Control = ${JSON.stringify(Control)};
   const Entry = ${JSON.stringify(Entry)};
-  const control = new Int32Array(memory.buffer, controlAddress, Control.BYTES / 4);
   const kernel = new WebAssembly.Instance(module, { env: { memory } }).exports;
   const stages = ${JSON.stringify(STAGES)}.map((name) => kernel[name]);
   const linkedVersions = [];
