@@ -7,5 +7,8 @@ export type { CompiledProgram } from './ir/program.js';
 
 /** Compiles and links a vertex and a fragment shader, ready for either emitter. Throws a `ShaderError`. */
 export function compileProgram(sources: ShaderSources): CompiledProgram {
-  return optimiseProgram(lowerProgram(sources));
+  const lowered = lowerProgram(sources);
+  const compiled = optimiseProgram(lowered);
+  lowered.checkUsage();
+  return compiled;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { compileProgram } from '../../src/glsl/index.js';
 import { lowerProgram } from '../../src/glsl/link/index.js';
 import { ShaderError } from '../../src/index.js';
 import { HEADER } from './support/run.js';
@@ -16,6 +17,16 @@ test.each([
   ['', 'uvec4 unused(highp usampler2D s) { return texelFetch(s, textureSize(s, 0), 0); }'],
 ])('"%s" links with "%s", as in browsers', (vertex, fragment) => {
   expect(() => link(vertex, fragment)).not.toThrow();
+});
+
+test('only the samplers that are read count towards the limit', () => {
+  const reading = (count) => {
+    const sum = Array.from({ length: count }, (_, index) => `texture(maps[${99 - index}], vec2(0))`).join(' + ');
+    const fragment = `${HEADER}uniform sampler2D maps[100]; out vec4 color; void main() { color = ${sum}; }`;
+    return compileProgram({ vertex: `${HEADER}void main() {}`, fragment });
+  };
+  expect(reading(32).interface.samplers.filter(({ used }) => used)).toHaveLength(32);
+  expect(() => reading(33)).toThrow(/"maps\[99\]" the program passes the limit of 32 samplers/);
 });
 
 test("a block's size ends with its last member", () => {
@@ -38,7 +49,7 @@ test.each([
   ['in mat4 a, b, c, d, e; | a + b + c + d + e;', '', 'limit of 64 components'],
   ['out vec4 a[33];', 'in vec4 a[33]; | a[0];', 'limit of 128 components'],
   ['uniform mat4 a[4000];', 'uniform mat4 b[4000];', 'limit of 65536 components'],
-  ['', 'uniform sampler2D maps[33];', 'limit of 32 samplers'],
+  ['', 'uniform sampler2D maps[1025];', 'limit of 1024 declared samplers'],
   ['', 'out ivec4 color; | color = ivec4(1);', 'integer outputs are not supported'],
 ])('"%s" does not link with "%s"', (vertex, fragment, message) => {
   expect(() => link(vertex, fragment)).toThrow(ShaderError);

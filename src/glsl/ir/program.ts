@@ -21,6 +21,8 @@ export interface LoweredProgram
   vertex: StageCode;
   fragment: StageCode;
   varyings: VaryingComponent[];
+  /** Throws if what is still used once the stages are optimised passes a limit. */
+  checkUsage(): void;
 }
 
 /** A place in the fragment shader whose value a traced build reports. */

@@ -32,7 +32,8 @@ export function lowerProgram(sources: ShaderSources, traceSites?: TraceSite[]): 
   const { uniforms, uniformWords, blocks, samplers } = linker;
   const layout = { slots, uniforms: linker.slots };
   const code = { vertex: lower(vertex, layout), fragment: lower(fragment, { ...layout, traceSites }) };
-  return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code };
+  const checkUsage = () => linker.checkUsedSamplers();
+  return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code, checkUsage };
 }
 
 function checkColorOutput(fragment: CheckedShader): void {

@@ -11,6 +11,8 @@ import { difference, linkError, mismatch } from './matching.js';
 import { std140 } from './std140.js';
 
 const SUPPORTED_SAMPLERS = ['sampler2D', 'samplerCube', 'sampler2DShadow', 'samplerCubeShadow'];
+/** Used or not. Every draw goes through the list. */
+const MOST_DECLARED_SAMPLERS = 1024;
 
 /** Throws a link error at the declaration being laid out. */
 type Refuse = (reason: string) => never;
@@ -21,6 +23,7 @@ export class UniformLinker {
   readonly blocks: BlockInfo[] = [];
   uniformWords = 0;
   readonly slots = new Map<Variable, UniformSlot[]>();
+  private readonly samplerRefusals: Refuse[] = [];
   private readonly variablesByName = new Map<string, Variable>();
   private readonly blocksByName = new Map<string, { block: UniformBlock; slots: UniformSlot[] }>();
 
@@ -46,6 +49,14 @@ export class UniformLinker {
         this.allocate(name, type, [], refuseAt(variable));
       this.slots.set(variable, slots);
     }
+  }
+
+  /** Call it once the used samplers are marked. */
+  checkUsedSamplers(): void {
+    const extra = this.samplers.filter(({ used }) => used)[LIMITS.samplers];
+    if (!extra) return;
+    const refuse = this.samplerRefusals[this.samplers.indexOf(extra)];
+    refuse(`with "${extra.name}" the program passes the limit of ${LIMITS.samplers} samplers`);
   }
 
   private addBlock(block: UniformBlock, refuse: Refuse): UniformSlot[] {
@@ -75,8 +86,9 @@ export class UniformLinker {
   /** The checker lets a shader declare the other kinds of sampler but not read them, so they need no index. */
   private addSampler(name: string, type: string, refuse: Refuse): number {
     if (!SUPPORTED_SAMPLERS.includes(type)) return -1;
-    if (this.samplers.length === LIMITS.samplers)
-      refuse(`with "${name}" the program passes the limit of ${LIMITS.samplers} samplers`);
+    if (this.samplers.length === MOST_DECLARED_SAMPLERS)
+      refuse(`with "${name}" the program passes the limit of ${MOST_DECLARED_SAMPLERS} declared samplers`);
+    this.samplerRefusals.push(refuse);
     return this.samplers.push({ name, type: type as SamplerType, used: false }) - 1;
   }
 
