@@ -1,5 +1,6 @@
 export { decodeHdr, decodeImage, encodePng } from '../formats/index.js';
 export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
+export { markChanged } from './changes.js';
 export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
 export { type Bounds, boundsOf, type FrameOptions, frameCamera, NAMED_VIEWS, type ViewName } from './framing.js';
 export {

@@ -5,7 +5,7 @@ import { invalid } from '../../core/validate.js';
 import type { Texture } from '../../index.js';
 import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
 
-/** An image, and how it is laid on a surface. Maps may share an image, whose pixels are read only once. */
+/** An image, and how it is laid on a surface. Maps may share an image, which is read once, and again after `markChanged`. */
 export interface TextureMap {
   image: Image;
   /** By default `trilinear`. */

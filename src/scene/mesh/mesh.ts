@@ -4,7 +4,7 @@ import { Material } from '../materials/material.js';
 import { PhongMaterial } from '../materials/phong.js';
 import { type NodeOptions, SceneNode } from '../node.js';
 
-/** Vertices and how they are joined. Meshes may share one. It is read once: to change it, make a new object. */
+/** Vertices and how they are joined. Meshes may share one. It is read once, and again after `markChanged`. */
 export interface Shape {
   /** Separate `triangles`, the default, `lines` or `points`. */
   readonly mode?: Primitive;
@@ -26,7 +26,7 @@ export interface Shape {
   readonly joints?: Uint8Array | Uint16Array | Uint32Array;
   readonly weights?: Float32Array;
   readonly morphTargets?: readonly MorphTarget[];
-  /** @internal Only posed shapes have one. It goes up whenever their arrays are overwritten; no length changes. */
+  /** @internal Goes up whenever the arrays change. What is worked out from them holds while it stays the same. */
   readonly revision?: number;
 }
 
@@ -99,10 +99,11 @@ export function gatherVertices(shape: Shape, indices: ArrayLike<number>): Shape 
   return arrays as Shape;
 }
 
-const checked = new WeakSet<Shape>();
+/** The revision that was checked. */
+const checked = new WeakMap<Shape, number>();
 
-function checkShape(shape: Shape): void {
-  if (checked.has(shape)) return;
+export function checkShape(shape: Shape): void {
+  if (checked.get(shape) === (shape?.revision ?? 0)) return;
   if (!shape?.positions) throw new ArgumentError('a mesh needs a shape with positions');
   if (!Object.hasOwn(CORNERS, modeOf(shape))) {
     throw new ArgumentError(`the mode of a shape must be "triangles", "lines" or "points", not "${shape.mode}"`);
@@ -121,7 +122,7 @@ function checkShape(shape: Shape): void {
   const largest = indices ? largestOf(indices) : -1;
   if (largest >= vertices) throw new ArgumentError(`index ${largest} is out of range for ${vertices} vertices`);
   checkDeformations(shape, vertices);
-  checked.add(shape);
+  checked.set(shape, shape.revision ?? 0);
 }
 
 function checkDeformations(shape: Shape, vertices: number): void {

@@ -21,7 +21,7 @@ export function poseOf(mesh: Mesh, worlds: WorldMatrices): Pose {
   let poser = posers.get(mesh);
   if (!skin && !shape.morphTargets?.length) return { shape };
   checkNumbers(`the morph weights of mesh "${name}"`, morphWeights, morphWeights?.length);
-  if (poser?.source !== shape) {
+  if (poser?.source !== shape || poser.sourceRevision !== shape.revision) {
     if (!skin && !morphWeights.some(Boolean)) return { shape };
     poser = new Poser(shape);
     posers.set(mesh, poser);
@@ -45,6 +45,7 @@ const SKINNED: VertexArray[] = ['positions', 'normals', 'tangents'];
 
 class Poser {
   readonly source: Shape;
+  readonly sourceRevision: number | undefined;
   readonly posed: { -readonly [Key in keyof Shape]: Shape[Key] } & { revision: number };
   readonly jointsNeeded: number;
   /** The arrays that posing changes. The others are shared with the source. */
@@ -55,6 +56,7 @@ class Poser {
   constructor(source: Shape) {
     const { joints, weights, morphTargets = [], ...plain } = source;
     this.source = source;
+    this.sourceRevision = source.revision;
     this.posed = { ...plain, revision: 0 };
     this.jointsNeeded = joints ? largestOf(joints.filter((_, at) => weights?.[at] !== 0)) + 1 : 0;
     this.#changing = (Object.keys(VERTEX_ARRAYS) as VertexArray[]).filter(

@@ -49,6 +49,8 @@ interface Recipe {
   program: Program;
   needs: Needs;
   uniforms: Record<string, UniformValue>;
+  /** Asks for the program and the textures again, which keeps them from being freed, or makes them anew. */
+  renew(): void;
   /** The pass whose values `uniforms` holds. */
   pass?: Pass;
 }
@@ -73,7 +75,7 @@ export class Painter {
   /** Passes with the same macros have the same number, from frame to frame. */
   readonly #numbersByHeader = new Map<string, number>();
   readonly #numbers = new WeakMap<Pass, number>();
-  #materials = new WeakMap<Material, MaterialRecipes>();
+  readonly #materials = new WeakMap<Material, MaterialRecipes>();
   #frame = 0;
 
   constructor(rasterizer: Rasterizer, resources: Resources) {
@@ -85,11 +87,6 @@ export class Painter {
   startFrame(meshes: PlacedMesh[]): void {
     this.#frame++;
     for (const { node } of meshes) this.#recipesOf(node.material);
-  }
-
-  /** For when textures have been freed. */
-  forget(): void {
-    this.#materials = new WeakMap();
   }
 
   /** With no blending, whatever the material. */
@@ -128,7 +125,9 @@ export class Painter {
 
   /** Compiles and uploads what an opaque draw of the mesh will need, but for its textures. */
   prepare({ node, shape }: PlacedMesh, pass: Pass): void {
-    this.#resources.geometry(shape, this.#surfaceProgram(node.material, shape, pass, OPAQUE).surface.needs);
+    const { surface, findProgram } = this.#surface(node.material, shape, pass, OPAQUE);
+    findProgram();
+    this.#resources.geometry(shape, surface.needs);
   }
 
   #recipesOf(material: Material): Map<number, Recipe> {
@@ -149,6 +148,7 @@ export class Painter {
       isCustom(material, pass) ? this.#customRecipe(material) : this.#surfaceRecipe(material, shape, pass, layer),
     );
     if (recipe.pass !== pass) {
+      recipe.renew();
       recipe.pass = pass;
       this.#offer(
         recipe,
@@ -163,31 +163,40 @@ export class Painter {
     return remember(this.#numbers, pass, () => remember(known, headerOf(pass.defines), () => known.size));
   }
 
-  #surfaceProgram(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: Layer) {
+  #surface(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: Layer) {
     const defines = { ...pass.defines, ALPHA_MASK: cutoff !== undefined, ALPHA_BLEND: blend };
     const surface = describeSurface(material, shape, defines);
-    const program = this.#resources.program(surface.source, headerOf(surface.defines), () => surfaceShaders(surface));
-    return { surface, program };
+    const [header, shaders] = [headerOf(surface.defines), () => surfaceShaders(surface)];
+    return { surface, findProgram: () => this.#resources.program(surface.source, header, shaders) };
   }
 
   #surfaceRecipe(material: Material, shape: Shape, pass: Pass, layer: Layer): Recipe {
-    const resources = this.#resources;
-    const { surface, program } = this.#surfaceProgram(material, shape, pass, layer);
-    const recipe: Recipe = { program, needs: surface.needs, uniforms: {} };
-    const textures = surface.maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]);
+    const { surface, findProgram } = this.#surface(material, shape, pass, layer);
+    const renew = () => {
+      recipe.program = findProgram();
+      for (const { sampler, map, srgb } of surface.maps) {
+        if (sampler in recipe.uniforms) recipe.uniforms[sampler] = this.#resources.texture(map, srgb);
+      }
+    };
+    const recipe: Recipe = { program: findProgram(), needs: surface.needs, uniforms: {}, renew };
+    const samplers = Object.fromEntries(surface.maps.map(({ sampler }) => [sampler, undefined]));
     const perDraw = { ...this.#matrices.uniforms, handedness: 1, alphaCutoff: 0, pointSizes: undefined };
-    this.#offer(recipe, { ...surface.uniforms, ...Object.fromEntries(textures), ...perDraw });
+    this.#offer(recipe, { ...surface.uniforms, ...samplers, ...perDraw });
     return recipe;
   }
 
   #customRecipe({ vertex, fragment }: ShaderMaterial): Recipe {
-    const program = this.#resources.program(vertex, fragment, () => ({ vertex, fragment }));
+    const findProgram = () => this.#resources.program(vertex, fragment, () => ({ vertex, fragment }));
+    const program = findProgram();
     const tangents = program.attributeNames.includes('tangent');
     const needs = {
       normals: tangents || program.attributeNames.includes('normal'),
       tangents: tangents ? 0 : undefined,
     };
-    const recipe: Recipe = { program, needs, uniforms: {} };
+    const renew = () => {
+      recipe.program = findProgram();
+    };
+    const recipe: Recipe = { program, needs, uniforms: {}, renew };
     this.#offer(recipe, this.#matrices.uniforms);
     return recipe;
   }

@@ -3,7 +3,6 @@ import { LEAST_CLOUD } from '../materials/surface.js';
 import { column, type Matrix } from '../math.js';
 import type { Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
-import { remember } from '../remember.js';
 
 /** Discs this many spacings wide, thrown at random, leave a five-hundredth of a surface bare. */
 const COVER = 2.8;
@@ -13,17 +12,27 @@ const SMALLEST = 1.5;
 const LARGEST = 1 / 50;
 const [PROBES, CANDIDATES, NEIGHBOURS] = [31, 16_384, 8];
 
-const spacings = new WeakMap<Shape, number>();
+const spacings = new WeakMap<Shape, { revision: number | undefined; spacing: number }>();
 
 /** The `pointSizes` of surface.vert.glsl. */
 export function pointSizesOf(mesh: PlacedMesh, projection: Matrix, height: number, pixelRatio: number): number[] {
-  const { node, shape, matrix } = mesh;
+  const { node, matrix } = mesh;
   const { pointSize } = node.material;
   if (pointSize !== 'auto') return [0, pointSize * pixelRatio, pointSize * pixelRatio];
   const largest = Math.max(height * LARGEST, 4 * pixelRatio);
   const scale = Math.max(...[0, 1, 2].map((axis) => Math.hypot(...column(matrix, axis))));
-  const width = COVER * scale * remember(spacings, shape, () => spacingOf(shape.positions));
+  const width = COVER * scale * knownSpacing(mesh);
   return [(width * projection[5] * height) / 2, width > 0 ? SMALLEST * pixelRatio : largest, largest];
+}
+
+/** Posing leaves it as it is, so that an animation's points do not flicker. */
+function knownSpacing({ node: { shape: unposed }, shape }: PlacedMesh): number {
+  let known = spacings.get(shape);
+  if (!known || known.revision !== unposed.revision) {
+    known = { revision: unposed.revision, spacing: spacingOf(shape.positions) };
+    spacings.set(shape, known);
+  }
+  return known.spacing;
 }
 
 /** The side of the square that each point has to itself, if they lie on a surface: a median over a few. Else 0. */

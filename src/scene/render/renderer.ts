@@ -31,7 +31,11 @@ export class SceneRenderer {
     if (this.#disposed) throw new ArgumentError('this SceneRenderer has been disposed', 'DISPOSED');
     checkNode('scene', scene);
     checkCamera(camera);
-    new Frame(this.#workshop, scene, camera, settingsOf(options)).draw();
+    try {
+      new Frame(this.#workshop, scene, camera, settingsOf(options)).draw();
+    } finally {
+      this.#workshop.resources.endFrame();
+    }
   }
 
   /** The frame as sRGB with straight alpha, fit for a PNG or an `ImageData`. Refills `image`, if given one. */
@@ -58,9 +62,10 @@ export class SceneRenderer {
       for (const { map, srgb } of mapsOf(material))
         if (map.image === image) this.#workshop.resources.texture(map, srgb);
     }
+    this.#workshop.resources.pin(image);
   }
 
-  /** Frees the rasterizer's copies of the shapes and images in a tree. They are uploaded again if it is drawn again. */
+  /** Frees the rasterizer's copies of a tree's shapes and images now. They are uploaded again if it is drawn again. */
   release(scene: SceneNode): void {
     checkNode('scene', scene);
     this.#workshop.release([...scene.traverse()].filter((node) => node instanceof Mesh));

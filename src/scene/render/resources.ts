@@ -1,3 +1,4 @@
+import type { RastraError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import type { ShaderSources } from '../../core/program.js';
 import type { Geometry, Program, Rasterizer, Texture } from '../../index.js';
@@ -8,32 +9,26 @@ import type { Mesh, Shape } from '../mesh/mesh.js';
 import { withFlatNormals } from '../mesh/normals.js';
 import { shapesOf } from '../mesh/pose.js';
 import { withTangents } from '../mesh/tangents.js';
-import { remember } from '../remember.js';
+import { Cache } from './cache.js';
 
-/** The rasterizer's objects made from each source, in every variant that has been asked for. */
-class Variants<Source, Resource extends { dispose(): void }> {
-  #bySource = new Map<Source, Map<string | number, Resource>>();
+/** With the engine's machine code for it, on each thread. */
+const PROGRAM_BYTES = 128 * 1024;
+/** The objects around a geometry's or a texture's data. */
+const HANDLE_BYTES = 4096;
+/** In an image, and in its texture at most. */
+const PIXEL_BYTES = 4 + 11;
 
-  get(source: Source, variant: string | number, make: () => Resource): Resource {
-    const variants = remember(this.#bySource, source, () => new Map());
-    return remember(variants, variant, make);
-  }
+const bytesOfImage = ({ width, height }: Image) => HANDLE_BYTES + PIXEL_BYTES * width * height;
+const bytesOfShape = (shape: Shape) =>
+  Object.values(shape).reduce((sum: number, array) => sum + 2 * (array?.byteLength ?? 0), HANDLE_BYTES);
 
-  free(sources: Iterable<Source> = this.#bySource.keys()): void {
-    for (const source of sources) {
-      for (const resource of this.#bySource.get(source)?.values() ?? []) resource.dispose();
-      this.#bySource.delete(source);
-    }
-  }
-}
-
-/** Uploads each shape and image, and compiles each shader, the first time that it is drawn. */
+/** Uploads each shape and image, and compiles each shader, when it is drawn. What it gives lasts until `endFrame`. */
 export class Resources {
-  #rasterizer: Rasterizer;
-  #programs = new Variants<string, Program>();
-  #geometries = new Variants<Shape, Geometry>();
-  #textures = new Variants<Image, Texture>();
-  #revisions = new WeakMap<Shape, number>();
+  readonly #rasterizer: Rasterizer;
+  readonly #programs = new Cache<string, Program>(() => PROGRAM_BYTES);
+  readonly #geometries = new Cache<Shape, Geometry>(bytesOfShape);
+  readonly #textures = new Cache<Image, Texture>(bytesOfImage);
+  readonly #caches = [this.#programs, this.#geometries, this.#textures];
 
   constructor(rasterizer: Rasterizer) {
     this.#rasterizer = rasterizer;
@@ -41,37 +36,44 @@ export class Resources {
 
   /** `source` and `variant` together tell it from all others. */
   program(source: string, variant: string, shaders: () => ShaderSources): Program {
-    return this.#programs.get(source, variant, () => this.#rasterizer.createProgram(shaders()));
+    const known = this.#programs.find(source, variant);
+    if (known) return known;
+    const program = this.#makeRoomFor(() => this.#rasterizer.createProgram(shaders()));
+    return this.#programs.add(source, variant, program);
   }
 
   geometry(shape: Shape, needs: Needs): Geometry {
-    if (shape.revision !== undefined && shape.revision !== this.#revisions.get(shape)) {
-      this.#geometries.free([shape]);
-      this.#revisions.set(shape, shape.revision);
-    }
     const addNormals = needs.normals && !shape.normals;
     const tangentSet = shape.tangents ? undefined : needs.tangents;
-    return this.#geometries.get(shape, (tangentSet ?? 2) * 2 + Number(addNormals), () => {
-      const lit = addNormals ? withFlatNormals(shape) : shape;
-      return this.#upload(tangentSet === undefined ? lit : withTangentsAlong(lit, tangentSet));
-    });
+    const variant = (tangentSet ?? 2) * 2 + Number(addNormals);
+    const known = this.#geometries.find(shape, variant);
+    if (known) return known;
+    const lit = addNormals ? withFlatNormals(shape) : shape;
+    const complete = tangentSet === undefined ? lit : withTangentsAlong(lit, tangentSet);
+    const geometry = this.#makeRoomFor(() => this.#upload(complete));
+    return this.#geometries.add(shape, variant, geometry);
   }
 
   texture(map: TextureMap, srgb: boolean): Texture {
-    const { image, filter = 'trilinear', magFilter, minFilter, mipFilter, wrapS = 'repeat', wrapT = 'repeat' } = map;
-    const options = {
-      format: srgb ? 'srgba8' : 'rgba8',
-      filter,
-      magFilter,
-      minFilter,
-      mipFilter,
-      wrapS,
-      wrapT,
-    } as const;
-    return this.#textures.get(image, textureKindOf(map, srgb), () => {
-      const { width, height, data } = image;
-      return this.#rasterizer.createTexture({ width, height, data, ...options });
-    });
+    const { image } = map;
+    const kind = textureKindOf(map, srgb);
+    const known = this.#textures.find(image, kind);
+    if (known) return known;
+    const { width, height, data } = image;
+    const { filter, magFilter, minFilter, mipFilter, wrapS, wrapT } = map;
+    const sampling = { filter, magFilter, minFilter, mipFilter, wrapS, wrapT };
+    const options = { width, height, data, format: srgb ? 'srgba8' : 'rgba8', ...sampling } as const;
+    const texture = this.#makeRoomFor(() => this.#rasterizer.createTexture(options));
+    return this.#textures.add(image, kind, texture);
+  }
+
+  /** Keeps an image's textures until they are released, so that its pixels can be dropped. */
+  pin(image: Image): void {
+    this.#textures.pin(image);
+  }
+
+  endFrame(): void {
+    for (const cache of this.#caches) cache.endFrame();
   }
 
   /** Frees what was uploaded for these meshes. Programs are small, and stay for the next model. */
@@ -84,7 +86,18 @@ export class Resources {
   }
 
   dispose(): void {
-    for (const variants of [this.#programs, this.#geometries, this.#textures]) variants.free();
+    for (const cache of this.#caches) cache.free();
+  }
+
+  /** A scene that fits by itself must not fail because of the one before it. */
+  #makeRoomFor<Resource>(create: () => Resource): Resource {
+    try {
+      return create();
+    } catch (error) {
+      if ((error as RastraError).code !== 'OUT_OF_MEMORY') throw error;
+      for (const cache of this.#caches) cache.freeIdle();
+      return create();
+    }
   }
 
   #upload({ positions, normals, uvs, uvs1, colors, tangents, indices }: Shape): Geometry {

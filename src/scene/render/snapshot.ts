@@ -20,7 +20,7 @@ export class Snapshot {
     for (let at = 0; at < values.length; at++) this.note(values[at]);
   }
 
-  /** Images are read once, and a ShaderMaterial's uniforms at every draw, so neither is looked into. */
+  /** An image has a revision, and a ShaderMaterial's uniforms are read at every draw, so neither is looked into. */
   noteMaterial(material: Material): void {
     this.#noteFields(material, material instanceof ShaderMaterial ? 'uniforms' : 'image');
   }
@@ -37,7 +37,8 @@ export class Snapshot {
   #noteFields(fields: object, opaque: string): void {
     for (const key in fields) {
       const value = fields[key as keyof object] as unknown;
-      if (typeof value !== 'object' || value === null || key === opaque || key === 'image') this.note(value);
+      if (key === 'image') this.noteAll([value, (value as { revision?: number } | undefined)?.revision]);
+      else if (typeof value !== 'object' || value === null || key === opaque) this.note(value);
       else if (Array.isArray(value)) this.noteAll(value);
       else {
         this.note(key);

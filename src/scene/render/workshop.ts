@@ -78,7 +78,6 @@ export class Workshop {
 
   release(meshes: Mesh[]): void {
     this.resources.release(meshes);
-    this.painter.forget();
     this.#casters.snapshot = new Snapshot();
   }
 
