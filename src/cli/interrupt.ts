@@ -1,10 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
  * Runs `cleanUp` if the process is told to stop, and then lets it stop. Returns a function that ends the arrangement:
- * while it lasts, a signal must wait for the frame being drawn.
+ * while it lasts, a signal must wait for synchronous work, such as drawing a frame or renaming files.
  */
-export function onInterrupt(cleanUp: () => void): () => void {
+export function onInterrupt(cleanUp: () => void): () => Promise<void> {
   const stopListening = () => {
     for (const signal of SIGNALS) process.off(signal, stop);
   };
@@ -14,5 +16,11 @@ export function onInterrupt(cleanUp: () => void): () => void {
     process.kill(process.pid, signal);
   };
   for (const signal of SIGNALS) process.on(signal, stop);
-  return stopListening;
+  return () => hearSignals().then(stopListening);
+}
+
+/** Lets a waiting signal reach its listener. The event loop polls for signals between two immediates, not always before one. */
+export async function hearSignals(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
 }

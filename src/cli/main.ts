@@ -1,11 +1,9 @@
 #!/usr/bin/env node
 import { stat } from 'node:fs/promises';
 import { DecoderThread } from '../node/decoder-thread.js';
+import { watchStandardStreams } from './standard-streams.js';
 
-// A reader that leaves early, as `head` does, must not stop the pictures from being written.
-const outputs = [process.stdout, process.stderr];
-for (const stream of outputs) stream.on('error', () => {});
-
+const finishOutput = watchStandardStreams();
 const decoder = DecoderThread.beside(import.meta.url);
 const args = process.argv.slice(2);
 
@@ -15,7 +13,7 @@ if (glb && ((await stat(glb).catch(() => undefined))?.size ?? 0) > 1e6) decoder?
 
 const { run } = await import('./run.js');
 const status = await run(args, process, decoder);
+const isReported = await finishOutput();
 
 // Left to end by itself, Node would first finish optimising code that will never run again.
-await Promise.all(outputs.map((stream) => new Promise((flushed) => stream.write('', flushed))));
-process.exit(status);
+process.exit(status || (isReported ? 0 : 1));

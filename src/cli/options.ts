@@ -15,6 +15,7 @@ export interface RenderFlags extends SequenceOptions {
   format?: Format;
   size: { width: number; height: number };
   wireframeOverlay?: boolean;
+  force?: boolean;
   json?: boolean;
   quiet?: boolean;
 }
@@ -23,6 +24,7 @@ export interface RenderSettings {
   picture: SequenceOptions;
   output?: string;
   format: Format;
+  force?: boolean;
   json?: boolean;
   quiet?: boolean;
 }
@@ -35,6 +37,7 @@ export function addRenderOptions(command: Command): void {
   command.optionsGroup('Output:');
   add('-o, --output <path>', 'a .png or .gif file, or a folder (default: NAME.render.png)', parseOutput);
   add('--format <png|gif>', 'for a folder (default: png)', (text) => oneOf(text, 'png', 'gif'));
+  add('--force', "replace files that are not rastra's, are read-only or are inputs");
   const size = new Option('--size <WxH>', 'the size of the picture in pixels').argParser(parseSize);
   command.addOption(size.default(parseSize('512'), '512x512'));
   add('--samples <1|4>', 'samples per pixel; 4 smooths edges (default: 4)', parseNumber);
@@ -88,6 +91,7 @@ export function settingsOf({
   format,
   size,
   wireframeOverlay,
+  force,
   json,
   quiet,
   ...rest
@@ -99,7 +103,7 @@ export function settingsOf({
     throw new ArgumentError(`--format is ${format}, but -o names a .${named} file`);
   // Dozens of files do not land in the working folder unasked.
   const fallback = output === undefined && isSequence(picture) ? 'gif' : 'png';
-  return { picture, output, format: format ?? named ?? fallback, json, quiet };
+  return { picture, output, format: format ?? named ?? fallback, force, json, quiet };
 }
 
 function expected(what: string): never {

@@ -1,6 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
-import { extname, join, parse } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, extname, join, parse } from 'node:path';
 import { fileNameOf } from '../platform/remote.js';
+import { parseUrl } from '../platform/side-paths.js';
 
 export type Format = 'png' | 'gif';
 
@@ -8,8 +9,17 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
+/** Sorted. What cannot be listed has none. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
 export function isWebAddress(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
+  return /^https?:\/\//i.test(text) && parseUrl(text) !== undefined;
 }
 
 /** Whether `-o` means a folder, which need not exist yet. */
@@ -41,4 +51,14 @@ export function outputNames(models: string[], output: string | undefined, format
 /** `spin.png` gives `spin-0000.png` and on. Four digits hold every frame, so that names sort. */
 export function frameName(output: string, index: number): string {
   return output.replace(/\.png$/i, (extension) => `-${String(index).padStart(4, '0')}${extension}`);
+}
+
+/** The names of `output`'s frames, from `first` on, that are taken. */
+export function existingFrames(output: string, first: number): string[] {
+  // Only the numbers come from the listing: whether letter case matters is the file system's to say.
+  const numbers = new Set(namesIn(dirname(output)).map((name) => Number(/-(\d{4})\.png$/i.exec(name)?.[1])));
+  return [...numbers]
+    .filter((index) => index >= first)
+    .map((index) => frameName(output, index))
+    .filter((path) => existsSync(path));
 }

@@ -1,16 +1,17 @@
 // `rastra render`: pictures of each model. One that fails does not stop the rest.
 
 import { RastraError } from '../core/errors.js';
-import { createGifEncoder, encodePng, rehearsePng } from '../formats/index.js';
+import { quote } from '../core/quote.js';
+import { createGifEncoder, encodePng } from '../formats/index.js';
 import type { DecoderThread } from '../node/decoder-thread.js';
 import { OutputFiles } from '../platform/output.js';
 import { isSequence, sizeOf } from '../scene/picture/options.js';
 import { type Frame, Photographer } from '../scene/picture/photographer.js';
-import { Inputs } from './inputs.js';
-import { onInterrupt } from './interrupt.js';
-import { collectIfLarge } from './memory.js';
+import { hearSignals, onInterrupt } from './interrupt.js';
+import { withMark } from './mark.js';
 import type { RenderSettings } from './options.js';
-import { frameName, outputNames } from './output-names.js';
+import { existingFrames, frameName, outputNames } from './output-names.js';
+import { OverwriteRule } from './overwrite.js';
 import { Progress, type Streams, writeLine } from './terminal.js';
 
 interface Job {
@@ -31,99 +32,101 @@ export async function renderModels(
   decoder?: DecoderThread,
 ): Promise<boolean> {
   const outputs = outputNames(models, settings.output, settings.format);
-  const inputs = new Inputs(models, settings.picture.root);
+  const rule = new OverwriteRule(settings.force ?? false);
   const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
-  const photographer = await Photographer.create({
-    ...settings.picture,
-    onInput: (path) => inputs.add(path),
-    onRefused: (path) => inputs.addName(path),
-  });
-  if (settings.format === 'png') rehearsePng();
-  /** Drawn, but not yet written and reported. */
-  const waiting: Job[] = [];
-  const discardAll = () => {
-    for (const { files } of waiting) files.discard();
-  };
-  let stopListening: (() => void) | undefined;
+  const photographer = await Photographer.create({ ...settings.picture, onInput: (path) => rule.addInput(path) });
   let allWritten = true;
-  let isHolding = false;
-
   try {
     for (const [index, model] of models.entries()) {
-      const files = new OutputFiles();
-      const job: Job = { model, output: outputs[index], files, triangles: 0, frames: 0, warnings: [] };
-      waiting.push(job);
+      const job: Job = {
+        model,
+        output: outputs[index],
+        files: new OutputFiles(),
+        triangles: 0,
+        frames: 1,
+        warnings: [],
+      };
+      let stopListening: (() => Promise<void>) | undefined;
       progress.startModel(model);
-      await draw(
-        job,
-        photographer.shoot(model, { decoder, afterLoading: collectIfLarge }),
-        settings,
-        (frame, count) => {
-          stopListening ??= onInterrupt(discardAll);
-          progress.showFrame(frame, count);
-        },
-      ).catch((error) => fail(job, error));
+      try {
+        // Before any time is spent. The model's inputs and its count of frames are known only with the first frame.
+        checkOutputs(job, settings, rule);
+        await draw(job, photographer.shoot(model, { decoder }), settings, (frame) => {
+          if (frame.index === 0) checkOutputs(job, settings, rule);
+          stopListening ??= onInterrupt(() => job.files.discard());
+          progress.showFrame(frame.index, frame.count);
+        });
+        // Drawing may take minutes, in which files come and go.
+        checkOutputs(job, settings, rule);
+        if (isNumbered(settings)) removeOlderFrames(job, rule);
+        job.files.commit();
+      } catch (error) {
+        job.error = error as Error;
+        job.files.discard();
+        allWritten = false;
+      }
       progress.clear();
-      // What may turn out to be a later model's texture is replaced only at the end. Reports keep the models' order.
-      isHolding ||= files.paths.some((path) => inputs.mayInclude(path));
-      if (!isHolding) await finishWaiting();
+      report(job, settings, streams);
+      await stopListening?.();
     }
-    await finishWaiting();
     return allWritten;
   } finally {
-    discardAll();
-    stopListening?.();
     photographer.dispose();
-  }
-
-  async function finishWaiting(): Promise<void> {
-    for (const job of waiting) {
-      await job.files.commit((path) => inputs.includes(path)).catch((error) => fail(job, error));
-      allWritten &&= !job.error;
-      report(job, settings, streams);
-    }
-    waiting.length = 0;
-    stopListening?.();
-    stopListening = undefined;
   }
 }
 
-function fail(job: Job, error: Error): void {
-  job.error = error;
-  job.files.discard();
+/** Whether each frame is a file of its own. */
+function isNumbered({ format, picture }: RenderSettings): boolean {
+  return format === 'png' && isSequence(picture);
+}
+
+function pathOfFrame({ output }: Job, settings: RenderSettings, index: number): string {
+  return isNumbered(settings) ? frameName(output, index) : output;
+}
+
+function checkOutputs(job: Job, settings: RenderSettings, rule: OverwriteRule): void {
+  const paths = new Set(Array.from({ length: job.frames }, (_, index) => pathOfFrame(job, settings, index)));
+  for (const path of paths) rule.check(path, path === settings.output);
+}
+
+/** A longer sequence of the same name would leave frames that seem to belong to this one. */
+function removeOlderFrames({ output, frames, files, warnings }: Job, rule: OverwriteRule): void {
+  for (const path of existingFrames(output, frames)) {
+    if (rule.mayRemove(path)) files.remove(path);
+    else if (path === frameName(output, frames))
+      warnings.push(`${quote(path)} is kept, but is not one of these frames`);
+  }
 }
 
 async function draw(
   job: Job,
   frames: AsyncIterable<Frame>,
-  { format, picture }: RenderSettings,
-  onFrame: (index: number, count: number) => void,
+  settings: RenderSettings,
+  onFrame: (frame: Frame) => void,
 ): Promise<void> {
-  const gif = format === 'gif' ? await createGifEncoder(sizeOf(picture)) : undefined;
+  const gif = settings.format === 'gif' ? await createGifEncoder(sizeOf(settings.picture)) : undefined;
   for await (const frame of frames) {
     Object.assign(job, { triangles: frame.triangles, warnings: frame.warnings, frames: frame.count });
-    onFrame(frame.index, frame.count);
+    onFrame(frame);
     if (gif) {
       gif.addFrame(frame, frame.seconds);
-      // Signals are heard only between tasks.
-      await new Promise(setImmediate);
     } else {
-      await job.files.add(
-        isSequence(picture) ? frameName(job.output, frame.index) : job.output,
-        await encodePng(frame),
-      );
+      const png = withMark(await encodePng(frame), isNumbered(settings) ? 'frame' : 'png');
+      await job.files.add(pathOfFrame(job, settings, frame.index), png);
     }
+    await hearSignals();
   }
-  if (gif) await job.files.add(job.output, gif.finish());
+  if (gif) await job.files.add(job.output, withMark(gif.finish(), 'gif'));
 }
 
-function report(job: Job, { picture, format, json }: RenderSettings, streams: Streams): void {
+function report(job: Job, settings: RenderSettings, streams: Streams): void {
+  const { picture, json } = settings;
   const { model, triangles, warnings, error } = job;
   for (const warning of warnings) writeLine(streams.stderr, `warning: ${model}: ${warning}`);
   if (error) writeLine(streams.stderr, `error: ${model}: ${error.message}`);
 
   const frames = isSequence(picture) ? job.frames : undefined;
-  const output = frames && format === 'png' ? frameName(job.output, 0) : job.output;
+  const output = pathOfFrame(job, settings, 0);
   if (json) {
     const code = error instanceof RastraError ? error.code : 'INTERNAL';
     const outcome = error ? { error: error.message, code } : { output, ...sizeOf(picture), frames, triangles };

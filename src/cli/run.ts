@@ -4,6 +4,7 @@ import type { DecoderThread } from '../node/decoder-thread.js';
 import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
 import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';
+import { expandWildcards } from './wildcards.js';
 
 const EXIT = { done: 0, failed: 1, usage: 2 };
 
@@ -20,7 +21,7 @@ Examples:
   rastra render models/*.glb -o thumbnails/ --size 256 --json
 
 Points are in the model's own coordinates, with y up unless --up says otherwise.
-Exit status: 0 if every picture was written, 1 if a model failed, 2 for wrong usage.`;
+Exit status: 0 if every picture was written, 1 if a model or a write failed, 2 for wrong usage.`;
 
 /** Runs the command on the arguments after its name, and resolves to the exit status. */
 export async function run(args: string[], streams: Streams, decoder?: DecoderThread): Promise<number> {
@@ -49,7 +50,7 @@ export async function run(args: string[], streams: Streams, decoder?: DecoderThr
     } catch (error) {
       return render.error(`error: ${(error as Error).message}`);
     }
-    if (!(await renderModels(models, settings, streams, decoder))) status = EXIT.failed;
+    if (!(await renderModels(models.flatMap(expandWildcards), settings, streams, decoder))) status = EXIT.failed;
   });
 
   try {

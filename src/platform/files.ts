@@ -2,7 +2,7 @@ import { LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
-import { fileModules, reasonOf } from './node.js';
+import { fileModules, realPathOf, reasonOf } from './node.js';
 import { foldName, isUrl, sideFileCandidates } from './side-paths.js';
 
 export interface ModelFile {
@@ -11,16 +11,12 @@ export interface ModelFile {
   readSideFile: SideFileReader;
   /** The real paths of the model and of each side file read so far. */
   inputs: string[];
-  /** Tells `onInput` of a side file without reading it, if it is there. */
-  noteSideFile?: (written: string) => Promise<void>;
 }
 
 export interface FileOptions {
   root?: string;
   /** Told the real path of each file that is read. */
   onInput?: (path: string) => void;
-  /** Told each path that the model names but may not read. It has not been looked up, and must not be. */
-  onRefused?: (path: string) => void;
 }
 
 /** A folder that side files may lie in. */
@@ -31,8 +27,8 @@ interface Root {
 }
 
 /** Reads a model file. Its side files must lie in its folder or in `root`, with symbolic links resolved. Node only. */
-export async function openModelFile(path: string, { root, onInput, onRefused }: FileOptions = {}): Promise<ModelFile> {
-  const { fs, paths } = fileModules();
+export async function openModelFile(path: string, { root, onInput }: FileOptions = {}): Promise<ModelFile> {
+  const { paths } = fileModules();
   const failure = (what: string) => (error: unknown) => {
     const message = `cannot read ${what}: ${reasonOf(error)}`;
     throw error instanceof LimitError
@@ -40,10 +36,10 @@ export async function openModelFile(path: string, { root, onInput, onRefused }: 
       : new ModelError(message, 'FILE_ACCESS', { cause: error });
   };
   const modelFailure = failure(quote(String(path)));
-  const realPath = await fs.realpath(path).catch(modelFailure);
+  const realPath = await realPathOf(path).catch(modelFailure);
   const bytes = await readRegularFile(realPath).catch(modelFailure);
 
-  const rootAt = async (folder: string) => ({ real: await fs.realpath(folder), named: paths.resolve(folder) });
+  const rootAt = async (folder: string) => ({ real: await realPathOf(folder), named: paths.resolve(folder) });
   const roots = [await rootAt(paths.dirname(path)).catch(modelFailure)];
   if (root !== undefined) roots.push(await rootAt(root).catch(failure(`the root folder ${quote(String(root))}`)));
   const inputs: string[] = [];
@@ -52,14 +48,8 @@ export async function openModelFile(path: string, { root, onInput, onRefused }: 
     onInput?.(input);
   };
   noteInput(realPath);
-  const sideFiles = new ConfinedFolder(roots, noteInput, onRefused);
-  return {
-    name: paths.basename(path),
-    bytes,
-    inputs,
-    readSideFile: (written) => sideFiles.read(written),
-    noteSideFile: onInput && ((written) => sideFiles.find(written, onInput).catch(() => {})),
-  };
+  const sideFiles = new ConfinedFolder(roots, noteInput);
+  return { name: paths.basename(path), bytes, inputs, readSideFile: (written) => sideFiles.read(written) };
 }
 
 /** Checked before it is opened: opening a pipe would wait for ever, and a device may never end. */
@@ -81,31 +71,25 @@ function isWithin(folder: string, path: string): boolean {
 /** Finds a model's side files. A path that leads out of the roots is never looked up, so a model cannot probe for files. */
 class ConfinedFolder {
   /** The model's own folder is first. */
-  private readonly roots: readonly Root[];
-  private readonly noteInput: (path: string) => void;
-  private readonly onRefused: FileOptions['onRefused'];
+  readonly #roots: readonly Root[];
+  readonly #noteInput: (path: string) => void;
   /** By real path, so that many names for one file do not make many copies. */
-  private readonly contents = new Map<string, Promise<Uint8Array>>();
+  readonly #contents = new Map<string, Promise<Uint8Array>>();
   /** For each folder, its entries by their folded names. */
-  private readonly listings = new Map<string, Map<string, string>>();
+  readonly #listings = new Map<string, Map<string, string>>();
 
-  constructor(roots: readonly Root[], noteInput: (path: string) => void, onRefused: FileOptions['onRefused']) {
-    this.onRefused = onRefused;
-    this.roots = roots;
-    this.noteInput = noteInput;
+  constructor(roots: readonly Root[], noteInput: (path: string) => void) {
+    this.#roots = roots;
+    this.#noteInput = noteInput;
   }
 
-  read(written: string): Promise<Uint8Array> {
-    return this.find(written, (path) => this.readOnce(path));
-  }
-
-  /** Tries `use` on the real path of each file that `written` may mean, until it works. */
-  async find<Result>(written: string, use: (path: string) => Result | Promise<Result>): Promise<Result> {
+  /** The first file that `written` may mean and that can be read. */
+  async read(written: string): Promise<Uint8Array> {
     let problem: unknown;
-    for (const place of this.placesFor(written)) {
+    for (const place of this.#placesFor(written)) {
       try {
-        const path = await this.locate(place);
-        if (path) return await use(path);
+        const path = await this.#locate(place);
+        if (path) return await this.#readOnce(path);
       } catch (error) {
         problem ??= error;
       }
@@ -117,69 +101,67 @@ class ConfinedFolder {
     throw new ModelError(problem ? reasonOf(problem) : missing, 'FILE_ACCESS');
   }
 
-  private placesFor(written: string): string[] {
+  #placesFor(written: string): string[] {
     const { paths } = fileModules();
-    const [folder, root] = this.roots;
+    const [folder, root] = this.#roots;
     const candidates = sideFileCandidates(written);
-    const inFolder = candidates.map((candidate) => this.underRealRoot(paths.resolve(folder.real, candidate)));
+    const inFolder = candidates.map((candidate) => this.#underRealRoot(paths.resolve(folder.real, candidate)));
     if (!root) return inFolder;
     const inRoot = candidates.map((candidate) => paths.resolve(root.real, candidate));
     return [...inFolder, ...inRoot.filter((path) => isWithin(root.real, path))];
   }
 
   /** An absolute path may lead into a root through the same links that the caller named it by. */
-  private underRealRoot(path: string): string {
+  #underRealRoot(path: string): string {
     const { paths } = fileModules();
-    if (this.roots.some(({ real }) => isWithin(real, path))) return path;
-    const root = this.roots.find(({ named }) => isWithin(named, path));
+    if (this.#roots.some(({ real }) => isWithin(real, path))) return path;
+    const root = this.#roots.find(({ named }) => isWithin(named, path));
     return root ? paths.join(root.real, paths.relative(root.named, path)) : path;
   }
 
   /** The real path, found a part at a time so that each may differ in letter case and each link is checked. */
-  private async locate(path: string): Promise<string | undefined> {
-    const { fs, paths } = fileModules();
-    let current = this.rootOf(path);
+  async #locate(path: string): Promise<string | undefined> {
+    const { paths } = fileModules();
+    let current = this.#rootOf(path);
     for (const part of paths.relative(current, path).split(paths.sep)) {
-      const realPathOf = (name: string) => fs.realpath(paths.join(current, name)).catch(() => undefined);
-      const real =
-        (await realPathOf(part)) ?? (await realPathOf((await this.list(current)).get(foldName(part)) ?? part));
+      const lookUp = (name: string) => realPathOf(paths.join(current, name)).catch(() => undefined);
+      const real = (await lookUp(part)) ?? (await lookUp((await this.#list(current)).get(foldName(part)) ?? part));
       if (!real) return undefined;
-      this.rootOf(real);
+      this.#rootOf(real);
       current = real;
     }
     return current;
   }
 
   /** Throws if the path is in none. */
-  private rootOf(path: string): string {
-    const root = this.roots.find(({ real }) => isWithin(real, path));
+  #rootOf(path: string): string {
+    const root = this.#roots.find(({ real }) => isWithin(real, path));
     if (root) return root.real;
-    this.onRefused?.(path);
-    const where = this.roots.length > 1 ? "the model's folder and the root" : "the model's folder";
+    const where = this.#roots.length > 1 ? "the model's folder and the root" : "the model's folder";
     throw new ModelError(
       `it is outside ${where}; to allow it, name a wider folder with --root (the root option)`,
       'FILE_ACCESS',
     );
   }
 
-  private async list(folder: string): Promise<Map<string, string>> {
-    let listing = this.listings.get(folder);
+  async #list(folder: string): Promise<Map<string, string>> {
+    let listing = this.#listings.get(folder);
     if (!listing) {
       const names = await fileModules()
         .fs.readdir(folder)
         .catch(() => []);
       listing = new Map(names.sort().map((name) => [foldName(name), name]));
-      this.listings.set(folder, listing);
+      this.#listings.set(folder, listing);
     }
     return listing;
   }
 
-  private readOnce(path: string): Promise<Uint8Array> {
-    let bytes = this.contents.get(path);
+  #readOnce(path: string): Promise<Uint8Array> {
+    let bytes = this.#contents.get(path);
     if (!bytes) {
       bytes = readRegularFile(path);
-      this.contents.set(path, bytes);
-      this.noteInput(path);
+      this.#contents.set(path, bytes);
+      this.#noteInput(path);
     }
     return bytes;
   }

@@ -1,68 +1,101 @@
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { RastraError } from '../core/errors.js';
 import { quote } from '../core/quote.js';
-import { fileModules, reasonOf } from './node.js';
+import { realPathOf, reasonOf } from './node.js';
 
-interface StagedFile {
+interface Change {
   /** As the caller named it. */
   path: string;
   /** With symbolic links resolved. */
   destination: string;
-  /** Where the contents wait: a file beside the destination, or for a pipe or a device, which cannot be replaced, memory. */
-  contents: string | Uint8Array;
+  /** The file beside the destination in which the new contents wait. Without one, the destination is removed. */
+  staged?: string;
 }
 
 /** Files that appear whole and together, or not at all. Until then they wait on disk under other names. Node only. */
 export class OutputFiles {
-  #staged: StagedFile[] = [];
+  #changes: Change[] = [];
 
-  get paths(): string[] {
-    return this.#staged.map(({ path }) => path);
-  }
-
-  /** Makes the folder if need be. */
+  /** Makes the folder if need be. A pipe or a device cannot be replaced, and is written at once. */
   async add(path: string, bytes: Uint8Array): Promise<void> {
-    const { fs, paths } = fileModules();
-    await writing(path, async () => {
-      await fs.mkdir(paths.dirname(path), { recursive: true });
-      const existing = await fs.stat(path).catch(() => undefined);
-      if (existing?.isDirectory()) throw new Error('it is a folder');
-      if (existing && !existing.isFile()) {
-        this.#staged.push({ path, destination: path, contents: bytes });
-        return;
-      }
-      const destination = existing ? await fs.realpath(path) : path;
-      const name = `.rastra-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
-      const contents = paths.join(paths.dirname(destination), name);
-      this.#staged.push({ path, destination, contents });
-      await fs.writeFile(contents, bytes, { flag: 'wx', mode: existing && existing.mode & 0o777 });
-    });
+    try {
+      // Windows refuses to make a drive's root, even with `recursive`.
+      if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+      const existing = statSync(path, { throwIfNoEntry: false });
+      if (existing && !existing.isFile()) return await writeFile(path, bytes);
+      const destination = existing ? await realPathOf(path) : path;
+      const staged = temporaryName(destination, 'tmp');
+      this.#changes.push({ path, destination, staged });
+      // Synchronous, or `discard` could run before the file is there.
+      writeFileSync(staged, bytes, { flag: 'wx', mode: existing && existing.mode & 0o777 });
+    } catch (cause) {
+      throw writeError(path, cause);
+    }
   }
 
-  /** Gives the files their names, unless one of those is an input. */
-  async commit(isInput: (path: string) => boolean): Promise<void> {
-    const { fs } = fileModules();
-    const clash = this.paths.find(isInput);
-    if (clash) throw new RastraError('FILE_ACCESS', `cannot write ${quote(clash)}: it is one of the input files`);
-    for (const { path, destination, contents } of this.#staged) {
-      await writing(path, () =>
-        typeof contents === 'string' ? fs.rename(contents, destination) : fs.writeFile(destination, contents),
-      );
+  /** Has `commit` remove a file too. */
+  remove(path: string): void {
+    this.#changes.push({ path, destination: path });
+  }
+
+  /** Gives the files their names, or on failure restores the old ones. Synchronous, so that no signal is heard half way. */
+  commit(): void {
+    const undoSteps: (() => void)[] = [];
+    const backups: string[] = [];
+    for (const { path, destination, staged } of this.#changes) {
+      try {
+        const old = statSync(destination, { throwIfNoEntry: false });
+        // One rename replaces a lone file, which is then never absent. On Windows it cannot replace a read-only one.
+        const needsBackup = old && (this.#changes.length > 1 || !staged || !(old.mode & 0o200));
+        if (needsBackup) {
+          const backup = temporaryName(destination, 'old');
+          renameSync(destination, backup);
+          backups.push(backup);
+          undoSteps.push(() => renameSync(backup, destination));
+        }
+        if (staged) renameSync(staged, destination);
+        if (!old) undoSteps.push(() => rmSync(destination, { force: true }));
+      } catch (cause) {
+        const isUndone = attemptAll(undoSteps.reverse());
+        throw writeError(path, cause, isUndone ? '' : '; old files that could not be put back are named .rastra-*.old');
+      }
     }
-    this.#staged = [];
+    this.#changes = [];
+    removeAll(backups);
   }
 
   /** Removes what was not committed. Synchronous, for a process that is being stopped. */
   discard(): void {
-    const { rmSync } = process.getBuiltinModule('node:fs');
-    for (const { contents } of this.#staged.splice(0))
-      if (typeof contents === 'string') rmSync(contents, { force: true });
+    removeAll(this.#changes.splice(0).flatMap(({ staged }) => staged ?? []));
   }
 }
 
-async function writing(path: string, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (cause) {
-    throw new RastraError('FILE_ACCESS', `cannot write ${quote(String(path))}: ${reasonOf(cause)}`, { cause });
+export function writeError(path: string, cause: unknown, note = ''): RastraError {
+  return new RastraError('FILE_ACCESS', `cannot write ${quote(path)}: ${reasonOf(cause)}${note}`, { cause });
+}
+
+/** A hidden name beside `path`, with the end of its own. `join` would misread a `..` that follows a link. */
+function temporaryName(path: string, extension: string): string {
+  const name = basename(path);
+  return `${path.slice(0, -name.length)}.rastra-${Math.random().toString(36).slice(2)}-${name.slice(-40)}.${extension}`;
+}
+
+/** A temporary file that cannot be removed changes nothing of the result. */
+function removeAll(paths: string[]): void {
+  attemptAll(paths.map((path) => () => rmSync(path, { force: true })));
+}
+
+/** Goes on after a step that throws, and returns whether none did. */
+function attemptAll(steps: (() => void)[]): boolean {
+  let allDone = true;
+  for (const step of steps) {
+    try {
+      step();
+    } catch {
+      allDone = false;
+    }
   }
+  return allDone;
 }

@@ -5,7 +5,8 @@ import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import { decoded } from '../core/side-file.js';
 import type { ModelFile } from './files.js';
-import { isUrl, sideFileCandidates, splitPath } from './side-paths.js';
+import { type Reply, request } from './http.js';
+import { isUrl, parseUrl, sideFileCandidates, splitPath } from './side-paths.js';
 
 export interface RemoteOptions {
   /** A URL on the model's origin: another folder that side files may lie in. */
@@ -18,6 +19,8 @@ export interface RemoteOptions {
 
 type RemoteFile = Pick<ModelFile, 'bytes' | 'inputs'> & Partial<ModelFile>;
 
+/** Of the other successes, 206 is a part of a file and the rest are none. */
+const WHOLE_FILE = [200, 203];
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
 /** One model's requests, those for files that are not there included. */
@@ -25,7 +28,7 @@ const MAX_REQUESTS = 4096;
 
 /** Fetches a model. Its side files, and any redirect of theirs, must lie under its folder or under `root`. */
 export async function openModelUrl(address: string, options: RemoteOptions = {}): Promise<RemoteFile> {
-  const url = parseUrl(address);
+  const url = validUrl(address);
   const root = options.root === undefined ? [] : [rootUrl(options.root, url)];
   const downloads = new Downloads(options);
   const model = await downloads
@@ -50,13 +53,14 @@ export function fileNameOf({ pathname }: URL): string {
   return splitPath(decoded(pathname)).at(-1) ?? '';
 }
 
-function parseUrl(address: string, base?: URL): URL {
-  if (!URL.canParse(address, base)) throw new ArgumentError(`${quote(address)} is not a valid URL`);
-  return new URL(address, base);
+function validUrl(address: string, base?: URL): URL {
+  const url = parseUrl(address, base);
+  if (!url) throw new ArgumentError(`${quote(address)} is not a valid URL`);
+  return url;
 }
 
 function rootUrl(root: string, model: URL): URL {
-  const url = parseUrl(root.endsWith('/') ? root : `${root}/`, model);
+  const url = validUrl(root.endsWith('/') ? root : `${root}/`, model);
   if (isUrl(root) && url.origin === model.origin) return url;
   throw new ArgumentError(`the root of a model at a URL must be a URL on the same origin, not ${quote(root)}`);
 }
@@ -128,39 +132,35 @@ class Downloads {
       let url = first;
       for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
         if (++this.#requests > MAX_REQUESTS) throw new LimitError(`the model needs over ${MAX_REQUESTS} requests`);
-        const response = await fetch(url, { redirect: 'manual', signal: this.#deadline });
-        if (response.ok) return { url, bytes: await this.#receive(response) };
-        await response.body?.cancel();
-        url = redirectOf(response, url);
+        const reply = await request(url, this.#deadline);
+        try {
+          if (WHOLE_FILE.includes(reply.status)) return { url, bytes: await this.#receive(reply) };
+        } finally {
+          reply.close();
+        }
+        url = redirectOf(reply, url);
         checkRedirect(url);
       }
       throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
     } catch (error) {
       if (error instanceof RastraError) throw error;
       if (this.#deadline.aborted) throw new LimitError(`the download timed out after ${this.#timeout} s`);
-      // Node's fetch says only "fetch failed", and gives the reason as its cause.
-      const { message, cause } = error as Error;
-      throw new Error((cause as Error | undefined)?.message || message);
+      // When each of a host's addresses fails, Node's error has only a code.
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new Error(message || code);
     }
   }
 
   /** Counts bytes as they arrive: a stated length may be absent, false, or that of compressed data. */
-  async #receive({ body, headers }: Response): Promise<Uint8Array> {
-    const reader = body?.getReader();
+  async #receive({ body, header }: Reply): Promise<Uint8Array> {
+    this.#checkSize(this.#bytes + Number(header('content-length') ?? 0));
     const chunks: Uint8Array[] = [];
     let length = 0;
-    let coming = Number(headers.get('content-length')) || 0;
-    while (reader) {
-      if (this.#bytes + coming > this.#maxBytes) {
-        await reader.cancel();
-        throw new LimitError(`the download is larger than the limit of ${this.#maxBytes} bytes`);
-      }
-      const { value } = await reader.read();
-      if (!value) break;
-      chunks.push(value);
-      length += value.length;
-      this.#bytes += value.length;
-      coming = 0;
+    for await (const chunk of body) {
+      chunks.push(chunk);
+      length += chunk.length;
+      this.#bytes += chunk.length;
+      this.#checkSize(this.#bytes);
     }
     const bytes = new Uint8Array(length);
     let at = 0;
@@ -170,11 +170,17 @@ class Downloads {
     }
     return bytes;
   }
+
+  #checkSize(bytes: number): void {
+    if (bytes > this.#maxBytes)
+      throw new LimitError(`the download is larger than the limit of ${this.#maxBytes} bytes`);
+  }
 }
 
-function redirectOf({ type, status, headers }: Response, from: URL): URL {
-  if (type === 'opaqueredirect') throw new Error('it redirects, and a browser does not say where; give the final URL');
-  const location = headers.get('location');
-  if (REDIRECTS.includes(status) && location && URL.canParse(location, from)) return new URL(location, from);
+function redirectOf({ status, header }: Reply, from: URL): URL {
+  const location = header('location');
+  const url = REDIRECTS.includes(status) && location && parseUrl(location, from);
+  if (url) return url;
+  if (status === 206) throw new Error('the server sent only a part of it (HTTP 206)');
   throw new Error(status === 404 ? 'file not found (HTTP 404)' : `the server answered HTTP ${status}`);
 }

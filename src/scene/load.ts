@@ -27,9 +27,9 @@ export async function openModel(
   source: Source,
   options: LoadOptions,
 ): Promise<{ model: LoadedModel; materials: MaterialBuilder }> {
-  const { name, bytes, readSideFile, noteSideFile, inputs } = await openSource(source, options);
+  const { name, bytes, readSideFile, inputs } = await openSource(source, options);
   const { scene, up } = options;
-  const parsed = await parseModel(bytes, { name, readSideFile, scene, onNamedImage: noteSideFile });
+  const parsed = await parseModel(bytes, { name, readSideFile, scene });
   const materials = new MaterialBuilder();
   return { model: { ...buildModel(parsed, materials, { name, up }), warnings: parsed.warnings, inputs }, materials };
 }

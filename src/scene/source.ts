@@ -27,10 +27,8 @@ export interface SourceOptions {
   timeout?: number;
   /** For a URL: bytes in the model and its side files together. By default 1 GiB. */
   maxDownload?: number;
-  /** @internal Told the real path of each file read from disk, even if the model then fails, and of its unused images. */
+  /** @internal Told the real path of each file read from disk. */
   onInput?: (path: string) => void;
-  /** @internal Told each path on disk that the model names but may not read. */
-  onRefused?: (path: string) => void;
 }
 
 export const SOURCE_OPTIONS = ['name', 'files', 'root', 'timeout', 'maxDownload'] as const;
@@ -39,7 +37,6 @@ export interface OpenedSource {
   name?: string;
   bytes: Uint8Array;
   readSideFile?: SideFileReader;
-  noteSideFile?: (path: string) => Promise<void>;
   /** The real paths of the files read from disk so far. */
   inputs: string[];
 }

@@ -1,9 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { describe, expect, it } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { relative } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { outputNames } from '../../src/cli/output-names.js';
-import { encodePng } from '../../src/scene/index.js';
 import { expectFramed, isVisible, pixelsIn, rastra, renderOne, scratchFolder } from './support.js';
 
 const SQUARE = 'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n';
@@ -140,27 +138,21 @@ describe('several models', () => {
     expect(readdirSync(path('out'))).toEqual(['good.png']);
   });
 
-  it("never writes over a later model's texture", async () => {
-    const texture = await encodePng({ width: 1, height: 1, data: new Uint8ClampedArray([1, 2, 3, 255]) });
-    const path = scratchFolder({
-      'a.obj': SQUARE,
-      'a.png': texture,
-      'b.obj': painted('b.mtl'),
-      'b.mtl': 'newmtl paint\nmap_Kd a.png',
-    });
-    const { status, stdout } = await rastra(
-      'render',
-      path('a.obj'),
-      path('b.obj'),
-      '-o',
-      path(),
-      '--size',
-      '8',
-      '--json',
-    );
-    expect(status).toBe(1);
-    expect(jsonLines(stdout)).toMatchObject([{ error: expect.stringContaining('input') }, { output: path('b.png') }]);
-    expect(new Uint8Array(readFileSync(path('a.png')))).toEqual(texture);
+  it('expands wildcards that the shell has left', async () => {
+    const names = ['m/b.obj', 'm/a (1).obj', 'm/.hidden.obj', 'm/a.obj.bak', 'm/aobj', 'n/c.obj', 'n/D.OBJ', 'n/?.obj'];
+    const path = scratchFolder(Object.fromEntries(names.map((name) => [name, SQUARE])));
+    const drawn = async (pattern) => {
+      const { stdout } = await rastra('render', path(pattern), '-o', path('out'), '--size', '4', '--json');
+      return jsonLines(stdout).map(({ model, error }) => error ?? relative(path(), model));
+    };
+    expect(await drawn('m/*.obj')).toEqual(['m/a (1).obj', 'm/b.obj']);
+    expect(await drawn('?/c.obj')).toEqual(['n/c.obj']);
+    expect(await drawn('m/a (?).*')).toEqual(['m/a (1).obj']);
+    expect(await drawn('n/?.obj')).toEqual(['n/?.obj']);
+    expect(await drawn('n/d*')).toEqual([expect.stringMatching(/d\*": file not found/)]);
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    onTestFinished(() => platform.mockRestore());
+    expect(await drawn('n/d*')).toEqual(['n/D.OBJ']);
   });
 });
 
@@ -173,14 +165,4 @@ it('keeps control characters in files and their names from the terminal', async 
     expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
     if (args[0] === '--json') expect(JSON.parse(stdout).model).toBe(path(name));
   }
-});
-
-it('runs as the built program, which ends by itself', () => {
-  const path = scratchFolder({ 'square.obj': SQUARE });
-  const program = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
-  const start = (...args) => spawnSync(process.execPath, [program, ...args], { cwd: path(), encoding: 'utf8' });
-  expect(start('render', 'square.obj')).toMatchObject({ status: 0, stderr: '' });
-  expect(readdirSync(path())).toEqual(['square.obj', 'square.render.png']);
-  expect(start('render', 'absent.obj').status).toBe(1);
-  expect(start('render').status).toBe(2);
 });

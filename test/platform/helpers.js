@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -12,4 +12,9 @@ export function scratchFolder(...files) {
     writeFileSync(join(folder, file), file);
   }
   return (path = '') => join(folder, path);
+}
+
+/** Each file of a folder, hidden ones too, by its name, as text with a character for each byte. */
+export function contentsOf(folder) {
+  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
 }

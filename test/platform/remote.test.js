@@ -1,6 +1,7 @@
-import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openModelUrl } from '../../src/platform/remote.js';
+import { openSource } from '../../src/scene/source.js';
 import { renderOne, scratchFolder } from '../cli/support.js';
 import { serve } from '../support/server.js';
 
@@ -76,9 +77,24 @@ describe('a model at a URL', () => {
     await expect((await open('/most')).readSideFile('rest')).rejects.toThrow('limit of 1000');
   });
 
+  it('asks again when the server has dropped a connection that was kept open', async () => {
+    const used = new Set();
+    const { origin } = await serve((path, response) => {
+      if (used.has(response.socket)) return response.socket.destroy();
+      used.add(response.socket);
+      response.end(path);
+    });
+    const { readSideFile } = await openModelUrl(`${origin}/m.obj`);
+    expect(text(await readSideFile('m.mtl'))).toBe('/m.mtl');
+  });
+
   it('gives up on a server that stalls, and names an HTTP error', async () => {
-    const { origin } = await serveRoutes({ '/silent': () => {}, '/slow': (response) => response.write('x') });
-    for (const path of ['/silent', '/slow']) {
+    const { origin } = await serveRoutes({
+      '/silent': () => {},
+      '/slow': (response) => response.write('x'),
+      '/unframed': (response) => response.socket.write('HTTP/1.0 200 OK\r\n\r\nx'),
+    });
+    for (const path of ['/silent', '/slow', '/unframed']) {
       await expect(openModelUrl(origin + path, { timeout: 0.1 })).rejects.toThrow('timed out after 0.1 s');
     }
     await expect(openModelUrl(`${origin}/absent`)).rejects.toMatchObject({
@@ -86,6 +102,60 @@ describe('a model at a URL', () => {
       message: expect.stringContaining('404'),
     });
   });
+});
+
+describe('a part of a file is not taken for the whole', () => {
+  const MODEL = Array.from({ length: 20_000 }, (_, index) => `v ${index} ${index ** 2} 0\n`).join('');
+
+  it.each([
+    ['gzip', gzipSync],
+    ['X-Gzip', gzipSync],
+    ['deflate', deflateSync],
+    ['deflate', deflateRawSync],
+    ['br', brotliCompressSync],
+    ['deflate, gzip', (body) => gzipSync(deflateSync(body))],
+  ])('when %s data stops short', async (encoding, compress) => {
+    const whole = compress(MODEL);
+    const { origin } = await serve((path, response) =>
+      response.writeHead(200, { 'content-encoding': encoding }).end(whole.subarray(0, Number(path.slice(1)))),
+    );
+    expect(text((await openModelUrl(`${origin}/${whole.length}`)).bytes)).toBe(MODEL);
+    for (const length of [1, whole.length >> 1, whole.length - 1]) {
+      await expect(openModelUrl(`${origin}/${length}`)).rejects.toThrow('cut short');
+    }
+  });
+
+  it.each([{}, { connection: 'close' }, { 'content-length': 100 }, { 'content-encoding': 'deflate' }])(
+    'when the connection closes early, with the headers %j',
+    async (headers) => {
+      const { origin } = await serve((_, response) =>
+        response.writeHead(200, headers).write('x', () => response.socket.end()),
+      );
+      await expect(openModelUrl(origin)).rejects.toThrow('cut short');
+    },
+  );
+
+  it('when the server answers 206', async () => {
+    const part = (response) => response.writeHead(206, { 'content-range': 'bytes 0-3/100' }).end('part');
+    const { origin } = await serveRoutes({ '/m.obj': 'model', '/part': part });
+    await expect(openModelUrl(`${origin}/part`)).rejects.toThrow('only a part');
+    await expect((await openModelUrl(`${origin}/m.obj`)).readSideFile('part')).rejects.toThrow('only a part');
+  });
+});
+
+it('loads relative to a page whose browser lacks URL.canParse', async () => {
+  const { origin } = await serveRoutes({ '/a/m.obj': 'model', '/a/part': (response) => response.writeHead(206).end() });
+  const { getBuiltinModule } = process;
+  onTestFinished(() => {
+    Object.assign(process, { getBuiltinModule });
+    vi.unstubAllGlobals();
+  });
+  process.getBuiltinModule = undefined;
+  vi.stubGlobal('location', { href: `${origin}/a/index.html` });
+  vi.stubGlobal('URL', Object.assign(class extends URL {}, { canParse: undefined, parse: undefined }));
+  const { bytes, readSideFile } = await openSource('m.obj');
+  expect(text(bytes)).toBe('model');
+  await expect(readSideFile('part')).rejects.toThrow('only a part');
 });
 
 describe('the command', () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { symlinkSync, truncateSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
 import { openModelFile } from '../../src/platform/files.js';
 import { memorySideFiles } from '../../src/platform/memory-files.js';
@@ -73,6 +73,17 @@ describe("a model's folder", () => {
       await expect(confined.readSideFile(path)).rejects.toThrow('outside');
     expect(confined.inputs).toEqual([at('m/model.obj')]);
     expect(widened.inputs).toEqual([at('m/model.obj'), at('m2/secret.png')]);
+  });
+
+  it("is read and not left where the system's realpath fails, as on a Windows RAM disk", async () => {
+    const at = scratchFolder(...FILES);
+    symlinkSync(at('m2/secret.png'), at('m/link.png'));
+    const realpath = vi.spyOn(process.getBuiltinModule('node:fs/promises'), 'realpath');
+    realpath.mockRejectedValue(Object.assign(new Error(), { code: 'EISDIR' }));
+    onTestFinished(() => realpath.mockRestore());
+    const { readSideFile } = await openModelFile(at('m/model.obj'));
+    expect(text(await readSideFile('maps/wall.png'))).toBe('m/Maps/wall.png');
+    await expect(readSideFile('link.png')).rejects.toThrow('outside');
   });
 
   it('gives only regular files within the size limit', async () => {

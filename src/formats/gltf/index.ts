@@ -8,7 +8,6 @@ import { Buffers } from './buffers.js';
 import { openContainer } from './container.js';
 import { findTops, sceneRoots } from './hierarchy.js';
 import { NodeReader } from './nodes.js';
-import { imagePaths } from './textures.js';
 
 /** Reads one scene of a .gltf or .glb file, and only the buffers and images that it uses. */
 export async function parseGltf(
@@ -22,8 +21,6 @@ export async function parseGltf(
   const budget = new Budget(bytes.length);
   const buffers = new Buffers(binary, files, budget);
   const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings };
-
-  for (const path of imagePaths(root)) files.namedImages.add(path);
 
   const tops = findTops(root);
   const tree = new NodeReader(source, tops);

@@ -10,7 +10,7 @@ import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { withOneSidedRuns } from './back-faces.js';
 import { joinColorMaterials } from './face-colors.js';
-import { type ObjGeometry, type ObjRun, readObjGeometry } from './geometry.js';
+import { type ObjRun, readObjGeometry } from './geometry.js';
 import { MaterialLoader } from './materials.js';
 
 /** Each object costs a draw. Some exporters make one of every face; past this many, all are joined. */
@@ -23,7 +23,9 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
   const text = toUtf8(bytes);
   if (!isText(text)) throw new ModelError(`this is not an OBJ model: ${NOT_TEXT}`);
   const loader = new MaterialLoader(files, warnings);
-  const geometry = await readWithLibraries(text, name, loader, warnings);
+  const libraries = new Set<string>();
+  const geometry = readObjGeometry(text, libraries, warnings);
+  await loader.addLibraries(libraries, name);
   const { mesh } = geometry;
   if (mesh.cornerPositions.length === 0) throw new ModelError('the model is empty: it has no vertices or faces');
   const origin = recentre(mesh.positions, mesh.cornerPositions);
@@ -56,21 +58,6 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
     throw new ModelError('the model is empty: every element has no area, or a vertex that is not a finite number');
   }
   return { nodes, origin, warnings: warnings.list };
-}
-
-/** The libraries are read even if the geometry is faulty, since no picture may replace an image that they name. */
-async function readWithLibraries(
-  text: Uint8Array,
-  name: string,
-  loader: MaterialLoader,
-  warnings: Warnings,
-): Promise<ObjGeometry> {
-  const libraries = new Set<string>();
-  try {
-    return readObjGeometry(text, libraries, warnings);
-  } finally {
-    await loader.addLibraries(libraries, name);
-  }
 }
 
 function warnOfUnmappedTextures(runs: ObjRun[], materials: Map<string, BlinnPhongMaterial>, warnings: Warnings): void {

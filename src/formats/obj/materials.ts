@@ -88,8 +88,7 @@ export class MaterialLoader {
     if (!isText(text)) return NOT_TEXT;
     this.libraries.add(bytes);
     const folder = folderOf(path);
-    const noteMap = (map: MtlMap) => this.files.namedImages.add(folder + map.path).add(map.path);
-    for (const statements of parseMtl(text, noteMap)) {
+    for (const statements of parseMtl(text)) {
       const { key } = statements;
       const definition = { statements, folder };
       if (!this.definitions.has(key)) this.definitions.set(key, definition);

@@ -28,10 +28,8 @@ export type MtlMaterial = { key: string } & Partial<
     Record<(typeof MAPS)[number], MtlMap>
 >;
 
-const ANY_MAP = /^(map_|(norm|bump|disp|decal|refl)$)/;
-
-/** Skips the statements that it does not know or cannot read. `onMap` hears of maps of every kind, known or not. */
-export function parseMtl(bytes: Uint8Array, onMap?: (map: MtlMap) => void): MtlMaterial[] {
+/** Skips the statements that it does not know or cannot read. */
+export function parseMtl(bytes: Uint8Array): MtlMaterial[] {
   const materials: MtlMaterial[] = [];
   for (const text = new TextScanner(bytes); !text.atEnd; text.nextLine()) {
     const word = text.keyword();
@@ -40,11 +38,7 @@ export function parseMtl(bytes: Uint8Array, onMap?: (map: MtlMap) => void): MtlM
     if (keyword === 'newmtl') materials.push({ key: text.key() });
     else if (isOneOf(COLORS, keyword)) material[keyword] = readColor(text) ?? material[keyword];
     else if (isOneOf(SCALARS, keyword)) material[keyword] = readNumbers(text)[0] ?? material[keyword];
-    else if (ANY_MAP.test(keyword)) {
-      const map = parseMap(text.rest());
-      if (map) onMap?.(map);
-      if (map && isOneOf(MAPS, keyword)) material[keyword] = map;
-    }
+    else if (isOneOf(MAPS, keyword)) material[keyword] = parseMap(text.rest()) ?? material[keyword];
   }
   return materials;
 }

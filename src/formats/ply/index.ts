@@ -25,7 +25,6 @@ export async function parsePly(bytes: Uint8Array, _name: string, files: SideFile
   const file = toUtf8(bytes);
   const header = readHeader(file);
   const { textures } = header;
-  for (const path of textures) files.namedImages.add(path);
   const { vertices, parts } = readElements(file, header, warnings);
   const origin = recentre(vertices.positions, parts.length === 1 ? parts[0].corners.view() : undefined);
   const primitives: ModelPrimitive[] = [];
