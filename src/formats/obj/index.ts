@@ -33,7 +33,8 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
 
   const materialKeys = new Set(geometry.runs.map(({ material }) => material));
   const materials = await loader.load(materialKeys, mesh.cornerColors.length > 0);
-  const runs = materialKeys.size > 1 && materials.size > 0 ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
+  const sidesMayDiffer = materials.size > 0 || mesh.cornerColors.length > 0;
+  const runs = sidesMayDiffer ? withOneSidedRuns(mesh, geometry.runs) : geometry.runs;
   warnOfUnmappedTextures(runs, materials, warnings);
   joinColorMaterials(mesh, runs, materials);
 
