@@ -7,10 +7,12 @@ precision highp samplerCubeShadow;
 uniform float shadowTexel; // 1 over the width of a map
 
 // fit.x is the distance to move at a depth of 1. In a directional light's map, all depths count as 1.
+// Unless fit.y is 0, the map holds fit.y * depth.
 float flatShadow(sampler2DShadow map, mat4 viewToMap, vec3 fit, vec3 normal) {
   float depth = (viewToMap * vec4(viewPosition, 1.0)).w;
   vec4 projected = viewToMap * vec4(viewPosition + normal * (fit.x * depth), 1.0);
   vec3 at = projected.xyz * (1.0 / projected.w);
+  if (fit.y > 0.0) at.z = fit.y * projected.w;
   // Four bilinear comparisons on a turned square, which hides the map's own grid.
   vec2 tap = vec2(1.1, 0.45) * shadowTexel;
   float lit = texture(map, at + vec3(tap.x, tap.y, 0.0)) + texture(map, at + vec3(-tap.y, tap.x, 0.0)) +
@@ -22,11 +24,12 @@ float largestOf(vec3 v) {
   return max(max(abs(v.x), abs(v.y)), abs(v.z));
 }
 
-// fit.y + fit.z / depth is what the map holds for a depth.
+// fit.y + fit.z / depth is what the map holds for a depth; or fit.y * depth, if fit.z is 0.
 float cubeShadow(samplerCubeShadow map, mat4 viewToMap, vec3 fit, vec3 normal) {
   float reach = fit.x * largestOf((viewToMap * vec4(viewPosition, 1.0)).xyz);
   vec3 offset = (viewToMap * vec4(viewPosition + normal * reach, 1.0)).xyz;
-  vec4 at = vec4(offset, min(fit.y + fit.z / largestOf(offset), 1.0));
+  float depth = largestOf(offset);
+  vec4 at = vec4(offset, min(fit.z == 0.0 ? fit.y * depth : fit.y + fit.z / depth, 1.0));
   vec3 tap = vec3(0.3, -0.3, 0.0) * reach;
   return 0.25 * (texture(map, at + tap.xxxz) + texture(map, at + tap.xyyz) + texture(map, at + tap.yxyz) + texture(map, at + tap.yyxz));
 }

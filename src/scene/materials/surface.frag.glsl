@@ -29,6 +29,9 @@ uniform vec2 pixelSize; // in clip space
 #ifdef FLAT
 uniform float inverseDepth; // of the whole scene
 #endif
+#ifdef LINEAR_DEPTH
+uniform float linearScale;
+#endif
 #ifdef CLOUD
 in float openness;
 #endif
@@ -102,6 +105,11 @@ vec3 displayedColor(vec3 color) {
 }
 
 void main() {
+#ifdef LINEAR_DEPTH
+  // The macro is the factor of a polygon offset, which a written depth must apply itself. The slope is that of 1 / w.
+  float slope = max(abs(dFdx(gl_FragCoord.w)), abs(dFdy(gl_FragCoord.w)));
+  gl_FragDepth = linearScale / max(0.99999 * gl_FragCoord.w - LINEAR_DEPTH * slope, linearScale);
+#endif
   vec4 color = vec4(colorFactor, opacity);
 #ifdef VERTEX_COLORS
   color *= vertexColor;

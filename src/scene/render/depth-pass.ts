@@ -14,10 +14,15 @@ export function drawDepths(
   meshes: PlacedMesh[],
   projection: Matrix,
   state: Partial<DrawOptions>,
-  pixelRatio = 1,
+  { pixelRatio = 1, defines = {}, uniforms = {} }: Partial<Pass> = {},
 ): void {
   painter.checkPass?.(meshes, projection, 0);
-  const defines = { SHOW_NOTHING: true };
-  const pass: Pass = { projection, defines, uniforms: {}, state: { ...state, cull: 'none' }, pixelRatio };
+  const pass: Pass = {
+    projection,
+    defines: { ...defines, SHOW_NOTHING: true },
+    uniforms,
+    state: { ...state, cull: 'none' },
+    pixelRatio,
+  };
   for (const mesh of meshes) painter.drawSolid(mesh, pass);
 }

@@ -8,27 +8,38 @@ import { CORNERS, elementCount, modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
 /** Room around the scene, as a share of its depth, so that rounding clips nothing. */
-const SLACK = 0.01;
+export const SLACK = 0.01;
 /** A bounding box is a good enough guide while its front is at least this share of the far depth away. */
 const BOX_RATIO = 0.01;
-/** What touches the eye must be cut somewhere. */
-const LEAST_RATIO = 1e-6;
+/** A primitive whose line or plane is nearer to the eye than this share of its size is seen edge on, and leaves no mark. */
+const EDGE_ON = 1e-12;
+/** A perspective depth buffer resolves 2⁻²⁴ × depth / near of a depth: up to this ratio, better than a ten-thousandth. */
+export const GREATEST_RATIO = 1000;
+
+export interface DepthRange {
+  near: number;
+  far: number;
+}
 
 /** `meshes` are in view space. The camera's own near and far, if set, are kept. */
-export function depthRange(meshes: PlacedMesh[], camera: Camera, aspect: number): { near: number; far: number } {
+export function depthRange(meshes: PlacedMesh[], camera: Camera, aspect: number): DepthRange {
   if (camera.near !== undefined && camera.far !== undefined) return { near: camera.near, far: camera.far };
   const boxes = meshes.map((mesh) => ({ mesh, ...boxDepths(mesh) })).filter(({ back }) => back > 0);
   const deepest = boxes.reduce((depth, { back }) => Math.max(depth, back), camera.near ?? 0);
   const far = camera.far ?? (deepest > 0 ? deepest * (1 + SLACK) : 1);
   if (camera.near !== undefined) return { near: camera.near, far };
 
-  let near = Math.min(far, deepest || far);
-  for (const { mesh, front } of boxes) {
-    if (camera instanceof PerspectiveCamera && front < near * BOX_RATIO) {
-      near = nearestVisibleDepth(mesh, near, cornerCosine(camera, aspect));
-    } else near = Math.min(near, front);
-  }
-  return { near: Math.max(near * (1 - SLACK), far * LEAST_RATIO), far };
+  const nearest = boxes.reduce(
+    (limit, { mesh, front }) => frontOf(mesh, front, limit, camera, aspect),
+    Math.min(far, deepest || far),
+  );
+  return { near: Math.max(nearest * (1 - SLACK), 0), far };
+}
+
+/** A depth, no more than `limit`, that nothing visible of a mesh is nearer than. `boxFront` is that of its box. */
+export function frontOf(mesh: PlacedMesh, boxFront: number, limit: number, camera: Camera, aspect: number): number {
+  if (!(camera instanceof PerspectiveCamera && boxFront < limit * BOX_RATIO)) return Math.min(limit, boxFront);
+  return nearestVisibleDepth(mesh, limit, cornerCosine(camera, aspect));
 }
 
 /** The depths of the front, middle and back of a mesh's bounding box. */
@@ -100,7 +111,7 @@ function nearestVisibleDepth({ shape, matrix }: PlacedMesh, limit: number, cosin
       points.push(transformPoint(matrix, [positions[at], positions[at + 1], positions[at + 2]]));
     }
     const depth = Math.max(front, leastDistance(points) * cosine);
-    if (depth < nearest) nearest = depth;
+    if (depth < nearest && depth > EDGE_ON * (back - front)) nearest = depth;
   }
   return nearest;
 }
@@ -109,14 +120,15 @@ function depthAt(matrix: Matrix, positions: Float32Array, at: number): number {
   return -(matrix[2] * positions[at] + matrix[6] * positions[at + 1] + matrix[10] * positions[at + 2] + matrix[14]);
 }
 
-/** A primitive is no nearer to the origin than its bounding box is, nor a triangle than its plane. */
+/** A primitive is no nearer to the origin than its bounding box is, nor than its line or plane. */
 function leastDistance(points: Vec3[]): number {
   const gaps = [0, 1, 2].map((axis) => {
     const values = points.map((point) => point[axis]);
     return Math.max(Math.min(...values), -Math.max(...values), 0);
   });
   const toBox = Math.hypot(...gaps);
-  if (points.length < 3) return toBox;
   const [a, b, c] = points;
+  if (!b) return toBox;
+  if (!c) return Math.max(toBox, Math.hypot(...cross(a, normalized(subtract(b, a)))));
   return Math.max(toBox, Math.abs(vec3.dot(a, normalized(cross(subtract(b, a), subtract(c, a))))));
 }

@@ -13,7 +13,9 @@ import { type Placed, placeVisible, type SceneNode } from '../node.js';
 import { drawBackdrop } from './backdrop.js';
 import { blendOrder } from './blend-order.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
-import { depthRange, depthScale } from './depth-range.js';
+import { type DepthRange, depthRange, depthScale } from './depth-range.js';
+import { type DepthSlice, depthSlices } from './depth-slices.js';
+import { faceOffset, isFace, isPoints, LINE_REACH, widestPoint } from './face-offset.js';
 import { gatherLighting } from './lighting.js';
 import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
@@ -23,10 +25,22 @@ import type { Workshop } from './workshop.js';
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
 const WIRE_COLOR = [0.05, 0.06, 0.08, 1] as const;
+const NO_COLOR = [false, false, false, false] as const;
 const STUDIO = new Environment();
 const RIG = createLightRig();
 
+const kindOf = (material: Material) => (material instanceof PhysicalMaterial ? 'physical' : 'phong');
 const lightsAmong = (placed: Placed[]) => placed.filter((item): item is Placed<Light> => item.node instanceof Light);
+
+type Lighting = Pick<Pass, 'defines' | 'uniforms'>;
+
+/** How the meshes of one slice are drawn. */
+interface Passes {
+  /** All that does not depend on lighting. */
+  unlit: Pass;
+  physical?: Pass;
+  phong?: Pass;
+}
 
 export class Frame {
   readonly #workshop: Workshop;
@@ -39,9 +53,9 @@ export class Frame {
   /** In view space. */
   readonly #meshes: PlacedMesh[];
   readonly #ground: PlacedMesh | undefined;
-  /** All that does not depend on lighting. */
-  readonly #unlit: Pass;
-  readonly #lit: { physical?: Pass; phong?: Pass } = {};
+  /** All that the camera sees. */
+  readonly #whole: DepthSlice;
+  readonly #lighting: { physical?: Lighting; phong?: Lighting } = {};
 
   constructor(workshop: Workshop, scene: SceneNode, camera: Camera, settings: Settings) {
     const { shadows, groundShadow, environment } = settings;
@@ -65,55 +79,121 @@ export class Frame {
     if (ground) ground.node.material.opacity = groundShadow;
     this.#ground = ground && seenFrom(this.#view, [ground])[0];
     this.#meshes = seenFrom(this.#view, meshes);
-    this.#unlit = this.#unlitPass();
+    const all = this.#ground ? [...this.#meshes, this.#ground] : this.#meshes;
+    this.#whole = { ...depthRange(all, camera, this.#aspect), meshes: all };
   }
 
   draw(): void {
     const { rasterizer, painter, shadowMaps } = this.#workshop;
-    const { background, view } = this.#settings;
-    painter.checkPass?.(this.#meshes, this.#unlit.projection, view === 'shaded' ? (this.#lights?.length ?? 0) : 0);
+    const { view } = this.#settings;
+    const whole = this.#whole;
+    const wholePass = this.#plainPass(whole);
+    painter.checkPass?.(this.#meshes, wholePass.projection, view === 'shaded' ? (this.#lights?.length ?? 0) : 0);
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
-    for (const { node } of this.#meshes) this.#passFor(node.material);
+    for (const { node } of this.#meshes) this.#lightingOf(node.material);
     shadowMaps.sweep();
 
-    const [red, green, blue, alpha] = background === 'environment' ? [0, 0, 0, 1] : background;
-    const scale = view === 'overdraw' ? 0 : alpha;
-    rasterizer.clear({ color: [red * scale, green * scale, blue * scale, alpha] });
-    if (view === 'shaded') this.#drawInOrder();
-    else for (const mesh of this.#meshes) painter.drawSolid(mesh, this.#unlit);
+    const slices = depthSlices(whole, this.#camera, this.#aspect);
+    for (const [index, slice] of slices.entries()) {
+      const passes = { unlit: this.#unlitPass(slice) };
+      if (index > 0) rasterizer.clear({ color: false });
+      else this.#drawBackground();
+      this.#drawSlice(slice, passes);
+    }
+    // Whoever reads the depths, or draws on into the frame, goes by the camera's planes.
+    if (slices[0] !== whole) this.#redrawDepths(whole.meshes, wholePass);
   }
 
   /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
   prepare(): void {
+    const passes = { unlit: this.#unlitPass(this.#whole) };
     for (const mesh of this.#meshes) {
       const { material } = mesh.node;
-      if (alphaModeOf(material) === 'opaque') this.#workshop.painter.prepare(mesh, this.#passFor(material));
+      if (alphaModeOf(material) === 'opaque') this.#workshop.painter.prepare(mesh, this.#passFor(material, passes));
     }
   }
 
-  #drawInOrder(): void {
-    const { painter } = this.#workshop;
-    const inMode = (mode: string) => this.#meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
-    if (this.#settings.background === 'environment') this.#drawBackdrop();
-    for (const mesh of [...inMode('opaque'), ...inMode('mask')])
-      painter.drawSolid(mesh, this.#passFor(mesh.node.material));
+  get #aspect(): number {
+    const { width, height } = this.#workshop.rasterizer;
+    return width / height;
+  }
 
-    const blended = inMode('blend');
-    // A texture is often solid but for its edges. Those parts go first and write depth, to hide what is behind them in
-    // any order; when the mesh is drawn again, they fail the depth test.
-    for (const mesh of blended) {
-      const { material } = mesh.node;
-      if (material.opacity < SOLID || material instanceof ShaderMaterial) continue;
-      painter.draw(mesh, this.#passFor(material), { cutoff: SOLID });
+  #projection({ near, far }: DepthRange): Matrix {
+    return this.#camera.projectionMatrix(this.#aspect, near, far);
+  }
+
+  #drawBackground(): void {
+    const { background, view } = this.#settings;
+    const [red, green, blue, alpha] = background === 'environment' ? [0, 0, 0, 1] : background;
+    const scale = view === 'overdraw' ? 0 : alpha;
+    this.#workshop.rasterizer.clear({ color: [red * scale, green * scale, blue * scale, alpha] });
+    if (view === 'shaded' && background === 'environment') this.#drawBackdrop();
+  }
+
+  #drawSlice(slice: DepthSlice, passes: Passes): void {
+    const { rasterizer, painter } = this.#workshop;
+    const { view, wireframe, pixelRatio } = this.#settings;
+    const { unlit } = passes;
+    const passOf = ({ node }: PlacedMesh) => this.#passFor(node.material, passes);
+    const meshes = slice.meshes.filter((mesh) => mesh !== this.#ground);
+    const blended = view === 'shaded' ? meshes.filter(({ node }) => alphaModeOf(node.material) === 'blend') : [];
+    const hasGround = meshes.length < slice.meshes.length;
+
+    // Faces that were set back by a point's width would cut through each other, so only their depths are, afterwards.
+    const points = wireframe !== true && meshes.some(isFace) ? meshes.filter(isPoints) : [];
+    const others = points.length > 0 ? meshes.filter((mesh) => !isPoints(mesh)) : meshes;
+    this.#drawSolidParts(others, passOf);
+    if (points.length > 0) {
+      const polygonOffset = faceOffset(slice, widestPoint(points, unlit.projection, rasterizer.height, pixelRatio));
+      this.#redrawDepths(others, { ...unlit, state: { ...unlit.state, polygonOffset } });
+      this.#drawSolidParts(points, passOf);
     }
-    if (this.#ground) {
+    // Blended points need the depths that are set back, but blended faces need the true ones more.
+    const blendsFaces = hasGround || blended.some(isFace);
+    if (points.length > 0 && blendsFaces) this.#redrawDepths(meshes, unlit);
+
+    if (this.#ground && hasGround) {
       // On a page, a shadow that the picture's border cuts off would show as a straight edge.
       const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
-      painter.draw(this.#ground, { ...this.#unlit, defines, state: {} }, { blend: true });
+      const state = { polygonOffset: unlit.state.polygonOffset };
+      painter.draw(this.#ground, { ...unlit, defines, state }, { blend: true });
     }
     for (const { mesh, cull, range } of blendOrder(blended, this.#camera instanceof PerspectiveCamera)) {
-      painter.draw(mesh, this.#passFor(mesh.node.material), { blend: true, cull, range });
+      painter.draw(mesh, passOf(mesh), { blend: true, cull, range });
     }
+    if (points.length > 0 && !blendsFaces && slice === this.#whole) this.#redrawDepths(meshes, unlit);
+  }
+
+  /** Draws all that writes depth. */
+  #drawSolidParts(meshes: PlacedMesh[], passOf: (mesh: PlacedMesh) => Pass): void {
+    const { painter } = this.#workshop;
+    const inMode = (mode: string) => meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
+    const shaded = this.#settings.view === 'shaded';
+    for (const mesh of shaded ? [...inMode('opaque'), ...inMode('mask')] : meshes)
+      painter.drawSolid(mesh, passOf(mesh));
+
+    // A texture is often solid but for its edges. Those parts go first and write depth, to hide what is behind them in
+    // any order; when the mesh is drawn again, they fail the depth test.
+    for (const mesh of shaded ? inMode('blend') : []) {
+      const { material } = mesh.node;
+      if (material.opacity < SOLID || material instanceof ShaderMaterial) continue;
+      painter.draw(mesh, passOf(mesh), { cutoff: SOLID });
+    }
+  }
+
+  /** Replaces the frame's depths with those that `pass` gives, and keeps its colours. */
+  #redrawDepths(meshes: PlacedMesh[], pass: Pass): void {
+    const shaded = this.#settings.view === 'shaded';
+    const depthsOnly: Pass = {
+      ...pass,
+      defines: { [shaded ? 'SHOW_NOTHING' : 'SHOW_OVERDRAW']: true },
+      state: { ...pass.state, colorMask: NO_COLOR },
+    };
+    this.#workshop.rasterizer.clear({ color: false });
+    this.#drawSolidParts(
+      meshes.filter((mesh) => mesh !== this.#ground),
+      () => depthsOnly,
+    );
   }
 
   #drawBackdrop(): void {
@@ -125,19 +205,30 @@ export class Frame {
     drawBackdrop(rasterizer, resources, { light, panorama: surroundings.panorama(), camera: this.#camera, settings });
   }
 
-  #unlitPass(): Pass {
-    const { rasterizer } = this.#workshop;
-    const { view, wireframe, exposure, pixelRatio } = this.#settings;
-    const aspect = rasterizer.width / rasterizer.height;
-    const { near, far } = depthRange(
-      this.#ground ? [...this.#meshes, this.#ground] : this.#meshes,
-      this.#camera,
-      aspect,
-    );
-    const projection = this.#camera.projectionMatrix(aspect, near, far);
+  /** Where meshes land and how their depths are tested, with nothing about their colours. */
+  #plainPass(slice: DepthSlice): Pass {
+    const { view, wireframe, pixelRatio } = this.#settings;
+    const hasLines = wireframe !== true && slice.meshes.some(({ shape }) => shape.mode === 'lines');
     return {
-      projection,
+      projection: this.#projection(slice),
       pixelRatio,
+      defines: {},
+      uniforms: {},
+      state: {
+        ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
+        ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
+        ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
+      },
+    };
+  }
+
+  #unlitPass(slice: DepthSlice): Pass {
+    const { rasterizer } = this.#workshop;
+    const { view, wireframe, exposure } = this.#settings;
+    const { near, far, meshes } = slice;
+    const pass = this.#plainPass(slice);
+    return {
+      ...pass,
       defines: {
         [`SHOW_${view.toUpperCase().replace('-', '_')}`]: true,
         EYE_AT_ORIGIN: this.#camera instanceof PerspectiveCamera,
@@ -147,39 +238,48 @@ export class Frame {
         exposure,
         pixelSize: Float32Array.of(2 / rasterizer.width, 2 / rasterizer.height),
         inverseDepth: 1 / Math.abs(far < Infinity ? far : near),
-        ...(view === 'depth' && { depthScale: depthScale(this.#meshes, near, far) }),
-        ...this.#drawCloudDepths(projection),
-      },
-      state: {
-        ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
-        ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
+        ...(view === 'depth' && { depthScale: depthScale(this.#meshes, this.#whole.near, this.#whole.far) }),
+        ...this.#drawCloudDepths(meshes, pass.projection),
       },
     };
   }
 
   /** Gives what cloud.glsl needs. */
-  #drawCloudDepths(projection: Matrix): Uniforms {
-    const clouds = this.#meshes.filter(({ node, shape }) => isCloud(node.material, shape));
+  #drawCloudDepths(meshes: PlacedMesh[], projection: Matrix): Uniforms {
+    const clouds = meshes.filter(({ node, shape }) => isCloud(node.material, shape));
     if (clouds.length === 0) return {};
     const target = this.#workshop.cloudTarget();
-    drawDepths(this.#workshop.painter, clouds, projection, { target }, this.#settings.pixelRatio);
+    drawDepths(this.#workshop.painter, clouds, projection, { target }, { pixelRatio: this.#settings.pixelRatio });
     return {
       cloudDepths: target.depth,
       unprojection: Float32Array.from(inverse(projection)),
     };
   }
 
-  #passFor(material: Material): Pass {
-    if (material.unlit || material instanceof ShaderMaterial || this.#settings.view !== 'shaded') return this.#unlit;
-    const kind = material instanceof PhysicalMaterial ? 'physical' : 'phong';
-    this.#lit[kind] ??= this.#litPass(kind === 'physical');
-    return this.#lit[kind];
+  #passFor(material: Material, passes: Passes): Pass {
+    const { unlit } = passes;
+    const lighting = this.#lightingOf(material);
+    if (!lighting) return unlit;
+    const kind = kindOf(material);
+    passes[kind] ??= {
+      ...unlit,
+      defines: { ...unlit.defines, ...lighting.defines },
+      uniforms: { ...unlit.uniforms, ...lighting.uniforms },
+    };
+    return passes[kind];
+  }
+
+  #lightingOf(material: Material): Lighting | undefined {
+    if (material.unlit || material instanceof ShaderMaterial || this.#settings.view !== 'shaded') return undefined;
+    const kind = kindOf(material);
+    this.#lighting[kind] ??= this.#gatherLighting(kind === 'physical');
+    return this.#lighting[kind];
   }
 
   /** By default, physically based materials stand in the studio, and Phong ones under the rig. */
-  #litPass(physical: boolean): Pass {
+  #gatherLighting(physical: boolean): Lighting {
     const { shadows, shadowMapSize, toneMapping = physical ? 'neutral' : 'none' } = this.#settings;
-    const [workshop, view, casters, unlit] = [this.#workshop, this.#view, this.#casters, this.#unlit];
+    const [workshop, view, casters] = [this.#workshop, this.#view, this.#casters];
     const environment = !this.#lights && physical ? STUDIO : this.#settings.environment;
     const { defines, uniforms } = gatherLighting(
       {
@@ -189,10 +289,6 @@ export class Frame {
       },
       view,
     );
-    return {
-      ...unlit,
-      defines: { ...unlit.defines, ...defines, NEUTRAL_TONE: toneMapping === 'neutral' },
-      uniforms: { ...unlit.uniforms, ...uniforms },
-    };
+    return { defines: { ...defines, NEUTRAL_TONE: toneMapping === 'neutral' }, uniforms };
   }
 }

@@ -5,6 +5,7 @@ import { CUBE_FACES } from '../../core/cube.js';
 import type { Rasterizer, RenderTarget } from '../../index.js';
 import { PerspectiveCamera } from '../camera.js';
 import { DirectionalLight, type Light, SpotLight } from '../light.js';
+import { ShaderMaterial } from '../materials/shader.js';
 import {
   column,
   cross,
@@ -21,7 +22,7 @@ import {
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import type { Placed } from '../node.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
-import { boxAround, depthRange } from './depth-range.js';
+import { boxAround, type DepthRange, depthRange, GREATEST_RATIO } from './depth-range.js';
 import type { Painter } from './painter.js';
 import { Snapshot } from './snapshot.js';
 
@@ -44,6 +45,12 @@ export interface ShadowMap {
 export interface Casters {
   meshes: PlacedMesh[];
   revision: number;
+}
+
+interface Lens {
+  projection: Matrix;
+  /** If there is one, the map holds depths times this, in place of what the projection gives. */
+  linearScale?: number;
 }
 
 export class ShadowMaps {
@@ -102,11 +109,12 @@ export class ShadowMaps {
     const right = normalized(cross(Math.abs(back[1]) < 0.99 ? [0, 1, 0] : [0, 0, 1], back));
     const view = inverse([...right, 0, ...cross(back, right), 0, ...back, 0, ...column(matrix, 3), 1]);
     const seen = seenFrom(view, meshes);
-    const projection = node instanceof SpotLight ? coneAround(seen, node.outerAngle) : prismAround(seen);
-    this.#draw(target, 0, seen, projection);
+    const lens = node instanceof SpotLight ? coneAround(seen, node.outerAngle) : { projection: prismAround(seen) };
+    const { projection, linearScale = 0 }: Lens = lens;
+    this.#draw(target, 0, seen, lens);
     const texel = 2 / (Math.min(projection[0], projection[5]) * target.width);
     const worldToMap = multiply(CLIP_TO_TEXTURE, multiply(projection, view));
-    return { target, cube: false, worldToMap, fit: [NORMAL_OFFSET * texel, 0, 0] };
+    return { target, cube: false, worldToMap, fit: [NORMAL_OFFSET * texel, linearScale, 0] };
   }
 
   #drawCube(target: RenderTarget, position: Vec3, meshes: PlacedMesh[]): ShadowMap {
@@ -117,21 +125,32 @@ export class ShadowMaps {
     const ranges = faces.map((seen) => depthRange(seen, camera, 1));
     const near = Math.min(...ranges.map((range) => range.near));
     const far = Math.max(...ranges.map((range) => range.far));
-    for (const [face, seen] of faces.entries()) this.#draw(target, face, seen, camera.projectionMatrix(1, near, far));
-    const fit: Vec3 = [(3 * NORMAL_OFFSET) / target.width, far / (far - near), (-far * near) / (far - near)];
+    const lens = perspectiveLens(camera.fov, { near, far }, meshes);
+    for (const [face, seen] of faces.entries()) this.#draw(target, face, seen, lens);
+    const offset = (3 * NORMAL_OFFSET) / target.width;
+    const fit: Vec3 = lens.linearScale
+      ? [offset, lens.linearScale, 0]
+      : [offset, far / (far - near), (-far * near) / (far - near)];
     return { target, cube: true, worldToMap, fit };
   }
 
-  #draw(target: RenderTarget, face: number, meshes: PlacedMesh[], projection: Matrix): void {
+  #draw(target: RenderTarget, face: number, meshes: PlacedMesh[], { projection, linearScale }: Lens): void {
     this.#rasterizer.clear({ target, face });
-    drawDepths(this.#painter, meshes, projection, { target, face, polygonOffset: POLYGON_OFFSET });
+    const linear = linearScale ? { defines: { LINEAR_DEPTH: POLYGON_OFFSET.factor }, uniforms: { linearScale } } : {};
+    drawDepths(this.#painter, meshes, projection, { target, face, polygonOffset: POLYGON_OFFSET }, linear);
   }
 }
 
-function coneAround(meshes: PlacedMesh[], outerAngle: number): Matrix {
+function coneAround(meshes: PlacedMesh[], outerAngle: number): Lens {
   const fov = 2 * outerAngle + 1;
-  const { near, far } = depthRange(meshes, new PerspectiveCamera({ fov }), 1);
-  return mat4.perspective(newMatrix(), fov * DEGREE, 1, near, far) as number[];
+  return perspectiveLens(fov, depthRange(meshes, new PerspectiveCamera({ fov }), 1), meshes);
+}
+
+/** A float keeps a linear depth at any ratio of scales, but it is slower to draw, and a custom shader would not write it. */
+function perspectiveLens(fov: number, { near, far }: DepthRange, meshes: PlacedMesh[]): Lens {
+  const linear = far > near * GREATEST_RATIO && !meshes.some(({ node }) => node.material instanceof ShaderMaterial);
+  const projection = mat4.perspective(newMatrix(), fov * DEGREE, 1, near, linear ? Infinity : far) as number[];
+  return { projection, linearScale: linear ? 1 / far : undefined };
 }
 
 function prismAround(meshes: PlacedMesh[]): Matrix {
