@@ -27,6 +27,8 @@ export const LIMITS = {
   imagePixels: 2 ** 27,
   /** Pixels in all of a model's images. */
   modelPixels: 2 ** 29,
+  /** Pixels decoded for a model, by the size of its files. One image may take half of them. */
+  decodedPixels: { base: 2 ** 27, perFileByte: 512, most: 2 ** 30 },
   /** A model's textures as a rasterizer holds them. Past this, the largest are made smaller. */
   textureBytes: 1.25 * 2 ** 30,
   /** How many times over a model's primitives cover the frame, in `renderModel`, `renderFrames` and the command. */
@@ -45,3 +47,8 @@ export const LIMITS = {
   /** Its primitives, once for each node and instance that shows them. */
   gltfDraws: { base: 2 ** 12, perFileByte: 1 / 2, most: 2 ** 21 },
 } as const;
+
+/** What a limit that grows with the size of a model's files comes to. */
+export function allowance(limit: { base: number; perFileByte: number; most: number }, fileBytes: number): number {
+  return Math.min(Math.floor(limit.base + limit.perFileByte * fileBytes), limit.most);
+}

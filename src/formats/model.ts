@@ -18,6 +18,8 @@ export interface Model {
   /** The names of the file's scenes. Only one is read: see `ParseOptions.scene`. */
   scenes?: string[];
   animations?: ModelAnimation[];
+  /** What is wrong with each camera that is left out. */
+  cameraFaults?: string[];
   /**
    * The point, in the file's own coordinates, that became (0, 0, 0). Far-off models are moved before their coordinates
    * are rounded to 32 bits; for all others it is zero. Subtract it from a camera placed in the file's coordinates.
@@ -227,10 +229,12 @@ export interface ModelImage {
   name: string;
   pixels: number;
   /**
-   * Decodes the image, anew on each call, so that a model holds no pixels. If it cannot be decoded, this adds a warning
-   * to the model and gives undefined: draw without the map.
+   * Decodes the image, anew on each call, so that a model holds no pixels. If it cannot be decoded, or the model has
+   * had all the pixels that it may, this adds a warning to the model and gives undefined.
    */
   decode(decoder?: ImageDecoder): Promise<Image | undefined>;
+  /** Other files of the same picture, to try in order if this one cannot be decoded. Each is read when it is called. */
+  fallbacks?: Set<() => Promise<ModelImage | undefined>>;
 }
 
 /** Does what `decodeImage` does, perhaps on another thread. */

@@ -1,14 +1,19 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { ArgumentError } from '../core/errors.js';
+import { oneOf } from '../core/validate.js';
 import {
   checkBetween,
   checkNumbers,
   column,
   DEGREE,
+  inverse,
   type Matrix,
+  multiply,
   newMatrix,
   newVector,
-  normalized,
+  type Quaternion,
+  rigidPart,
+  translation,
   type Vec3,
 } from './math.js';
 import { type NodeOptions, SceneNode } from './node.js';
@@ -27,6 +32,8 @@ export interface Orbit {
   yaw: number;
   /** Degrees; 90 is straight above. */
   pitch: number;
+  /** Whose coordinates all this is in. By default those of the camera's parent. */
+  space?: 'parent' | 'world';
 }
 
 /** Looks along its -z axis, with y up. The frame gives it its aspect ratio. */
@@ -44,26 +51,49 @@ export abstract class Camera extends SceneNode {
     this.aspect = options.aspect;
   }
 
-  /** Sets position and rotation, in the parent's coordinates. */
-  orbit({ target, distance, yaw, pitch }: Orbit): this {
+  /** Sets position and rotation. */
+  orbit({ target, distance, yaw, pitch, space = 'parent' }: Orbit): this {
     checkNumbers('target', target, 3);
     checkNumbers('distance, yaw and pitch', [distance, yaw, pitch], 3);
     const rotation: [number, number, number, number] = [0, 0, 0, 1];
     quat.rotateX(rotation, quat.rotateY(rotation, rotation, yaw * DEGREE), -pitch * DEGREE);
     const position = newVector();
     vec3.add(position, target, vec3.transformQuat(position, [0, 0, distance], rotation));
-    this.rotation = rotation;
-    this.position = position;
+    if (oneOf('space', space, ['parent', 'world']) === 'parent' || !this.parent) return this.#place(position, rotation);
+
+    const toParent = mat4.invert(newMatrix(), this.parent.worldMatrix() as number[]) as Matrix | null;
+    const inWorld = mat4.fromRotationTranslation(newMatrix(), rotation, position) as Matrix;
+    const inParent = toParent && rigidPart(multiply(toParent, inWorld));
+    if (!inParent) throw new ArgumentError(`cannot place camera "${this.name}": a node above it has a scale of zero`);
+    return this.#place(column(inParent, 3), rotationOf(inParent));
+  }
+
+  override lookAt(target: Vec3, up?: Vec3): this {
+    const eye = column(this.localMatrix(), 3);
+    return this.#place(eye, new SceneNode({ position: eye }).lookAt(target, up).rotation);
+  }
+
+  /** Puts the eye at a place in the parent's coordinates, making up for what the camera's scale and matrix do to it. */
+  #place(eye: Vec3, rotation: Quaternion): this {
+    const inner = new SceneNode({ name: this.name, scale: this.scale, matrix: this.matrix }).localMatrix();
+    const undo = inverse(rigidPart(inner) ?? translation(column(inner, 3)));
+    const offset = vec3.transformQuat(newVector(), column(undo, 3), rotation);
+    this.position = vec3.add(offset, eye, offset) as [number, number, number];
+    this.rotation = quat.multiply([0, 0, 0, 1], rotation, rotationOf(undo)) as [number, number, number, number];
     return this;
   }
 
-  /** From the world to the camera's coordinates. Scale is left out, so that lights keep their reach. */
+  /** From the world to the camera's coordinates. As in glTF, scale is left out, and with it shear and mirroring. */
   viewMatrix(): Matrix {
     const world = this.worldMatrix();
-    const axes = [0, 1, 2].flatMap((index) => [...normalized(column(world, index)), 0]);
-    const view = mat4.invert(newMatrix(), [...axes, ...column(world, 3), 1]);
-    if (!view) throw new ArgumentError(`camera "${this.name}" or a node above it has a scale of zero`);
-    return view as number[];
+    return inverse(rigidPart(world) ?? multiply(translation(column(world, 3)), this.#rotations()));
+  }
+
+  /** The rotations of the camera and the nodes above it, which are all that a scale of zero leaves to go by. */
+  #rotations(): Matrix {
+    const total = quat.identity([0, 0, 0, 1]);
+    for (let node: SceneNode | undefined = this; node; node = node.parent) quat.multiply(total, node.rotation, total);
+    return mat4.fromQuat(newMatrix(), total) as Matrix;
   }
 
   /** From the camera's coordinates to clip space. `aspect` is the frame's width over its height. */
@@ -75,6 +105,10 @@ export abstract class Camera extends SceneNode {
     checkBetween('aspect', this.aspect, 0);
     return Math.max(1, this.aspect / frameAspect);
   }
+}
+
+function rotationOf(rigid: Matrix): Quaternion {
+  return mat4.getRotation([0, 0, 0, 1], rigid as number[]) as [number, number, number, number];
 }
 
 export class PerspectiveCamera extends Camera {

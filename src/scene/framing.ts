@@ -1,7 +1,8 @@
+import { mat4 } from 'gl-matrix';
 import { ArgumentError } from '../core/errors.js';
 import { flag, invalid, oneOf } from '../core/validate.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
-import { checkBetween, checkNumbers, DEGREE, subtract, transformPoint, type Vec3 } from './math.js';
+import { checkBetween, checkNumbers, DEGREE, newMatrix, subtract, transformPoint, type Vec3 } from './math.js';
 import { checkNode, type SceneNode } from './node.js';
 import {
   type Bounds,
@@ -40,8 +41,8 @@ export interface FrameOptions {
 const CLEARANCE = 0.05;
 
 /**
- * Places a camera so that a scene just fills the frame, and for an orthographic camera sets its height. The camera's
- * parent, if any, must not be transformed. Returns the view, to carry on from with `camera.orbit`.
+ * Places a camera so that a scene just fills the frame, and for an orthographic camera sets its height. Returns the
+ * view, to carry on from with `camera.orbit`.
  */
 export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOptions = {}): Orbit {
   const { aspect = 1, margin = 0.05, target, turntable = false } = options;
@@ -92,7 +93,8 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
   if (turntable && Math.abs(Math.cos(pitch * DEGREE)) > 1e-6) z = y * Math.tan(pitch * DEGREE);
 
   const distance = Math.max(eyeZ - z, size * CLEARANCE);
-  const orbit = { target: transformPoint(toWorld, [x, y, z]), distance, yaw, pitch };
+  const orbit: Orbit = { target: transformPoint(toWorld, [x, y, z]), distance, yaw, pitch };
+  if (camera.parent && !mat4.exactEquals(camera.parent.worldMatrix() as number[], newMatrix())) orbit.space = 'world';
   camera.orbit(orbit);
   return orbit;
 }

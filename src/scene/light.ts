@@ -63,9 +63,3 @@ export function createLightRig(): SceneNode {
     ]),
   );
 }
-
-/** A light that is switched off counts: its scene is meant to be dark. */
-export function hasLight(root: SceneNode): boolean {
-  for (const node of root.traverse()) if (node instanceof Light) return true;
-  return false;
-}

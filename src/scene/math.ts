@@ -53,6 +53,16 @@ export function normalized(vector: Vec3): Vec3 {
   return scaled(vector, 1 / (Math.hypot(...vector) || 1));
 }
 
+/**
+ * A matrix without its scale, shear and mirroring. The origin and the direction of z stay, and y stays in its plane with
+ * z. Undefined if the matrix flattens those two axes.
+ */
+export function rigidPart(matrix: Matrix): Matrix | undefined {
+  const z = normalized(column(matrix, 2));
+  const x = normalized(cross(normalized(column(matrix, 1)), z));
+  return x.some(Boolean) ? [...x, 0, ...cross(z, x), 0, ...z, 0, ...column(matrix, 3), 1] : undefined;
+}
+
 /** Whether a matrix turns counter-clockwise triangles clockwise. */
 export function mirrors(matrix: Matrix): boolean {
   return vec3.dot(column(matrix, 0), cross(column(matrix, 1), column(matrix, 2))) < 0;

@@ -1,5 +1,5 @@
 import { LimitError } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
+import { allowance, LIMITS } from '../../core/limits.js';
 import type { Part } from './part.js';
 
 const UNITS = {
@@ -45,8 +45,7 @@ export class Budget {
   }
 
   #limit(resource: Resource): number {
-    const { base, perFileByte, most } = LIMITS[resource];
-    return Math.min(Math.floor(base + perFileByte * this.#fileBytes), most);
+    return allowance(LIMITS[resource], this.#fileBytes);
   }
 }
 

@@ -4,8 +4,8 @@ import type { Part } from './part.js';
 const CAMERA_TYPES = { perspective: 'perspective', orthographic: 'orthographic' } as const;
 const LIGHT_TYPES = { directional: 'directional', point: 'point', spot: 'spot' } as const;
 
-/** Exporters write 0 where they mean "none". */
-const positive = (value: number | undefined) => (value !== undefined && value > 0 ? value : undefined);
+/** Exporters write 0 where they mean "none". What rounds to 0 in 32 bits counts too: dividing by it gives infinity. */
+const positive = (value: number | undefined) => (value !== undefined && Math.fround(value) > 0 ? value : undefined);
 
 export function readCamera(camera: Part): ModelCamera {
   const type = camera.choice('type', CAMERA_TYPES);
@@ -15,11 +15,12 @@ export function readCamera(camera: Part): ModelCamera {
   if (common.near < 0 || (far ?? Infinity) <= common.near) throw lens.error(`has znear ${common.near} and zfar ${far}`);
   if (type === 'orthographic') {
     const [xmag, ymag] = [Math.abs(lens.number('xmag')), Math.abs(lens.number('ymag'))];
-    if (!xmag || !ymag || !far) throw lens.error(`has xmag ${xmag}, ymag ${ymag} and zfar ${far}`);
+    if (!positive(xmag) || !positive(ymag) || !far) throw lens.error(`has xmag ${xmag}, ymag ${ymag} and zfar ${far}`);
     return { ...common, type, xmag, ymag, far };
   }
   const yfov = lens.number('yfov');
-  if (yfov <= 0 || yfov >= Math.PI || !common.near) throw lens.error(`has yfov ${yfov} and znear ${common.near}`);
+  if (!positive(yfov) || yfov >= Math.PI || !positive(common.near))
+    throw lens.error(`has yfov ${yfov} and znear ${common.near}`);
   return { ...common, type, yfov, far, aspectRatio: positive(lens.optionalNumber('aspectRatio')) };
 }
 

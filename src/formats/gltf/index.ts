@@ -31,6 +31,7 @@ export async function parseGltf(
     nodes: tree.roots,
     scenes: root.children('scenes').map(({ name }) => name),
     animations: await readAnimations(root, tree.nodes, source),
+    cameraFaults: tree.cameraFaults,
     origin: [0, 0, 0],
     warnings: warnings.list,
   };

@@ -7,7 +7,7 @@ import { childrenOf } from './hierarchy.js';
 import { MeshReader, readWeights } from './meshes.js';
 import { once, type Part } from './part.js';
 import type { Source } from './source.js';
-import { IDENTITY, moveInstances, readInstances, readTransform } from './transforms.js';
+import { IDENTITY, moveInstances, readInstances, readTransform, worldMatrixOf } from './transforms.js';
 
 /** A posed node keeps its own positions, normals and tangents. */
 const POSED_VERTEX_BYTES = 40;
@@ -15,6 +15,7 @@ const POSED_JOINT_BYTES = 128;
 
 export class NodeReader {
   readonly roots: ModelNode[] = [];
+  readonly cameraFaults: string[] = [];
   readonly nodes = new Map<Part, ModelNode>();
   readonly #source: Source;
   readonly #tops: Map<Part, Part>;
@@ -53,13 +54,14 @@ export class NodeReader {
 
   /** Adds bare nodes, down to any that are there already. */
   #addTree(top: Part): void {
-    const waiting = [{ part: top, siblings: this.roots }];
-    for (const { part, siblings } of waiting) {
+    const waiting = [{ part: top, siblings: this.roots, parent: IDENTITY }];
+    for (const { part, siblings, parent } of waiting) {
       if (this.nodes.has(part)) continue;
       const node: ModelNode = { name: part.name, ...readTransform(part), children: [] };
+      const world = worldMatrixOf(part, node, parent);
       this.nodes.set(part, node);
       siblings.push(node);
-      for (const child of childrenOf(part)) waiting.push({ part: child, siblings: node.children });
+      for (const child of childrenOf(part)) waiting.push({ part: child, siblings: node.children, parent: world });
     }
   }
 
@@ -89,6 +91,9 @@ export class NodeReader {
     }
     const moved = skin ? undefined : await this.#meshes.recentred(meshPart);
     if (moved && instances) moveInstances(instances, moved.centre);
+    if (instances && !this.#source.accessors.allFinite(instances)) {
+      throw part.error('has an instance whose transform is not finite');
+    }
     Object.assign(node, { mesh: moved?.mesh ?? use.mesh, meshOrigin: moved?.centre, instances, skin, weights });
   }
 
@@ -118,6 +123,7 @@ export class NodeReader {
       return camera && readCamera(camera);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
+      this.cameraFaults.push(error.message);
       this.#source.warnings.add(`a camera is left out: ${error.message}`);
       return undefined;
     }

@@ -63,12 +63,17 @@ export class TextureReader {
       (choice) => choice?.optionalLink('source', 'images') ?? [],
     );
     if (images.length === 0) this.#source.warnings.add(`${texture.path} is left out: it has no image of a known kind`);
-    for (const image of images) {
+    for (const [index, image] of images.entries()) {
       const usable = await this.#image(image);
-      if (usable) return usable;
+      if (!usable) continue;
+      usable.fallbacks ??= new Set();
+      for (const other of images.slice(index + 1)) if (other !== image) usable.fallbacks.add(this.#readLater(other));
+      return usable;
     }
     return undefined;
   }
+
+  readonly #readLater = once((image: Part) => () => this.#image(image));
 
   readonly #image = once(async (image: Part): Promise<ModelImage | undefined> => {
     const { buffers, files, warnings } = this.#source;

@@ -1,4 +1,5 @@
 import { mat3, mat4, quat, vec3 } from 'gl-matrix';
+import { fitsFloat32 } from '../float32.js';
 import type { ModelNode, Quaternion, Vec3 } from '../model.js';
 import type { Part } from './part.js';
 import type { Source } from './source.js';
@@ -10,12 +11,24 @@ type Transform = Pick<ModelNode, 'matrix' | 'translation' | 'rotation' | 'scale'
 export function readTransform(node: Part): Transform {
   const matrix = node.has('matrix') ? node.numbers('matrix', IDENTITY) : IDENTITY;
   // Some exporters write an identity matrix beside the parts.
-  if (matrix.some((value, i) => value !== IDENTITY[i])) return { matrix };
+  if (matrix.some((value, i) => value !== IDENTITY[i])) return { matrix: affine(matrix) };
   return {
     translation: node.numbers('translation', [0, 0, 0]),
     rotation: unitQuaternion(node.numbers('rotation', [0, 0, 0, 1])),
     scale: node.numbers('scale', [1, 1, 1]),
   };
+}
+
+/** glTF allows no other last row, and one would send some points to infinity. */
+const affine = (matrix: readonly number[]) => matrix.map((value, i) => (i % 4 === 3 ? IDENTITY[i] : value));
+
+/** From a node's coordinates to the world's, given the same for its parent. */
+export function worldMatrixOf(part: Part, transform: Transform, parent: readonly number[]): number[] {
+  const { matrix, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = transform;
+  const own = matrix ?? mat4.fromRotationTranslationScale([], rotation, translation, scale);
+  const world = mat4.multiply([], parent, own) as number[];
+  if (world.every(fitsFloat32)) return world;
+  throw part.error("has a transform that is not finite once it is multiplied by its parents'");
 }
 
 /** The same transform in parts, which an animation can replace one at a time. */

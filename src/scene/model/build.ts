@@ -3,6 +3,7 @@
 import { oneOf } from '../../core/validate.js';
 import type { Model, ModelCamera, ModelLight, ModelNode, ModelPrimitive, ModelSkin } from '../../formats/model.js';
 import { type Camera, OrthographicCamera, PerspectiveCamera } from '../camera.js';
+import { measureFileLights } from '../file-lights.js';
 import { DirectionalLight, Light, PointLight, SpotLight } from '../light.js';
 import { DEGREE, multiply, newMatrix, translation } from '../math.js';
 import { elementCount, Mesh, modeOf, type Shape, type Skin } from '../mesh/mesh.js';
@@ -27,6 +28,8 @@ export interface SceneModel {
   /** The file's own, in its order. They are nodes below `root`, as are the lights. */
   cameras: Camera[];
   lights: Light[];
+  /** @internal What is wrong with each camera that is left out. */
+  cameraFaults: string[];
   /** Durations are in seconds. */
   animations: { name: string; duration: number }[];
   /** The names of the file's scenes, of which `root` holds one. */
@@ -52,14 +55,16 @@ export function buildModel(
   const built = buildNodes(model.nodes, root, materials);
   attachSkins(built);
   const cameras = attachCameras(built);
+  measureFileLights(root);
 
-  const { animations = [], scenes = [] } = model;
+  const { animations = [], scenes = [], cameraFaults = [] } = model;
   const animator = new Animator(animations, built);
   const nodes = [...root.traverse()];
   return {
     root,
     triangles: nodes.reduce((sum, node) => sum + countTriangles(node), 0),
     cameras,
+    cameraFaults,
     lights: nodes.filter((node) => node instanceof Light),
     animations: animations.map(({ name, duration }) => ({ name, duration })),
     scenes,

@@ -1,5 +1,7 @@
 import type { Image } from '../../core/image.js';
+import { decodeImage } from '../../formats/index.js';
 import type { ImageDecoder, ModelImage } from '../../formats/model.js';
+import { shrinkIfFlat } from './texture-budget.js';
 
 /** Below this, starting a thread takes longer than it saves. */
 const PIXELS_WORTH_A_THREAD = 6_000_000;
@@ -19,13 +21,14 @@ export interface RemoteDecoder {
 export class DecodeQueue {
   readonly images: readonly ModelImage[];
   readonly #waiting: ModelImage[];
-  readonly #here: ImageDecoder | undefined;
+  readonly #here: ImageDecoder;
   readonly #remote: RemoteDecoder | undefined;
   readonly #started: (Promise<Image | undefined> | undefined)[] = [];
+  #taken = 0;
 
-  constructor(images: ModelImage[], here?: ImageDecoder, remote?: RemoteDecoder) {
+  constructor(images: ModelImage[], here: ImageDecoder = decodeImage, remote?: RemoteDecoder) {
     this.images = images;
-    this.#here = here;
+    this.#here = shrinking(here);
     this.#waiting = images.toReversed();
     const pixels = images.reduce((sum, image) => sum + image.pixels, 0);
     if (remote && pixels >= PIXELS_WORTH_A_THREAD) {
@@ -40,6 +43,14 @@ export class DecodeQueue {
   }
 
   async next(): Promise<Image | undefined> {
+    const { fallbacks = [] } = this.images[this.#taken++];
+    let image = await this.#firstChoice();
+    // On this thread, as the other may have been told that no more images follow.
+    for (const read of fallbacks) image ??= await (await read())?.decode(this.#here);
+    return image;
+  }
+
+  async #firstChoice(): Promise<Image | undefined> {
     if (!this.#remote) return this.#waiting.pop()?.decode(this.#here);
     const image = await this.#started.shift();
     this.#startNext(this.#remote);
@@ -47,10 +58,15 @@ export class DecodeQueue {
   }
 
   #startNext(remote: RemoteDecoder): void {
-    const image = this.#waiting.pop()?.decode(remote.decode);
+    const image = this.#waiting.pop()?.decode(shrinking(remote.decode));
     // It may fail before its turn comes, or after another has ended the model. Unheard, that would end the process.
     image?.catch(() => {});
     this.#started.push(image);
     if (this.#waiting.length === 0) remote.stop();
   }
+}
+
+/** Shrinks as part of decoding, so that no flat image waits in the queue or is converted at its full size. */
+function shrinking(decode: ImageDecoder): ImageDecoder {
+  return (bytes) => decode(bytes).then(shrinkIfFlat);
 }

@@ -53,18 +53,23 @@ export class MaterialBuilder {
   async fillImages(warnings: string[], queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
     const textures = queue.images.map((source) => this.#texturesOf(source));
     const halvings = halvingsToFit(textures.map(({ bytes }) => bytes));
-    const reduced = halvings.filter(Boolean).length;
-    if (reduced > 0) warnings.push(`the largest textures are made smaller to fit in memory: ${reduced} in all`);
+    let reduced = 0;
     for (const [at, source] of queue.images.entries()) {
       const { image, users } = this.#images.get(source) as ImageUse;
       if (await decodeInto(image, queue)) {
-        for (let left = halvings[at]; left > 0; left--) replacePixels(image, halve(image, textures[at].srgb));
+        // An image of one colour, or a fallback, may be small enough as it is.
+        const room = source.pixels / 4 ** halvings[at];
+        if (halvings[at] > 0 && image.width * image.height > room) {
+          for (let left = halvings[at]; left > 0; left--) replacePixels(image, halve(image, textures[at].srgb));
+          reduced++;
+        }
         for (const [material, original] of users) settleByImage(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
         replacePixels(image, { data: new Uint8ClampedArray() });
       } else for (const material of users.keys()) removeMaps(material, image);
     }
+    if (reduced > 0) warnings.push(`the largest textures are made smaller to fit in memory: ${reduced} in all`);
   }
 
   /** What an image takes once it is uploaded for each kind of use, and whether any of them is as sRGB. */

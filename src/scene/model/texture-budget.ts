@@ -3,6 +3,7 @@
 import type { Image } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
+import { freeNow } from '../../platform/free.js';
 
 const LINEAR_STEPS = 4096;
 
@@ -13,6 +14,16 @@ export function halvingsToFit(bytes: readonly number[]): number[] {
     const halvings = halvingsUnder(cap);
     if (bytes.reduce((sum, size, at) => sum + size / 4 ** halvings[at], 0) <= LIMITS.textureBytes) return halvings;
   }
+}
+
+/** Exporters bake plain factors into large maps. An image of one colour gives up its pixels for a single texel. */
+export function shrinkIfFlat(image: Image): Image {
+  const { data } = image;
+  const texels = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
+  for (let at = 1, first = texels[0], end = texels.length; at < end; at++) if (texels[at] !== first) return image;
+  const texel = data.slice(0, 4);
+  freeNow(data.buffer);
+  return { width: 1, height: 1, data: texel };
 }
 
 /** Half as wide and high. The colours of an sRGB image are averaged as light. */

@@ -4,7 +4,7 @@ import { decodeForUpload, decodeHdr } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
-import { hasLight } from '../light.js';
+import { measureFileLights } from '../file-lights.js';
 import { type LoadedModel, openModel } from '../load.js';
 import { DecodeQueue, type RemoteDecoder } from '../model/decode-queue.js';
 import type { SceneNode } from '../node.js';
@@ -12,8 +12,9 @@ import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
 import { downsample } from './downsample.js';
+import { lightWarnings } from './light-warnings.js';
 import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
-import { fitOwnLights } from './own-lights.js';
+import { explainOverflow } from './overflow.js';
 import { planTimeline, type Timeline } from './timeline.js';
 import { planCamera } from './viewpoint.js';
 
@@ -35,7 +36,6 @@ export interface Frame extends Picture {
 /** What only Node can offer. */
 interface ShootHooks {
   decoder?: RemoteDecoder;
-  afterLoading?: () => Promise<void>;
 }
 
 /** A model with its images in the renderer, and the pictures to take of it. */
@@ -66,14 +66,13 @@ export class Photographer {
     this.#renderer = new SceneRenderer(rasterizer).limitCoverage();
   }
 
-  async *shoot(source: Source, { decoder, afterLoading }: ShootHooks = {}): AsyncGenerator<Frame> {
+  async *shoot(source: Source, { decoder }: ShootHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { supersample = 1, eye, camera } = this.#options;
     const { model, timeline, cameraAt } = await this.#setUp(source, decoder);
     try {
-      await afterLoading?.();
       const { triangles, warnings } = model;
-      const look = this.#lookOf(model.root);
+      const look = this.#look();
       let isBlank = true;
       for (let index = 0; index < timeline.frames; index++) {
         timeline.poses?.[index]();
@@ -88,6 +87,8 @@ export class Photographer {
         }
         yield { ...image, triangles, warnings, index, count: timeline.frames, seconds: timeline.seconds };
       }
+    } catch (error) {
+      throw explainOverflow(error, model.root);
     } finally {
       renderer.release(model.root);
     }
@@ -109,8 +110,10 @@ export class Photographer {
         this.#options.threads === 1 ? undefined : decoder,
       );
       const timeline = planTimeline(model, this.#options);
+      // The first frame's pose may bring a lamp nearer than it is at rest.
+      measureFileLights(root);
+      model.warnings.push(...lightWarnings(model, this.#options));
       const cameraAt = planCamera(model, this.#options, timeline);
-      fitOwnLights(model, this.#options);
       let wantsPreparing = queue.isRemote;
       await materials.fillImages(model.warnings, queue, (image, users) => {
         this.#renderer.uploadImage(image, users);
@@ -122,20 +125,20 @@ export class Photographer {
     } catch (error) {
       await decoder?.cancel();
       if (root) this.#renderer.release(root);
-      throw error;
+      throw root ? explainOverflow(error, root) : error;
     }
   }
 
   /** Only a head start, so a failure can wait: it either comes again with the picture, or was due to the empty images. */
   #prepare(root: SceneNode, camera: Camera): void {
     try {
-      this.#renderer.prepare(root, camera, { ...this.#lookOf(root), shadows: false, groundShadow: false });
+      this.#renderer.prepare(root, camera, { ...this.#look(), shadows: false, groundShadow: false });
     } catch (error) {
       if (!(error instanceof RastraError)) throw error;
     }
   }
 
-  #lookOf(root: SceneNode): RenderOptions {
+  #look(): RenderOptions {
     const {
       exposure,
       toneMapping,
@@ -146,8 +149,7 @@ export class Photographer {
       supersample: pixelRatio,
     } = this.#options;
     const background = backgroundOf('background', this.#options.background);
-    // A file's own lights are often meant as accents, and would turn the default lighting off.
-    const needsStudio = this.#environment === undefined && (hasLight(root) || background === 'environment');
+    const needsStudio = this.#environment === undefined && background === 'environment';
     const environment = needsStudio ? new Environment() : this.#environment;
     return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view, pixelRatio };
   }

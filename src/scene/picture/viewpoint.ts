@@ -1,7 +1,7 @@
 // Where the camera stands in each frame.
 
 import { byIndexOrName } from '../../core/choose.js';
-import { ArgumentError } from '../../core/errors.js';
+import { ArgumentError, ModelError } from '../../core/errors.js';
 import { show, showNames } from '../../core/validate.js';
 import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
 import { boundsOf, frameCamera } from '../framing.js';
@@ -21,7 +21,7 @@ export function planCamera(
   timeline: Timeline,
 ): (frame: number) => Camera {
   if (options.camera !== undefined) {
-    const own = ownCamera(model.cameras, options.camera);
+    const own = ownCamera(model, options.camera);
     return () => own;
   }
   const { fov = 45, yaw, pitch, view, turntable, groundShadow } = options;
@@ -54,10 +54,12 @@ export function planCamera(
   return (frame) => camera.orbit({ ...orbit, yaw: orbit.yaw + (turntable ? (360 * frame) / timeline.frames : 0) });
 }
 
-function ownCamera(cameras: readonly Camera[], wanted: number | string): Camera {
+function ownCamera({ cameras, cameraFaults }: LoadedModel, wanted: number | string): Camera {
   // Modelling programs show the name of the node that holds a camera.
   const camera = byIndexOrName(cameras, wanted) ?? cameras.find(({ parent }) => parent?.name === `${wanted}`);
   if (camera) return camera;
+  if (cameraFaults.length > 0)
+    throw new ModelError(`the model has no usable camera ${show(wanted)}: ${cameraFaults[0]}`);
   const known = showNames(cameras.map(({ name }, index) => `${index} ${name}`.trim()));
   throw new ArgumentError(`the model has no camera ${show(wanted)} (it has: ${known})`);
 }

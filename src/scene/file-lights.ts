@@ -1,0 +1,50 @@
+// The lights that come with a model file. They are often mere accents, so the default lighting stays on beside them. And
+// they are in physical units, for a camera whose exposure the file does not give, so they may have to be dimmed.
+
+import { vec3 } from 'gl-matrix';
+import { Light, PointLight, SpotLight } from './light.js';
+import { column, DEGREE, newMatrix, subtract } from './math.js';
+import { type Placed, placeVisible, type SceneNode } from './node.js';
+import { type Bounds, boundsOf, middleOf } from './outline.js';
+
+// Amounts of light, where 1 shows a surface in its own colour.
+/** In more light than this, nearly every colour is white. */
+const GLARE = 20;
+/** What dimmed lights add up to at most. The strongest gets at most 1. */
+const DIMMED_TOTAL = 2;
+
+/** For each light of a file, the share of its intensity that reaches its model. */
+const shares = new WeakMap<Light, number>();
+
+/** Marks the lights below a model's root as its file's. They are judged in this pose, so that they never flicker. */
+export function measureFileLights(root: SceneNode): void {
+  const lights = placeVisible(root, newMatrix()).filter((item): item is Placed<Light> => item.node instanceof Light);
+  const bounds = lights.length > 0 && boundsOf(root);
+  for (const light of lights) shares.set(light.node, bounds ? shareReaching(bounds, light) : 0);
+}
+
+/** Whether a tree has a light that is no file's. One that is switched off counts: its scene is meant to be dark. */
+export function hasUserLight(root: SceneNode): boolean {
+  for (const node of root.traverse()) if (node instanceof Light && !shares.has(node)) return true;
+  return false;
+}
+
+/** What to multiply each light by so that no model turns white. Files' lights share one factor, and others have 1. */
+export function dimmingOf(lights: readonly Light[]): (light: Light) => number {
+  const amounts = lights.map((light) => (shares.get(light) ?? 0) * light.intensity * Math.max(...light.color));
+  const total = amounts.reduce((sum, amount) => sum + amount, 0);
+  const strongest = amounts.reduce((most, amount) => Math.max(most, amount), 0);
+  const factor = total > GLARE ? Math.min(1 / strongest, DIMMED_TOTAL / total) : 1;
+  return (light) => (shares.has(light) ? factor : 1);
+}
+
+/** Roughly what reaches a model's middle. A lamp within the model is judged by what reaches its edge. */
+function shareReaching(bounds: Bounds, { node, matrix }: Placed<Light>): number {
+  if (!(node instanceof PointLight)) return 1;
+  const toLight = subtract(column(matrix, 3), middleOf(bounds));
+  const radius = Math.hypot(...subtract(bounds.max, bounds.min)) / 2;
+  const distance = Math.max(Math.hypot(...toLight), radius);
+  const offAxis = vec3.angle(toLight, column(matrix, 2)) - Math.asin(radius / distance);
+  if (distance === 0 || (node instanceof SpotLight && offAxis > node.outerAngle * DEGREE)) return 0;
+  return Math.max(1 - (distance / node.range) ** 4, 0) / distance ** 2;
+}
