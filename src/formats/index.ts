@@ -57,6 +57,7 @@ export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}):
   }
   const warnings = new Warnings();
   const files = new SideFiles(readSideFile, warnings);
+  files.budget.addFile(bytes);
   try {
     return await formatOf(bytes, name).parse(bytes, name, files, warnings, scene);
   } catch (error) {

@@ -3,7 +3,8 @@ import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
 import { decodeImage, inspectImage } from './image/decode.js';
-import type { ModelImage } from './model.js';
+import type { ImageDecoder, ModelImage } from './model.js';
+import { PixelBudget } from './pixel-budget.js';
 import type { Warnings } from './warnings.js';
 
 /** The files that one model names. Each is read once, and one that cannot be used becomes a warning. */
@@ -15,6 +16,7 @@ export class SideFiles {
   private readonly results = new Map<string, Uint8Array | Error>();
   private readonly images = new Map<Uint8Array, ModelImage>();
   private pixels = 0;
+  readonly budget = new PixelBudget();
 
   constructor(reader: SideFileReader | undefined, warnings: Warnings) {
     this.reader = reader ?? noSideFiles;
@@ -31,6 +33,7 @@ export class SideFiles {
     let failure: Error | undefined;
     try {
       const bytes = await this.reader(path);
+      if (bytes) this.budget.addFile(bytes);
       if (bytes) return bytes;
     } catch (error) {
       failure = error instanceof Error ? error : new Error(String(error));
@@ -72,7 +75,11 @@ export class SideFiles {
     } catch (error) {
       return leaveOut(error);
     }
-    const image: ModelImage = { name, pixels, decode: (decoder = decodeImage) => decoder(bytes).catch(leaveOut) };
+    const decode = async (decoder: ImageDecoder) => {
+      this.budget.spend(pixels);
+      return decoder(bytes);
+    };
+    const image: ModelImage = { name, pixels, decode: (decoder = decodeImage) => decode(decoder).catch(leaveOut) };
     this.images.set(bytes, image);
     return image;
   }

@@ -2,7 +2,8 @@
 
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
-import { createLightRig, hasLight, Light } from '../light.js';
+import { dimmingOf, hasUserLight } from '../file-lights.js';
+import { createLightRig, Light } from '../light.js';
 import { alphaModeOf, type Material, type Uniforms } from '../materials/material.js';
 import { PhysicalMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
@@ -47,8 +48,9 @@ export class Frame {
   readonly #camera: Camera;
   readonly #settings: Settings;
   readonly #view: Matrix;
-  /** In world space. Undefined asks for the default lighting. */
-  readonly #lights: Placed<Light>[] | undefined;
+  /** In world space. */
+  readonly #lights: Placed<Light>[];
+  readonly #hasDefaultLighting: boolean;
   readonly #casters: Casters | undefined;
   /** In view space. */
   readonly #meshes: PlacedMesh[];
@@ -67,9 +69,8 @@ export class Frame {
     const world = newMatrix();
     const placed = placeVisible(scene, world);
     if (!placed.some(({ node }) => node === camera)) placed.push(...placeVisible(camera, world));
-    const lights = lightsAmong(placed);
-    const byDefault = environment === undefined && lights.length === 0 && !hasLight(scene) && !hasLight(camera);
-    this.#lights = byDefault ? undefined : lights;
+    this.#lights = lightsAmong(placed);
+    this.#hasDefaultLighting = environment === undefined && !hasUserLight(scene) && !hasUserLight(camera);
 
     const meshes = placeMeshes(placed, world);
     workshop.painter.startFrame(meshes);
@@ -88,7 +89,7 @@ export class Frame {
     const { view } = this.#settings;
     const whole = this.#whole;
     const wholePass = this.#plainPass(whole);
-    painter.checkPass?.(this.#meshes, wholePass.projection, view === 'shaded' ? (this.#lights?.length ?? 0) : 0);
+    painter.checkPass?.(this.#meshes, wholePass.projection, view === 'shaded' ? this.#lights.length : 0);
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
     for (const { node } of this.#meshes) this.#lightingOf(node.material);
     shadowMaps.sweep();
@@ -280,10 +281,12 @@ export class Frame {
   #gatherLighting(physical: boolean): Lighting {
     const { shadows, shadowMapSize, toneMapping = physical ? 'neutral' : 'none' } = this.#settings;
     const [workshop, view, casters] = [this.#workshop, this.#view, this.#casters];
-    const environment = !this.#lights && physical ? STUDIO : this.#settings.environment;
+    const environment = this.#hasDefaultLighting && physical ? STUDIO : this.#settings.environment;
+    const rig = this.#hasDefaultLighting && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
     const { defines, uniforms } = gatherLighting(
       {
-        lights: this.#lights ?? (physical ? [] : lightsAmong(placeVisible(RIG, inverse(view)))),
+        lights: [...this.#lights, ...rig],
+        dimming: this.#settings.dimsFileLights ? dimmingOf(this.#lights.map(({ node }) => node)) : undefined,
         environment: environment ? workshop.surroundings(environment).light(environment, view) : undefined,
         shadowOf: shadows && casters ? (light) => workshop.shadowMaps.of(light, casters, shadowMapSize) : undefined,
       },

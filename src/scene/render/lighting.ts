@@ -31,13 +31,15 @@ export interface Lighting {
 export interface Sources {
   /** In world space. */
   lights: Placed<Light>[];
+  /** Multiplies a light's intensity. */
+  dimming: ((light: Light) => number) | undefined;
   environment: EnvironmentLight | undefined;
   /** Without it, nothing casts shadows. */
   shadowOf: ((light: Placed<Light>) => ShadowMap) | undefined;
 }
 
 /** What lights.glsl, environment.glsl and shadows.glsl need to know. */
-export function gatherLighting({ lights: all, environment, shadowOf }: Sources, view: Matrix): Lighting {
+export function gatherLighting({ lights: all, dimming, environment, shadowOf }: Sources, view: Matrix): Lighting {
   const ambient = all.filter(({ node }) => node instanceof AmbientLight).map(({ node }) => radiance(node));
   const lights = all.filter(({ node }) => !(node instanceof AmbientLight));
   if (lights.length > MAX_LIGHTS) {
@@ -51,7 +53,7 @@ export function gatherLighting({ lights: all, environment, shadowOf }: Sources, 
     Float32Array.from(lights.flatMap(({ node, matrix }) => values(node, multiply(view, matrix))));
   const uniforms = {
     ambientLight: Float32Array.from([0, 1, 2], (channel) => ambient.reduce((sum, light) => sum + light[channel], 0)),
-    lightColors: listOf(radiance),
+    lightColors: listOf((node) => scaled(radiance(node), dimming?.(node) ?? 1)),
     lightAxes: listOf((_, matrix) => normalized(column(matrix, 2))),
     lightPositions: listOf((node, matrix) => [...column(matrix, 3), rangeOf(node) ** -2]),
     lightCones: listOf((node) => (node instanceof SpotLight ? cone(node) : [0, 1])),

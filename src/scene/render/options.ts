@@ -11,7 +11,7 @@ export interface RenderOptions {
   background?: Color | 'environment';
   /** Lights the scene along with its own lights. `null` also turns off the default lighting. */
   environment?: Environment | null;
-  /** Multiplies the light of lit surfaces and of the environment. By default 1. */
+  /** Multiplies the light of lit surfaces and of the environment. Without it, a file's lights may be dimmed. */
   exposure?: number;
   /** By default, Khronos PBR Neutral for physically based materials, and none for Phong ones. */
   toneMapping?: (typeof TONE_MAPPINGS)[number];
@@ -32,7 +32,8 @@ export interface RenderOptions {
 type Unset = 'environment' | 'toneMapping';
 
 /** The options, checked and with their defaults. `groundShadow` is an opacity. */
-export type Settings = Required<Omit<RenderOptions, Unset>> & Pick<RenderOptions, Unset> & { groundShadow: number };
+export type Settings = Required<Omit<RenderOptions, Unset>> &
+  Pick<RenderOptions, Unset> & { groundShadow: number; dimsFileLights: boolean };
 
 const OPTIONS = new Set<keyof RenderOptions>([
   'background',
@@ -65,6 +66,7 @@ export function settingsOf(options: RenderOptions): Settings {
     background,
     environment,
     exposure,
+    dimsFileLights: options.exposure === undefined,
     pixelRatio,
     toneMapping: toneMapping === undefined ? undefined : oneOf('toneMapping', toneMapping, TONE_MAPPINGS),
     shadows: flag('shadows', shadows),
