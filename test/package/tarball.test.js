@@ -92,6 +92,19 @@ describe('the package, installed from a tarball', () => {
     expect(message.length).toBeLessThan(4000);
   });
 
+  it("has gifenc's writer, but not its quantizer, whose origin is under the GPL", () => {
+    // The names of options survive minification.
+    const signs = { 'index.js': ['transparentIndex'], 'pnnquant2.js': ['useSqrt', 'oneBitAlpha', 'clearAlphaColor'] };
+    for (const [name, options] of Object.entries(signs)) {
+      const source = readFileSync(join(CHECKOUT, 'node_modules/gifenc/src', name), 'utf8');
+      expect(options.filter((option) => source.includes(option))).toEqual(options);
+    }
+    const scripts = readdirSync(installed('dist'), { recursive: true }).filter((name) => name.endsWith('.js'));
+    const code = scripts.map((name) => readFileSync(installed('dist', name), 'utf8')).join();
+    const found = Object.values(signs).map((options) => options.filter((option) => code.includes(option)));
+    expect(found).toEqual([['transparentIndex'], []]);
+  });
+
   it('has a notice for each library that the sources import', () => {
     const sources = readdirSync(join(CHECKOUT, 'src'), { recursive: true }).filter((name) => name.endsWith('.ts'));
     const code = sources.map((name) => readFileSync(join(CHECKOUT, 'src', name), 'utf8')).join();

@@ -1,4 +1,4 @@
-declare module 'gifenc' {
+declare module 'gifenc/src/index.js' {
   interface FrameOptions {
     /** The first frame's is the file's. A later frame without one uses that. */
     palette?: number[][];
@@ -13,5 +13,4 @@ declare module 'gifenc' {
     finish(): void;
     bytes(): Uint8Array<ArrayBuffer>;
   };
-  export function quantize(rgba: Uint8Array, maxColors: number): number[][];
 }
