@@ -1,28 +1,30 @@
 // Builds the package; with `--mode readable`, unminified. The demo has a configuration of its own.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { defineConfig, esmExternalRequirePlugin, Visitor } from 'vite';
+import { fileURLToPath } from 'node:url';
+import { defineConfig, esmExternalRequirePlugin, transformWithOxc, Visitor } from 'vite';
 
 const LINE_LENGTH = 200;
+
+const read = (path) => readFileSync(new URL(path, import.meta.url));
 
 /** The entry has the kernel inlined; this copy is for those who would inspect it or load it themselves. */
 const shipKernel = {
   name: 'ship-kernel',
   generateBundle() {
-    this.emitFile({ type: 'asset', fileName: 'kernel.wasm', source: readFileSync('build/kernel.wasm') });
+    this.emitFile({ type: 'asset', fileName: 'kernel.wasm', source: read('build/kernel.wasm') });
   },
 };
 
 /** Vite lists the licence file at the top of each package. Some have none, and some hold others' code. */
-const completeNotices = {
+export const completeNotices = {
   name: 'complete-notices',
   writeBundle({ dir }) {
-    const codecs = ['jpeg', 'png', 'webp'].map(
-      (name) =>
-        `## The codec in @jsquash/${name}\n\n${readFileSync(`node_modules/@jsquash/${name}/codec/LICENSE.codec.md`)}`,
+    const codecs = ['jpeg', 'webp'].map(
+      (name) => `## The codec in @jsquash/${name}\n\n${read(`node_modules/@jsquash/${name}/codec/LICENSE.codec.md`)}`,
     );
-    const assemblyScript = `## AssemblyScript's loader and standard library (Apache-2.0)\n\n${readFileSync('node_modules/assemblyscript/NOTICE')}`;
-    const notices = ['', assemblyScript, ...codecs, readFileSync('src/formats/NOTICES.md')];
+    const assemblyScript = `## AssemblyScript's standard library (Apache-2.0)\n\n${read('node_modules/assemblyscript/NOTICE')}`;
+    const notices = ['', assemblyScript, ...codecs, read('src/formats/NOTICES.md')];
     appendFileSync(`${dir}/THIRD-PARTY-NOTICES.md`, notices.join('\n'));
   },
 };
@@ -42,23 +44,35 @@ const breakLines = {
   },
 };
 
-/** We hand each image codec its WebAssembly. Its own fallback URL for the file would make Vite inline a second copy. */
-export const dropCodecUrls = {
-  name: 'drop-codec-urls',
-  enforce: 'pre',
-  transform: {
-    filter: { id: /@jsquash.*\.js$/ },
-    handler: (code) => code.replace(/new URL\(['"]\w+\.wasm['"], ?import\.meta\.url\)/g, 'undefined'),
-  },
+/** Squoosh's decoders need classes that Node lacks. They get a global scope of their own, so that the real one is left alone. */
+const SQUOOSH_GLOBALS = {
+  globalThis: [fileURLToPath(new URL('src/formats/image/squoosh-globals.ts', import.meta.url)), 'globals'],
 };
 
-/** Draco's decoder too is handed its WebAssembly. Its way to read the file in Node would break bundles for browsers. */
-export const dropDracoFileAccess = {
-  name: 'drop-draco-file-access',
+/** The decoders' scripts. A classic one is given the variable that it declares, which becomes its default export. */
+const EMSCRIPTEN_SCRIPTS = [
+  { path: '@jsquash/jpeg/codec/dec/mozjpeg_dec.js', inject: SQUOOSH_GLOBALS },
+  { path: '@jsquash/webp/codec/dec/webp_dec.js', inject: SQUOOSH_GLOBALS },
+  { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', declares: 'BASIS' },
+  { path: 'draco3dgltf/draco_decoder_gltf_nodejs.js', declares: 'DracoDecoderModule' },
+];
+const HOST_NAMES = 'process globalThis.process require module define __dirname __filename import.meta.url'.split(' ');
+
+/**
+ * Emscripten's scripts look at their host to find their WebAssembly, which we hand them instead. So they are compiled as
+ * ES modules for no host in particular: they import nothing of Node's, and name no file that a bundler would copy.
+ */
+export const emscriptenScripts = {
+  name: 'emscripten-scripts',
   enforce: 'pre',
-  transform: {
-    filter: { id: /draco3dgltf.*\.js$/ },
-    handler: (code) => code.replace(/require\("node:fs"\)|__dirname|__filename/g, 'undefined'),
+  // The development server would bundle them without this plugin.
+  config: () => ({ optimizeDeps: { exclude: EMSCRIPTEN_SCRIPTS.map(({ path }) => path) } }),
+  transform(code, id) {
+    const script = EMSCRIPTEN_SCRIPTS.find(({ path }) => id.split('?')[0].endsWith(`/${path}`));
+    if (!script) return undefined;
+    const source = script.declares ? `${code}\nexport default ${script.declares};` : code;
+    const define = Object.fromEntries(HOST_NAMES.map((name) => [name, 'undefined']));
+    return transformWithOxc(source, script.path, { define, inject: script.inject, tsconfig: false });
   },
 };
 
@@ -67,7 +81,7 @@ const keepNames = { class: true, function: false };
 
 export default defineConfig(({ mode }) => ({
   logLevel: 'warn',
-  plugins: [dropDracoFileAccess, dropCodecUrls],
+  plugins: [emscriptenScripts],
   build: {
     target: 'es2022',
     lib: {

@@ -13,7 +13,7 @@ import { toUtf8 } from './text-scanner.js';
 import { Warnings } from './warnings.js';
 
 export { decodeForUpload, decodeImage } from './image/decode.js';
-export { encodePng, rehearsePng } from './image/encode.js';
+export { encodePng } from './image/encode.js';
 export { createGifEncoder, type GifEncoder, type GifOptions } from './image/gif.js';
 export { decodeHdr, type HdrImage } from './image/hdr.js';
 export { normalMapSpace } from './image/maps.js';

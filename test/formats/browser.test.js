@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { expect, it } from 'vitest';
 import { createGifEncoder, decodeImage } from '../../src/formats/index.js';
+import { emscriptenScripts } from '../../vite.config.js';
 import { describeInChromium } from '../support/browser.js';
 import { fixture, imageInCase, makeImage, rgbaPng, writeTga } from './helpers.js';
 
@@ -11,6 +12,7 @@ describeInChromium('formats in a browser', ({ openPage }) => {
     const [{ output }] = await build({
       configFile: false,
       logLevel: 'silent',
+      plugins: [emscriptenScripts],
       build: { write: false, lib: { entry, formats: ['iife'], name: 'formats' } },
     });
     const { page, errors } = await openPage();

@@ -1,3 +1,7 @@
+import { createHash } from 'node:crypto';
+import { createInflate, deflateSync, inflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { PNG } from 'pngjs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { decodeImage, encodePng } from '../../src/formats/index.js';
 import { fixture, makeImage, pixelAt, pngChunk, rgbaPng, toBytes, writePng, writeTga } from './helpers.js';
@@ -52,6 +56,93 @@ describe('PNG', () => {
     const chunks = [pngChunk('iCCP', [1, 2, 3]).with(-1, 0)];
     const file = writePng({ width: 1, height: 1, colorType: 0, depth: 8, chunks, samplesAt: () => [7] });
     expect([...(await decodeImage(file.subarray(0, -12))).data]).toEqual([7, 7, 7, 255]);
+  });
+
+  const noise = (x, y) => [0, 1, 2, 3].map((i) => Math.imul((x + 99 * y) * (x + i), 0x9e3779b1) >>> 24);
+
+  it.each([0, 1, 2, 3, 4])('undoes filter %i as pngjs applies it', async (filterType) => {
+    const image = makeImage(301, 150, noise);
+    for (const colorType of [0, 2, 4, 6]) {
+      const file = PNG.sync.write({ ...image, data: Buffer.from(image.data) }, { filterType, colorType });
+      expect(Buffer.from((await decodeImage(file)).data).equals(PNG.sync.read(file).data)).toBe(true);
+    }
+  });
+
+  /** Two grey pixels, one above the other. */
+  const column = (...parts) => {
+    const start = writePng({ width: 1, height: 2, colorType: 0, depth: 8, samplesAt: () => [0] }).subarray(0, 33);
+    return Buffer.concat([start, ...parts.map((part) => Buffer.from(pngChunk('IDAT', [...part])))]);
+  };
+  const ROWS = deflateSync(Uint8Array.of(0, 7, 2, 1));
+
+  it.each([
+    ['in chunks of one byte and of none', column(...[...ROWS].flatMap((byte) => [[], [byte]]))],
+    ['with bytes after it', column([...ROWS, 1, 2, 3])],
+    ['with no checksum', column(ROWS.subarray(0, -4))],
+    ['with more rows than the picture', column(deflateSync(Buffer.concat([inflateSync(ROWS), Buffer.alloc(1e6)])))],
+  ])('reads a stream %s', async (_, file) => {
+    expect([...(await decodeImage(file)).data]).toEqual([7, 7, 7, 255, 8, 8, 8, 255]);
+  });
+
+  it.each([
+    ['too few rows', column(deflateSync(Uint8Array.of(0, 7)))],
+    ['no rows', column()],
+    ['an unknown filter', column(deflateSync(Uint8Array.of(0, 7, 5, 1)))],
+    ['a wrong checksum', column(ROWS).with(-1, 0)],
+    ['half a chunk', column(ROWS).subarray(0, -9)],
+  ])('refuses a file with %s', async (_, file) => {
+    await expect(decodeImage(file)).rejects.toThrow('the PNG image cannot be decoded: its data is damaged');
+  });
+
+  async function expectReadBack(image) {
+    const read = PNG.sync.read(Buffer.from(await encodePng(image)));
+    expect([read.width, read.height, read.data.equals(Buffer.from(image.data))]).toEqual([
+      image.width,
+      image.height,
+      true,
+    ]);
+  }
+
+  it('encodes runs of any length so that pngjs reads them back', async () => {
+    const runs = fc.array(fc.tuple(fc.nat(255), fc.integer({ min: 1, max: 600 })), { minLength: 1, maxLength: 40 });
+    const property = fc.asyncProperty(runs, fc.integer({ min: 1, max: 200 }), (list, width) => {
+      const bytes = list.flatMap(([byte, count]) => Array(count).fill(byte));
+      const height = Math.ceil(bytes.length / (4 * width));
+      return expectReadBack({
+        width,
+        height,
+        data: Uint8ClampedArray.from({ length: 4 * width * height }, (_, i) => bytes[i]),
+      });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+
+  it('encodes noise, in several bands', () => expectReadBack(makeImage(700, 401, noise)));
+
+  it('encodes bytes so unevenly common that a plain Huffman code would be too long', async () => {
+    // The trailing zeros of a counter: each is half as common as the last, and none comes twice in a row.
+    const data = new Uint8ClampedArray(4 * 16384 * 8);
+    for (let i = 1; i < data.length; i++) data[i] = ((i % 65536 < 4 ? 0 : data[i - 4]) + 99 - Math.clz32(i & -i)) & 255;
+    await expectReadBack({ width: 16384, height: 8, data });
+  });
+
+  it('encodes to the same bytes on every platform', async () => {
+    const file = await encodePng(makeImage(400, 400, (x, y) => (x < y ? noise(x, y) : [x >> 1, y >> 1, 0, 255])));
+    expect(createHash('sha1').update(file).digest('hex')).toBe('c649196da4dcb1acf751ee147d7c16cbc32a95b4');
+  });
+
+  it('encodes the largest picture', async () => {
+    const side = 16384;
+    const data = new Uint8ClampedArray(4 * side * side);
+    data.set([1, 2, 3, 4], data.length - 4);
+    const file = Buffer.from(await encodePng({ width: side, height: side, data }));
+    const inflate = createInflate({ chunkSize: 2 ** 20 });
+    for (let at = 33; at < file.length - 12; at += 12 + file.readUInt32BE(at)) {
+      inflate.write(file.subarray(at + 8, at + 8 + file.readUInt32BE(at)));
+    }
+    let [length, last] = [0];
+    for await (last of inflate.end()) length += last.length;
+    expect([length, ...last.subarray(-5)]).toEqual([side * (1 + 4 * side), 0, 1, 2, 3, 4]);
   });
 
   it('encodes the pixels as they were at the call', async () => {

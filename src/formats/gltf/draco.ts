@@ -6,7 +6,7 @@ import { inlineWasm } from '../image/inline-wasm.js';
 import type { Budget } from './budget.js';
 import type { Part } from './part.js';
 
-const compile = inlineWasm(wasmUrl);
+const compile = inlineWasm(wasmUrl, 'the Draco decoder');
 
 const PAGE_BYTES = 65536;
 

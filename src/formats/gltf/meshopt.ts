@@ -1,6 +1,10 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
+import { compileFailure } from '../image/inline-wasm.js';
 import type { Budget } from './budget.js';
 import type { Part } from './part.js';
+
+// The library starts compiling on import, so a refusal is caught now, before it counts as unhandled.
+const refusal = MeshoptDecoder.ready?.catch((cause: unknown) => cause);
 
 type StrideRule = (stride: number) => boolean;
 
@@ -32,7 +36,8 @@ export async function decodeMeshopt(packed: Part, source: Uint8Array, budget: Bu
   if (mode === 'TRIANGLES' && count % 3 !== 0) throw packed.error(`has ${count} indices, not a multiple of 3`);
   budget.spend('gltfBytes', source.length, packed);
   const target = budget.allocate(Uint8Array, count * stride, packed);
-  await MeshoptDecoder.ready;
+  const cause = await refusal;
+  if (cause || !MeshoptDecoder.supported) throw compileFailure('the meshopt decoder', cause);
   try {
     MeshoptDecoder.decodeGltfBuffer(target, count, stride, source, mode, packed.text('filter', 'NONE'));
   } catch {

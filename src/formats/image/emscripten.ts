@@ -1,16 +1,24 @@
-import { sharedInstance } from './shared-instance.js';
+import { inlineWasm } from './inline-wasm.js';
 
 /** Adds a codec's exports to its argument at once. Its promise only repeats an error that is thrown as well. */
 export type Factory = (options: object) => Promise<unknown>;
 
-/** Gives a function that runs a task on a codec built with Emscripten. `messages` is what the codec prints meanwhile. */
+/**
+ * Gives a function that runs a synchronous task on a codec built with Emscripten. `messages` is what it prints meanwhile.
+ *
+ * A model's images share one instance, so that they share one heap. It is held weakly, which gives the memory back
+ * afterwards, and is dropped if a task throws, so that a file that stops it half way cannot affect the next.
+ */
 export function emscriptenCodec<Codec extends object>(
   factory: Factory,
   wasmUrl: string,
 ): <Result>(task: (codec: Codec, messages: readonly string[]) => Result) => Promise<Result> {
+  const compile = inlineWasm(wasmUrl);
   const messages: string[] = [];
   const print = (message: string) => messages.push(message);
-  const withCodec = sharedInstance(wasmUrl, (module) => {
+  let idle: WeakRef<Codec> | undefined;
+
+  function instantiate(module: WebAssembly.Module): Codec {
     const codec = {
       print,
       printErr: print,
@@ -23,10 +31,14 @@ export function emscriptenCodec<Codec extends object>(
     };
     factory(codec).catch(() => {});
     return codec as Codec;
-  });
-  return (task) =>
-    withCodec((codec) => {
-      messages.length = 0;
-      return task(codec, messages);
-    });
+  }
+
+  return async (task) => {
+    const codec = idle?.deref() ?? instantiate(compile());
+    idle = undefined;
+    messages.length = 0;
+    const result = task(codec, messages);
+    idle = new WeakRef(codec);
+    return result;
+  };
 }

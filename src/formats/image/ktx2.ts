@@ -1,4 +1,5 @@
-import script from 'three/examples/jsm/libs/basis/basis_transcoder.js?raw';
+/// <reference path="./basis.d.ts" />
+import createTranscoder from 'three/examples/jsm/libs/basis/basis_transcoder.js';
 import wasmUrl from 'three/examples/jsm/libs/basis/basis_transcoder.wasm?url&inline';
 import type { Image } from '../../core/image.js';
 import { emscriptenCodec } from './emscripten.js';
@@ -22,15 +23,14 @@ interface Ktx2File {
 
 const RGBA32 = 13;
 
-// Binomial's transcoder is a classic script. With `process` hidden from it, it does not ask for Node's modules.
-const createTranscoder = new Function('process', `${script}\nreturn BASIS;`)();
 const withTranscoder = emscriptenCodec<Transcoder>(createTranscoder, wasmUrl);
 
 /** Gives the largest level of the first layer and face. */
 export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
   return withTranscoder((transcoder) => {
     transcoder.initializeBasis();
-    const file = new transcoder.KTX2File(bytes);
+    // The transcoder calls its argument's constructor, and Buffer's is deprecated.
+    const file = new transcoder.KTX2File(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
     if (!file.isValid() || !file.startTranscoding()) throw new Error('its header is damaged, or it is truncated');
     const [width, height] = [file.getWidth(), file.getHeight()];
     const pixels = new Uint8Array(allocate(4 * width * height));
@@ -38,5 +38,9 @@ export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
     file.close();
     file.delete();
     return { width, height, data: new Uint8ClampedArray(pixels.buffer, 0, pixels.length) };
+  }).catch((cause) => {
+    // The transcoder's bindings are made with `new Function`.
+    if (!(cause instanceof EvalError)) throw cause;
+    throw new Error(`its decoder generates JavaScript, which this host forbids (${cause.message})`, { cause });
   });
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { expect, it } from 'vitest';
-import { dropDracoFileAccess } from '../../../vite.config.js';
+import { emscriptenScripts } from '../../../vite.config.js';
 import { describeInChromium } from '../../support/browser.js';
 import { casePath, loadModel } from '../helpers.js';
 import { primitivesIn } from './support.js';
@@ -13,10 +13,10 @@ describeInChromium('glTF in a browser', ({ openPage }) => {
     const [{ output }] = await build({
       configFile: false,
       logLevel: 'silent',
-      plugins: [dropDracoFileAccess],
+      plugins: [emscriptenScripts],
       build: { write: false, lib: { entry, formats: ['iife'], name: 'formats' } },
     });
-    expect(output[0].code.includes('node:fs')).toBe(false);
+    expect(output[0].moduleIds.filter((id) => /node:|browser-external/.test(id))).toEqual([]);
     const { page, errors } = await openPage();
     await page.addScriptTag({ content: output[0].code });
 

@@ -1,0 +1,53 @@
+import type { Image } from '../../core/image.js';
+import { crc32 } from './crc32.js';
+import { Deflater } from './deflate.js';
+
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+/** After the size in the header: 8 bits, RGBA, and the only compression, the only set of filters, and no interlacing. */
+const RGBA8 = [8, 6, 0, 0, 0];
+const SUB_FILTER = 1;
+/** Rows are compressed in bands of about this size, so that a picture of any size needs little more than its file. */
+const BAND_BYTES = 2 ** 19;
+
+export function writePng({ width, height, data }: Image): Uint8Array<ArrayBuffer> {
+  const parts = [SIGNATURE, chunk('IHDR', [...bigEndian(width), ...bigEndian(height), ...RGBA8])];
+  const rowBytes = 1 + 4 * width;
+  const bandRows = Math.min(height, Math.ceil(BAND_BYTES / rowBytes));
+  const band = new Uint8Array(bandRows * rowBytes);
+  const deflater = new Deflater();
+  for (let top = 0; top < height; top += bandRows) {
+    const rows = Math.min(bandRows, height - top);
+    for (let y = 0; y < rows; y++) {
+      filterRow(data, 4 * width * (top + y), band.subarray(y * rowBytes, (y + 1) * rowBytes));
+    }
+    parts.push(chunk('IDAT', deflater.block(band.subarray(0, rows * rowBytes), top + rows === height)));
+  }
+  parts.push(chunk('IEND', []));
+
+  const file = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    file.set(part, offset);
+    offset += part.length;
+  }
+  return file;
+}
+
+/** Each byte becomes its difference from the pixel on its left. */
+function filterRow(data: Uint8ClampedArray, start: number, row: Uint8Array): void {
+  row[0] = SUB_FILTER;
+  row.set(data.subarray(start, start + 4), 1);
+  for (let to = 5, from = start; to < row.length; to++, from++) row[to] = data[from + 4] - data[from];
+}
+
+function chunk(type: string, content: ArrayLike<number>): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(content.length + 12);
+  bytes.set([...bigEndian(content.length), ...Array.from(type, (letter) => letter.charCodeAt(0))]);
+  bytes.set(content, 8);
+  bytes.set(bigEndian(crc32(bytes.subarray(4, -4))), content.length + 8);
+  return bytes;
+}
+
+function bigEndian(value: number): number[] {
+  return [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
+}
