@@ -1,4 +1,3 @@
-import { instantiateSync } from '@assemblyscript/loader';
 import { compileWasm } from '../../core/compile.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
@@ -36,8 +35,6 @@ export function compileKernel(): WebAssembly.Module {
   return compiled;
 }
 
-/** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */
 export function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernel {
-  const { instance } = instantiateSync(module, { env: { memory } });
-  return instance.exports as Kernel;
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel;
 }
