@@ -93,6 +93,16 @@ export function itDrawsEverywhere(project) {
     expect([JSON.parse(stdout), stderr]).toEqual([EVERYTHING, '']);
   });
 
+  it('draws in Node with frozen intrinsics', async () => {
+    const flags = ['--frozen-intrinsics', '--no-warnings'];
+    const paths = MODELS.map((model) => join(CASES, model));
+    expect(JSON.parse((await project.run(process.execPath, ...flags, 'src/node.js', ...paths)).stdout)).toEqual(
+      EVERYTHING,
+    );
+    const command = [project.path('node_modules/.bin/rastra'), 'render', paths[1], '-o', 'frozen.gif', '--json'];
+    expect(JSON.parse((await project.run(process.execPath, ...flags, ...command)).stdout).warnings).toEqual([]);
+  });
+
   describeInChromium('in a page, and in a worker on an OffscreenCanvas', ({ openPage }) => {
     it.each([
       ['built by Vite', siteByVite],
