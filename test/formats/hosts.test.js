@@ -72,12 +72,12 @@ it("gives back the memory of each codec's instance", async () => {
 });
 
 it.each([
-  ['has no WebAssembly', 'delete globalThis.WebAssembly;', 'needs WebAssembly, which this host does not have'],
+  ['has no WebAssembly', 'delete globalThis.WebAssembly;', 'decoder cannot run: this host has no WebAssembly'],
   [
     'forbids compiling it',
     `const refuse = function () { throw new WebAssembly.CompileError('not here'); };
     Object.assign(WebAssembly, { Module: refuse, instantiate: async () => refuse() });`,
-    'needs WebAssembly, which this host refuses to compile (not here)',
+    'decoder cannot run: compiling is forbidden here (not here)',
   ],
 ])('says so when the host %s', async (_, before, message) => {
   const { outcomes } = await decodeAll([], before);
@@ -87,6 +87,6 @@ it.each([
 it('needs code generation only for KTX2, and says so', async () => {
   const { outcomes } = await decodeAll(['--disallow-code-generation-from-strings']);
   expect(outcomes).toEqual(
-    ALL_DECODED.with(3, expect.stringContaining('generates JavaScript, which this host forbids')),
+    ALL_DECODED.with(3, expect.stringContaining('decoder cannot run: this host forbids all code generation')),
   );
 });

@@ -1,10 +1,11 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { compileFailure } from '../image/inline-wasm.js';
+import { compileWasm } from '../../core/compile.js';
 import type { Budget } from './budget.js';
 import type { Part } from './part.js';
 
-// The library starts compiling on import, so a refusal is caught now, before it counts as unhandled.
-const refusal = MeshoptDecoder.ready?.catch((cause: unknown) => cause);
+// The library starts compiling on import. A refusal must not count as unhandled before `decodeMeshopt` explains it.
+MeshoptDecoder.ready?.catch(() => {});
+const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
 type StrideRule = (stride: number) => boolean;
 
@@ -36,8 +37,8 @@ export async function decodeMeshopt(packed: Part, source: Uint8Array, budget: Bu
   if (mode === 'TRIANGLES' && count % 3 !== 0) throw packed.error(`has ${count} indices, not a multiple of 3`);
   budget.spend('gltfBytes', source.length, packed);
   const target = budget.allocate(Uint8Array, count * stride, packed);
-  const cause = await refusal;
-  if (cause || !MeshoptDecoder.supported) throw compileFailure('the meshopt decoder', cause);
+  compileWasm('the meshopt decoder', EMPTY_MODULE);
+  await MeshoptDecoder.ready;
   try {
     MeshoptDecoder.decodeGltfBuffer(target, count, stride, source, mode, packed.text('filter', 'NONE'));
   } catch {

@@ -1,4 +1,4 @@
-import { ModelError } from '../../core/errors.js';
+import { compileWasm } from '../../core/compile.js';
 import { fromBase64 } from '../base64.js';
 
 /**
@@ -8,18 +8,7 @@ import { fromBase64 } from '../base64.js';
 export function inlineWasm(dataUrl: string, decoder = 'its decoder'): () => WebAssembly.Module {
   let module: WebAssembly.Module | undefined;
   return () => {
-    try {
-      module ??= new WebAssembly.Module(fromBase64(dataUrl.slice(dataUrl.indexOf(',') + 1)));
-      return module;
-    } catch (cause) {
-      throw compileFailure(decoder, cause);
-    }
+    module ??= compileWasm(decoder, fromBase64(dataUrl.slice(dataUrl.indexOf(',') + 1)));
+    return module;
   };
-}
-
-/** The engine's own message tells a Content Security Policy from a host that never compiles. */
-export function compileFailure(decoder: string, cause?: unknown): ModelError {
-  const reason =
-    typeof WebAssembly === 'undefined' ? 'does not have' : `refuses to compile (${(cause as Error).message})`;
-  return new ModelError(`${decoder} needs WebAssembly, which this host ${reason}`, 'MODEL_INVALID', { cause });
 }

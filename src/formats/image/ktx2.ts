@@ -1,6 +1,7 @@
 /// <reference path="./basis.d.ts" />
 import createTranscoder from 'three/examples/jsm/libs/basis/basis_transcoder.js';
 import wasmUrl from 'three/examples/jsm/libs/basis/basis_transcoder.wasm?url&inline';
+import { compileJs } from '../../core/compile.js';
 import type { Image } from '../../core/image.js';
 import { emscriptenCodec } from './emscripten.js';
 import type { Allocate } from './pixels.js';
@@ -27,6 +28,8 @@ const withTranscoder = emscriptenCodec<Transcoder>(createTranscoder, wasmUrl);
 
 /** Gives the largest level of the first layer and face. */
 export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
+  // The transcoder generates its bindings. Trying that first gives an error that names the cause.
+  compileJs('its decoder', [], '');
   return withTranscoder((transcoder) => {
     transcoder.initializeBasis();
     // The transcoder calls its argument's constructor, and Buffer's is deprecated.
@@ -38,9 +41,5 @@ export function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
     file.close();
     file.delete();
     return { width, height, data: new Uint8ClampedArray(pixels.buffer, 0, pixels.length) };
-  }).catch((cause) => {
-    // The transcoder's bindings are made with `new Function`.
-    if (!(cause instanceof EvalError)) throw cause;
-    throw new Error(`its decoder generates JavaScript, which this host forbids (${cause.message})`, { cause });
   });
 }
