@@ -23,7 +23,7 @@ export const completeNotices = {
     const codecs = ['jpeg', 'webp'].map(
       (name) => `## The codec in @jsquash/${name}\n\n${read(`node_modules/@jsquash/${name}/codec/LICENSE.codec.md`)}`,
     );
-    const assemblyScript = `## AssemblyScript's standard library (Apache-2.0)\n\n${read('node_modules/assemblyscript/NOTICE')}`;
+    const assemblyScript = `## AssemblyScript's loader and standard library (Apache-2.0)\n\n${read('node_modules/assemblyscript/NOTICE')}`;
     const notices = ['', assemblyScript, ...codecs, read('src/formats/NOTICES.md')];
     appendFileSync(`${dir}/THIRD-PARTY-NOTICES.md`, notices.join('\n'));
   },
@@ -76,12 +76,24 @@ export const emscriptenScripts = {
   },
 };
 
+/** AssemblyScript's loader assigns its polyfill to `Object.hasOwn`, which may be frozen. It gets a variable instead. */
+const localPolyfill = {
+  name: 'local-polyfill',
+  transform: {
+    filter: { id: /@assemblyscript\/loader/ },
+    async handler(source, id) {
+      const { code } = await transformWithOxc(source, id, { define: { 'Object.hasOwn': 'hasOwn' }, tsconfig: false });
+      return `let { hasOwn } = Object;\n${code}`;
+    },
+  },
+};
+
 /** Error messages and `console.log` show the names of classes. */
 const keepNames = { class: true, function: false };
 
 export default defineConfig(({ mode }) => ({
   logLevel: 'warn',
-  plugins: [emscriptenScripts],
+  plugins: [emscriptenScripts, localPolyfill],
   build: {
     target: 'es2022',
     lib: {

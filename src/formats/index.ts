@@ -26,8 +26,6 @@ export interface ParseOptions {
   readSideFile?: SideFileReader;
   /** For glTF: the index or name of the scene to read. By default, the one that the file names. */
   scene?: number | string;
-  /** @internal Told, once the model is read or has failed, each image path that it names, even one that is not drawn. */
-  onNamedImage?: (path: string) => Promise<void>;
 }
 
 interface Format {
@@ -49,7 +47,7 @@ const SIGNATURE_BYTES = 65536;
 
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
 export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}): Promise<Model> {
-  const { name = '', readSideFile, scene, onNamedImage } = options;
+  const { name = '', readSideFile, scene } = options;
   if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
   if (bytes.length > LIMITS.fileBytes) {
@@ -64,8 +62,6 @@ export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}):
     // This is how a typed array fails to be allocated.
     if (!(error instanceof RangeError)) throw error;
     throw new LimitError(`there is not enough memory for the model: ${error.message}`, 'OUT_OF_MEMORY');
-  } finally {
-    if (onNamedImage) for (const path of files.namedImages) await onNamedImage(path);
   }
 }
 

@@ -9,8 +9,6 @@ import type { Warnings } from './warnings.js';
 
 /** The files that one model names. Each is read once, and one that cannot be used becomes a warning. */
 export class SideFiles {
-  /** The paths of all the images that the model names, also those that it has no use for. */
-  readonly namedImages = new Set<string>();
   private readonly reader: SideFileReader;
   private readonly warnings: Warnings;
   private readonly results = new Map<string, Uint8Array | Error>();

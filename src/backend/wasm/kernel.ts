@@ -1,3 +1,4 @@
+import { instantiateSync } from '@assemblyscript/loader';
 import { compileWasm } from '../../core/compile.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
@@ -35,6 +36,8 @@ export function compileKernel(): WebAssembly.Module {
   return compiled;
 }
 
+/** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */
 export function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernel {
-  return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel;
+  const { instance } = instantiateSync(module, { env: { memory } });
+  return instance.exports as Kernel;
 }

@@ -23,12 +23,6 @@ export function uvSetOf(reference: Part): number {
   return reference.extension('KHR_texture_transform')?.count('texCoord', set) ?? set;
 }
 
-/** Where all of a file's images may be, used or not. One that is malformed matters only if it is used. */
-export function imagePaths({ json: { images } }: Part): string[] {
-  const uris: unknown[] = Array.isArray(images) ? images.map((image) => image?.uri) : [];
-  return uris.flatMap((uri) => (typeof uri === 'string' && !isDataUri(uri) ? pathsOf(uri) : []));
-}
-
 export class TextureReader {
   readonly #source: Source;
 

@@ -1,13 +1,14 @@
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
-import { writePng } from './png-writer.js';
 
 /** Encodes an image as an 8-bit RGBA PNG file, the same on every platform. The pixels are read during the call. */
 export async function encodePng(image: Image): Promise<Uint8Array<ArrayBuffer>> {
   checkImage(image);
   const { width, height, data } = image;
-  return writePng({ width, height, data: data instanceof Uint8ClampedArray ? data : new Uint8ClampedArray(data) });
+  // The caller may draw the next frame into this image while the codec loads.
+  const copy = { width, height, data: new Uint8ClampedArray(data) };
+  return (await import('./png-writer.js')).writePng(copy);
 }
 
 export function checkSides(width: number, height: number): void {

@@ -1,6 +1,6 @@
+import { buf as crc32 } from 'crc-32';
+import { Deflate, Z_RLE } from 'pako';
 import type { Image } from '../../core/image.js';
-import { crc32 } from './crc32.js';
-import { Deflater } from './deflate.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** After the size in the header: 8 bits, RGBA, and the only compression, the only set of filters, and no interlacing. */
@@ -8,19 +8,22 @@ const RGBA8 = [8, 6, 0, 0, 0];
 const SUB_FILTER = 1;
 /** Rows are compressed in bands of about this size, so that a picture of any size needs little more than its file. */
 const BAND_BYTES = 2 ** 19;
+const CHUNK_BYTES = 2 ** 16;
 
 export function writePng({ width, height, data }: Image): Uint8Array<ArrayBuffer> {
   const parts = [SIGNATURE, chunk('IHDR', [...bigEndian(width), ...bigEndian(height), ...RGBA8])];
   const rowBytes = 1 + 4 * width;
   const bandRows = Math.min(height, Math.ceil(BAND_BYTES / rowBytes));
   const band = new Uint8Array(bandRows * rowBytes);
-  const deflater = new Deflater();
+  // The platform's own compressor would give other bytes on other platforms. Runs are most of what filtered rows offer.
+  const deflate = new Deflate({ strategy: Z_RLE, chunkSize: CHUNK_BYTES });
+  deflate.onData = (bytes) => parts.push(chunk('IDAT', bytes));
   for (let top = 0; top < height; top += bandRows) {
     const rows = Math.min(bandRows, height - top);
     for (let y = 0; y < rows; y++) {
       filterRow(data, 4 * width * (top + y), band.subarray(y * rowBytes, (y + 1) * rowBytes));
     }
-    parts.push(chunk('IDAT', deflater.block(band.subarray(0, rows * rowBytes), top + rows === height)));
+    deflate.push(band.subarray(0, rows * rowBytes), top + rows === height);
   }
   parts.push(chunk('IEND', []));
 

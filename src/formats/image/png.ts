@@ -1,8 +1,8 @@
 // Reads a PNG (ISO 15948) a row at a time, so that it needs no memory but the pixels, and inflates little more than they take.
 
+import { buf as crc32 } from 'crc-32';
 import { Z_NO_FLUSH, Z_OK, ZStream, zlibInflate, zlibInflateInit2 } from 'pako';
 import type { Image } from '../../core/image.js';
-import { crc32 } from './crc32.js';
 import type { Allocate } from './pixels.js';
 import { PixelFormat, unfilter } from './png-rows.js';
 

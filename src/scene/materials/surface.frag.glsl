@@ -25,6 +25,7 @@ uniform mat3 normalMatrix;
 #endif
 #ifdef FADE_AT_BORDER
 uniform vec2 pixelSize; // in clip space
+uniform float bottomRow; // of the picture, in the frame
 #endif
 #ifdef FLAT
 uniform float inverseDepth; // of the whole scene
@@ -121,7 +122,7 @@ void main() {
   color.a *= texture(opacityMap, mapUv[OPACITY_MAP]).r;
 #endif
 #ifdef FADE_AT_BORDER
-  vec2 toBorder = 1.0 - abs(gl_FragCoord.xy * pixelSize - 1.0);
+  vec2 toBorder = 1.0 - abs((gl_FragCoord.xy - vec2(0.0, bottomRow)) * pixelSize - 1.0);
   toBorder = smoothstep(0.0, 0.2, toBorder);
   color.a *= toBorder.x * toBorder.y;
 #endif

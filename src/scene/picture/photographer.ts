@@ -11,6 +11,7 @@ import type { SceneNode } from '../node.js';
 import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
+import { bandOf, drawInBands } from './bands.js';
 import { downsample } from './downsample.js';
 import { lightWarnings } from './light-warnings.js';
 import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
@@ -54,10 +55,9 @@ export class Photographer {
   /** The options must have been checked. */
   static async create(options: SequenceOptions): Promise<Photographer> {
     const { samples = 4, supersample = 1, backend, threads } = options;
-    const { width, height } = sizeOf(options);
     const environment = await loadEnvironment(options);
-    const size = { width: width * supersample, height: height * supersample };
-    return new Photographer(await createRasterizer({ ...size, samples, backend, threads }), options, environment);
+    const band = bandOf(enlargedSize(options), samples, supersample);
+    return new Photographer(await createRasterizer({ ...band, samples, backend, threads }), options, environment);
   }
 
   private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
@@ -68,7 +68,7 @@ export class Photographer {
 
   async *shoot(source: Source, { decoder }: ShootHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
-    const { supersample = 1, eye, camera } = this.#options;
+    const { eye, camera } = this.#options;
     const { model, timeline, cameraAt } = await this.#setUp(source, decoder);
     try {
       const { triangles, warnings } = model;
@@ -76,9 +76,7 @@ export class Photographer {
       let isBlank = true;
       for (let index = 0; index < timeline.frames; index++) {
         timeline.poses?.[index]();
-        renderer.render(model.root, cameraAt(index), look);
-        const image =
-          supersample > 1 ? downsample(renderer.rasterizer.readPixels(), supersample) : renderer.readPixels();
+        const image = this.#draw(model.root, cameraAt(index), look);
         isBlank &&= showsOnly(look.background, image);
         if (isBlank && index === timeline.frames - 1) {
           const outOfView = eye || camera !== undefined ? 'out of view, ' : '';
@@ -96,6 +94,15 @@ export class Photographer {
 
   dispose(): void {
     this.#renderer.rasterizer.dispose();
+  }
+
+  #draw(root: SceneNode, camera: Camera, look: RenderOptions): Image {
+    const renderer = this.#renderer;
+    const { supersample = 1 } = this.#options;
+    return drawInBands(enlargedSize(this.#options), renderer.rasterizer, supersample, (viewport) => {
+      renderer.renderPart(root, camera, look, viewport);
+      return supersample > 1 ? downsample(renderer.rasterizer.readPixels(), supersample) : renderer.readPixels();
+    });
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
@@ -132,7 +139,12 @@ export class Photographer {
   /** Only a head start, so a failure can wait: it either comes again with the picture, or was due to the empty images. */
   #prepare(root: SceneNode, camera: Camera): void {
     try {
-      this.#renderer.prepare(root, camera, { ...this.#look(), shadows: false, groundShadow: false });
+      this.#renderer.prepare(
+        root,
+        camera,
+        { ...this.#look(), shadows: false, groundShadow: false },
+        { x: 0, y: 0, ...enlargedSize(this.#options) },
+      );
     } catch (error) {
       if (!(error instanceof RastraError)) throw error;
     }
@@ -153,6 +165,12 @@ export class Photographer {
     const environment = needsStudio ? new Environment() : this.#environment;
     return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view, pixelRatio };
   }
+}
+
+function enlargedSize(options: SequenceOptions): { width: number; height: number } {
+  const { width, height } = sizeOf(options);
+  const { supersample = 1 } = options;
+  return { width: width * supersample, height: height * supersample };
 }
 
 async function loadEnvironment(options: SequenceOptions): Promise<Environment | null | undefined> {

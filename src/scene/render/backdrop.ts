@@ -1,4 +1,4 @@
-import type { Rasterizer, Texture } from '../../index.js';
+import type { Rasterizer, Rect, Texture } from '../../index.js';
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import displaySource from '../materials/display.glsl?raw';
 import environmentSource from '../materials/environment.glsl?raw';
@@ -26,23 +26,25 @@ export interface Backdrop {
   panorama: Texture | undefined;
   camera: Camera;
   settings: Settings;
+  viewport: Rect;
 }
 
 export function drawBackdrop(rasterizer: Rasterizer, resources: Resources, backdrop: Backdrop): void {
-  const { light, panorama, camera, settings } = backdrop;
+  const { light, panorama, camera, settings, viewport } = backdrop;
   const header = headerOf({
     ...light.defines,
     PANORAMA: Boolean(panorama),
     NEUTRAL_TONE: settings.toneMapping !== 'none',
   });
   const fragment = header + displaySource + environmentSource + backdropSource;
-  const aspect = rasterizer.width / rasterizer.height;
+  const aspect = viewport.width / viewport.height;
   const projection = (camera instanceof PerspectiveCamera ? camera : STAND_IN).projectionMatrix(aspect, 1, 2);
   const slopes = [1 / projection[0], 1 / projection[5]];
   rasterizer.draw({
     program: resources.program(backdropSource, header, () => ({ vertex: header + VERTEX, fragment })),
     uniforms: { ...light.uniforms, panorama, slopes, exposure: settings.exposure },
     count: 3,
+    viewport,
     depthTest: false,
   });
 }

@@ -1,5 +1,6 @@
 // One picture: what lights it, and the order in which it is drawn.
 
+import type { Rect } from '../../index.js';
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { dimmingOf, hasUserLight } from '../file-lights.js';
@@ -47,6 +48,8 @@ export class Frame {
   readonly #workshop: Workshop;
   readonly #camera: Camera;
   readonly #settings: Settings;
+  /** Where the picture lies in the rasterizer's frame, which may hold only a band of it. */
+  readonly #viewport: Rect;
   readonly #view: Matrix;
   /** In world space. */
   readonly #lights: Placed<Light>[];
@@ -59,11 +62,12 @@ export class Frame {
   readonly #whole: DepthSlice;
   readonly #lighting: { physical?: Lighting; phong?: Lighting } = {};
 
-  constructor(workshop: Workshop, scene: SceneNode, camera: Camera, settings: Settings) {
+  constructor(workshop: Workshop, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
     const { shadows, groundShadow, environment } = settings;
     this.#workshop = workshop;
     this.#camera = camera;
     this.#settings = settings;
+    this.#viewport = viewport;
     this.#view = camera.viewMatrix();
 
     const world = newMatrix();
@@ -115,7 +119,7 @@ export class Frame {
   }
 
   get #aspect(): number {
-    const { width, height } = this.#workshop.rasterizer;
+    const { width, height } = this.#viewport;
     return width / height;
   }
 
@@ -132,7 +136,7 @@ export class Frame {
   }
 
   #drawSlice(slice: DepthSlice, passes: Passes): void {
-    const { rasterizer, painter } = this.#workshop;
+    const { painter } = this.#workshop;
     const { view, wireframe, pixelRatio } = this.#settings;
     const { unlit } = passes;
     const passOf = ({ node }: PlacedMesh) => this.#passFor(node.material, passes);
@@ -145,7 +149,7 @@ export class Frame {
     const others = points.length > 0 ? meshes.filter((mesh) => !isPoints(mesh)) : meshes;
     this.#drawSolidParts(others, passOf);
     if (points.length > 0) {
-      const polygonOffset = faceOffset(slice, widestPoint(points, unlit.projection, rasterizer.height, pixelRatio));
+      const polygonOffset = faceOffset(slice, widestPoint(points, unlit.projection, this.#viewport.height, pixelRatio));
       this.#redrawDepths(others, { ...unlit, state: { ...unlit.state, polygonOffset } });
       this.#drawSolidParts(points, passOf);
     }
@@ -156,7 +160,7 @@ export class Frame {
     if (this.#ground && hasGround) {
       // On a page, a shadow that the picture's border cuts off would show as a straight edge.
       const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
-      const state = { polygonOffset: unlit.state.polygonOffset };
+      const state = { viewport: this.#viewport, polygonOffset: unlit.state.polygonOffset };
       painter.draw(this.#ground, { ...unlit, defines, state }, { blend: true });
     }
     for (const { mesh, cull, range } of blendOrder(blended, this.#camera instanceof PerspectiveCamera)) {
@@ -203,7 +207,13 @@ export class Frame {
     const environment = settings.environment ?? STUDIO;
     const surroundings = this.#workshop.surroundings(environment);
     const light = surroundings.light(environment, this.#view);
-    drawBackdrop(rasterizer, resources, { light, panorama: surroundings.panorama(), camera: this.#camera, settings });
+    drawBackdrop(rasterizer, resources, {
+      light,
+      panorama: surroundings.panorama(),
+      camera: this.#camera,
+      settings,
+      viewport: this.#viewport,
+    });
   }
 
   /** Where meshes land and how their depths are tested, with nothing about their colours. */
@@ -216,6 +226,7 @@ export class Frame {
       defines: {},
       uniforms: {},
       state: {
+        viewport: this.#viewport,
         ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
         ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
         ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
@@ -226,6 +237,7 @@ export class Frame {
   #unlitPass(slice: DepthSlice): Pass {
     const { rasterizer } = this.#workshop;
     const { view, wireframe, exposure } = this.#settings;
+    const { y, width, height } = this.#viewport;
     const { near, far, meshes } = slice;
     const pass = this.#plainPass(slice);
     return {
@@ -237,7 +249,8 @@ export class Frame {
       },
       uniforms: {
         exposure,
-        pixelSize: Float32Array.of(2 / rasterizer.width, 2 / rasterizer.height),
+        pixelSize: Float32Array.of(2 / width, 2 / height),
+        bottomRow: rasterizer.height - y - height,
         inverseDepth: 1 / Math.abs(far < Infinity ? far : near),
         ...(view === 'depth' && { depthScale: depthScale(this.#meshes, this.#whole.near, this.#whole.far) }),
         ...this.#drawCloudDepths(meshes, pass.projection),
@@ -249,8 +262,9 @@ export class Frame {
   #drawCloudDepths(meshes: PlacedMesh[], projection: Matrix): Uniforms {
     const clouds = meshes.filter(({ node, shape }) => isCloud(node.material, shape));
     if (clouds.length === 0) return {};
-    const target = this.#workshop.cloudTarget();
-    drawDepths(this.#workshop.painter, clouds, projection, { target }, { pixelRatio: this.#settings.pixelRatio });
+    const target = this.#workshop.cloudTarget(this.#viewport);
+    const pixelRatio = (this.#settings.pixelRatio * target.height) / this.#viewport.height;
+    drawDepths(this.#workshop.painter, clouds, projection, { target }, { pixelRatio });
     return {
       cloudDepths: target.depth,
       unprojection: Float32Array.from(inverse(projection)),

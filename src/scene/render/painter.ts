@@ -104,7 +104,7 @@ export class Painter {
     if ('handedness' in uniforms) uniforms.handedness = mirrored ? -1 : 1;
     if ('alphaCutoff' in uniforms) uniforms.alphaCutoff = layer.cutoff;
     if ('pointSizes' in uniforms) {
-      const { height } = pass.state.target ?? this.#rasterizer;
+      const { height } = pass.state.viewport ?? pass.state.target ?? this.#rasterizer;
       uniforms.pointSizes = pointSizesOf(mesh, pass.projection, height, pass.pixelRatio);
     }
     this.#rasterizer.draw({

@@ -1,7 +1,7 @@
 import { unpremultiply } from '../../core/alpha.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
-import type { Rasterizer } from '../../index.js';
+import type { Rasterizer, Rect } from '../../index.js';
 import { type Camera, checkCamera } from '../camera.js';
 import type { Material } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
@@ -28,11 +28,21 @@ export class SceneRenderer {
 
   /** Clears the frame and draws a tree of nodes. With no light and no environment, the default lighting is used. */
   render(scene: SceneNode, camera: Camera, options: RenderOptions = {}): void {
+    this.renderPart(scene, camera, options, {
+      x: 0,
+      y: 0,
+      width: this.rasterizer.width,
+      height: this.rasterizer.height,
+    });
+  }
+
+  /** @internal Draws what the frame holds of a picture that lies at `viewport`. */
+  renderPart(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
     if (this.#disposed) throw new ArgumentError('this SceneRenderer has been disposed', 'DISPOSED');
     checkNode('scene', scene);
     checkCamera(camera);
     try {
-      new Frame(this.#workshop, scene, camera, settingsOf(options)).draw();
+      new Frame(this.#workshop, scene, camera, settingsOf(options), viewport).draw();
     } finally {
       this.#workshop.resources.endFrame();
     }
@@ -52,8 +62,8 @@ export class SceneRenderer {
   }
 
   /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */
-  prepare(scene: SceneNode, camera: Camera, options: RenderOptions): void {
-    new Frame(this.#workshop, scene, camera, settingsOf(options)).prepare();
+  prepare(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
+    new Frame(this.#workshop, scene, camera, settingsOf(options), viewport).prepare();
   }
 
   /** @internal Uploads an image for every use that these materials have for it, so that its pixels can be dropped. */

@@ -1,4 +1,4 @@
-import type { Rasterizer, RenderTarget } from '../../index.js';
+import type { Rasterizer, Rect, RenderTarget } from '../../index.js';
 import type { Environment } from '../environment/environment.js';
 import { boundsOf } from '../framing.js';
 import { ShaderMaterial } from '../materials/shader.js';
@@ -11,6 +11,8 @@ import { Resources } from './resources.js';
 import { type Casters, ShadowMaps } from './shadow-maps.js';
 import { Snapshot } from './snapshot.js';
 import { Surroundings } from './surroundings.js';
+
+const CLOUD_PIXELS = 2 ** 25;
 
 /** All that a renderer keeps from one frame to the next. */
 export class Workshop {
@@ -66,9 +68,10 @@ export class Workshop {
     return this.#ground?.mesh;
   }
 
-  /** A cleared target of the frame's size. */
-  cloudTarget(): RenderTarget {
-    const { width, height } = this.rasterizer;
+  /** A cleared target of the picture's size, or of its shape if the picture is very large. */
+  cloudTarget(picture: Rect): RenderTarget {
+    const scale = Math.min(1, Math.sqrt(CLOUD_PIXELS / (picture.width * picture.height)));
+    const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
     this.#cloudTarget ??= this.rasterizer.createRenderTarget({ width, height });
     const target = this.#cloudTarget;
     if (target.width !== width || target.height !== height) target.resize(width, height);
