@@ -5,7 +5,7 @@ import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { rotateLoops } from './rotate-loops.mjs';
 
-const SHARED_FILES = ['assembly/state.ts', 'assembly/texture/texture.ts'];
+const SHARED_FILES = ['assembly/state.ts', 'assembly/surface.ts', 'assembly/texture/texture.ts'];
 const HEADER = '// Written by assembly/build.mjs.\n';
 
 /** The field offsets of a class, the members of an enum or the value of a constant. */

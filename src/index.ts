@@ -1,6 +1,6 @@
 // The `rastra` entry: the pipeline alone. Scenes and loaders have entries of their own.
 
-export type { Blend, Comparison, Counters, Rect, TexelFilter, TextureFormat, Wrap } from './core/backend.js';
+export type { Blend, Comparison, Counters, Rect, TexelFilter, TextureFormat, Wrap } from './core/backend/index.js';
 export {
   ArgumentError,
   type ErrorCode,

@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'OUT_OF_MEMORY'
   | 'SHADER_INVALID'
   | 'SHADER_LOOP_BUDGET'
+  | 'TIME_LIMIT'
   | 'WORKER_FAILED'
   | 'MODEL_INVALID'
   | 'FILE_ACCESS';
@@ -33,7 +34,7 @@ export class ArgumentError extends RastraError {
 export class LimitError extends RastraError {
   override name = 'LimitError';
 
-  constructor(message: string, code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' = 'LIMIT_EXCEEDED') {
+  constructor(message: string, code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' | 'TIME_LIMIT' = 'LIMIT_EXCEEDED') {
     super(code, message);
   }
 }

@@ -30,30 +30,48 @@ export const MAX_OPERANDS = 16;
 export interface ShaderEnvironment {
   readonly uniforms: Int32Array;
   readonly samplers: (JsSampler | undefined)[];
+  /** The words of each used block, and the same memory as floats. These arrays do change from draw to draw. */
+  readonly blocks: ({ ints: Int32Array; floats: Float32Array } | undefined)[];
+  /** gl_DepthRange's near and far. */
+  readonly depthRange: Float32Array;
   /** Throws. */
   loopBudgetPassed(): never;
 }
 
-/** The IR's texture operations. Each method reads the fields named after its operands; any value is safe. */
+/**
+ * The IR's texture operations, as shader-abi.ts describes them. Each method reads the fields named after its operands;
+ * any value is safe.
+ */
 export interface JsSampler {
+  /** Of the base level. */
   readonly width: number;
   readonly height: number;
+  readonly layers: number;
   readonly levels: number;
   readonly mipmapNearest: boolean;
-  /** False if the texture has one level and one filter. */
+  /** If not, gradients and levels may hold anything. */
   readonly needsLevel: boolean;
+  readonly minLod: number;
+  readonly maxLod: number;
 
   u: number;
   v: number;
-  face: number;
-  level: number;
+  /** 0 for a 2D texture. */
+  layer: number;
   reference: number;
+  level: number;
+  dudx: number;
+  dvdx: number;
+  dudy: number;
+  dvdy: number;
+  bias: number;
 
-  sampleColor(): void;
-  /** Gives its result in `red`. */
-  sampleShadow(): void;
-  fetchTexel(x: number, y: number, level: number): void;
+  /** With `compares`, it is a shadow sampler's lookup. */
+  sampleLevel(compares: boolean): void;
+  sampleGradients(compares: boolean): void;
+  fetchTexel(x: number, y: number, layer: number, level: number): void;
 
+  /** An integer is here as its signed 32 bits. */
   readonly red: number;
   readonly green: number;
   readonly blue: number;
@@ -91,8 +109,8 @@ export interface FragmentIo {
   readonly weights: Float64Array;
   readonly fragCoord: Float64Array;
 
-  /** Outputs, not yet clamped. */
-  readonly color: Float64Array;
+  /** Channel c of output n is at 4n + c, not yet clamped. An integer is there as its signed 32 bits. */
+  readonly colors: Float64Array;
   depth: number;
   /** Written by every run of a shader that can discard. */
   discarded: boolean;

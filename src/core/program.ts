@@ -1,8 +1,7 @@
+import type { ImageKind } from './backend/images.js';
 import type { ShaderStage } from './errors.js';
 
 export type BaseType = 'float' | 'int' | 'uint' | 'bool';
-export type SamplerType = 'sampler2D' | 'samplerCube' | 'sampler2DShadow' | 'samplerCubeShadow';
-
 /** A scalar (1 × 1), a vector (one column) or a matrix. */
 export interface Shape {
   base: BaseType;
@@ -13,43 +12,73 @@ export interface Shape {
 /** An attribute that the vertex shader reads. Its components fill consecutive slots, column by column. */
 export interface AttributeInfo extends Shape {
   name: string;
+  /** Of its first column; the others follow. */
+  location: number;
   firstSlot: number;
 }
 
 /**
- * A uniform of a basic type, or an array of one, named as WebGL does but for a final `[0]`: `lights[1].color`, `weights`.
+ * A uniform outside any block, of a basic type or an array of one, named as WebGL does but for a final `[0]`: `lights[1].color`, `weights`.
  * Its components fill consecutive 32-bit words with no padding, column by column. A bool is 0 or 1.
  */
 export interface UniformInfo extends Shape {
   name: string;
   /** 1 if it is not an array. */
   elements: number;
+  isArray: boolean;
   firstWord: number;
   /** Whether either stage reads it. */
   used: boolean;
 }
 
-/** Where a block's member lies in std140 data, in bytes. */
-export interface BlockMember {
-  uniform: UniformInfo;
+/** A basic type or an array of one in a block, and where it lies in the std140 data, in bytes. Any bool but 0 is true. */
+export interface BlockMember extends Shape {
+  /** From the block's top, as a uniform's: `lights[1].color`. */
+  name: string;
+  elements: number;
+  isArray: boolean;
   offset: number;
   arrayStride: number;
   matrixStride: number;
   rowMajor: boolean;
 }
 
-/** A uniform block, or one element of an array of blocks: `Lights[1]`. Its members are among the uniforms too. */
+/** A uniform block, or one element of an array of blocks: `Lights[1]`. Its place in the list is its index in the IR. */
 export interface BlockInfo {
   name: string;
+  /** If not, its members' names stand among the uniforms'. */
+  hasInstanceName: boolean;
+  /** Up to the end of its last member. A shader reads nothing beyond. */
   byteLength: number;
   members: BlockMember[];
+  /** The stages that declare it. */
+  stages: ShaderStage[];
+  /** Whether either stage reads it. */
+  used: boolean;
 }
 
 /** One sampler, or one element of an array of them: `maps[2]`. Its place in the list is its index in the IR. */
 export interface SamplerInfo {
   name: string;
-  type: SamplerType;
+  /** As GLSL spells it. */
+  type: string;
+  kind: ImageKind;
+  /** What it gives. The two kinds of integer read `word4` images. */
+  base: Exclude<BaseType, 'bool'>;
+  /** It compares with the texels of a `float1` image. */
+  shadow: boolean;
   used: boolean;
+}
+
+/** A fragment output that the shader writes, or one element of an array of them: `colors[1]`. */
+export interface OutputInfo {
+  name: string;
+  base: Exclude<BaseType, 'bool'>;
+}
+
+export interface CapturedVarying extends Shape {
+  name: string;
+  elements: number;
 }
 
 /**
@@ -79,8 +108,6 @@ export interface ProgramFeatures {
   readsFragCoordXy: boolean;
   readsFragCoordZw: boolean;
   readsFrontFacing: boolean;
-  /** If not, the colour buffer is left as it is. */
-  writesColor: boolean;
   writesDepth: boolean;
   discards: boolean;
   /** It takes differences between neighbouring pixels, so it must be run on 2×2 quads. */
@@ -98,7 +125,20 @@ export interface ProgramInterface {
   blocks: BlockInfo[];
   samplers: SamplerInfo[];
   varyings: VaryingLayout;
+  /** By location. A colour with no output is left as it is. */
+  outputs: (OutputInfo | undefined)[];
+  /** The varyings that `LinkOptions.feedback` names, in its order. */
+  captured: CapturedVarying[];
+  /** For each feedback buffer, what a vertex writes to it: words of the vertex's outputs, numbered as in VERTEX_OUTPUT. */
+  feedback: number[][];
   features: ProgramFeatures;
 }
 
 export type ShaderSources = Record<ShaderStage, string>;
+
+export interface LinkOptions {
+  /** For attributes with no `layout(location)`. Others take the lowest locations that are free. */
+  attributeLocations?: Readonly<Record<string, number>>;
+  /** Vertex outputs to capture, `gl_Position` and `gl_PointSize` included: all in one buffer, or each in its own. */
+  feedback?: { varyings: readonly string[]; separate: boolean };
+}

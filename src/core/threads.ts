@@ -20,6 +20,6 @@ export interface Threads {
   readonly count: number;
   /** Why the caller draws alone, if it does. */
   readonly whyAlone: string | undefined;
-  /** The user has taken a picture; any further work belongs to the next. */
-  endFrame(): void;
+  /** Resolves once the workers that were asked for by number have started or failed. */
+  readonly started: Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { packColor, unpackColor } from '../backend/js/numbers.js';
 import { JsTarget } from '../backend/js/target.js';
-import type { DrawCall, Rect, Target } from '../core/backend.js';
+import type { DrawCall, Rect, Target } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';

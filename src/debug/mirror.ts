@@ -1,6 +1,6 @@
 import { JsBuffer } from '../backend/js/memory.js';
 import { JsTexture } from '../backend/js/texture.js';
-import { type BackendTexture, type DrawCall, ELEMENTS_PER_PRIMITIVE, type WordBuffer } from '../core/backend.js';
+import { type BackendTexture, type DrawCall, ELEMENTS_PER_PRIMITIVE, type WordBuffer } from '../core/backend/index.js';
 import type { ProgramInterface } from '../core/program.js';
 import type { Geometry } from '../pipeline/geometry.js';
 import { describeTexture } from '../pipeline/sampling.js';

@@ -9,7 +9,7 @@ import type { JsTarget } from '../backend/js/target.js';
 import { signedArea } from '../backend/js/triangle.js';
 import { HALF_PIXEL, PIXEL } from '../backend/js/vertex-record.js';
 import { Vertices } from '../backend/js/vertices.js';
-import type { DrawCall, Rect } from '../core/backend.js';
+import type { DrawCall, Rect } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
 import type { FragmentIo } from '../core/js-shader.js';
 import type { Trace } from './traced.js';

@@ -4,7 +4,7 @@
 // Parts refer to each other directly, and may be shared: two primitives can have one material or one positions array.
 // Every number is finite and every index is in range.
 
-import type { Primitive, Wrap } from '../core/backend.js';
+import type { Primitive, Wrap } from '../core/backend/index.js';
 import type { Image } from '../core/image.js';
 
 export type Vec2 = readonly [number, number];

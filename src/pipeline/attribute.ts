@@ -1,4 +1,4 @@
-import type { WordBuffer } from '../core/backend.js';
+import type { WordBuffer } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import {

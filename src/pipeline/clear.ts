@@ -1,4 +1,4 @@
-import type { Rect } from '../core/backend.js';
+import type { Rect } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
 import { checkOptions, invalid, isFraction, rgba } from '../core/validate.js';
 import type { Device } from './device.js';

@@ -1,6 +1,6 @@
 // The fixed-function state of a draw: from a caller's options to the fields of a back end's call.
 
-import type { Blend, Comparison, DrawCall, Rect } from '../core/backend.js';
+import type { Blend, Comparison, DrawCall, Rect } from '../core/backend/index.js';
 import { LIMITS } from '../core/limits.js';
 import { amount, checkOptions, finite, flag, integer, invalid, isList, oneOf, withinLimit } from '../core/validate.js';
 import { COMPARISONS } from './sampling.js';

@@ -1,4 +1,4 @@
-import type { DrawCall } from '../core/backend.js';
+import type { DrawCall } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';

@@ -1,4 +1,4 @@
-import type { AttributeSource } from '../core/backend.js';
+import type { AttributeSource } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { AttributeInfo, ProgramInterface } from '../core/program.js';
 import { checkObject, checkOptions, type NumberArray, show, showNames, unknownName } from '../core/validate.js';

@@ -1,4 +1,4 @@
-import type { DrawCall, Rect, Target } from '../core/backend.js';
+import type { DrawCall, Rect, Target } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
 import type { DrawOptions } from './draw.js';
 import type { Geometry } from './geometry.js';

@@ -1,4 +1,4 @@
-import type { Resource } from '../core/backend.js';
+import type { Resource } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
 import type { ProgramInterface, ShaderSources } from '../core/program.js';
 import { checkOptions, invalid } from '../core/validate.js';

@@ -1,4 +1,4 @@
-import type { Counters } from '../core/backend.js';
+import type { Counters } from '../core/backend/index.js';
 import type { Image } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import type { ShaderSources } from '../core/program.js';

@@ -1,4 +1,4 @@
-import type { BackendTexture, Target, TextureDescriptor } from '../core/backend.js';
+import type { BackendTexture, Target, TextureDescriptor } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
 import {

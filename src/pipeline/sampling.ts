@@ -1,4 +1,4 @@
-import type { Comparison, TexelFilter, TextureDescriptor, Wrap } from '../core/backend.js';
+import type { Comparison, TexelFilter, TextureDescriptor, Wrap } from '../core/backend/index.js';
 import { oneOf } from '../core/validate.js';
 
 export type Filter = keyof typeof FILTERS;

@@ -1,4 +1,4 @@
-import type { BackendTexture, Rect, TextureDescriptor, TextureFormat } from '../core/backend.js';
+import type { BackendTexture, Rect, TextureDescriptor, TextureFormat } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import { checkOptions, extent, flag, integer, invalid, oneOf, typedArrayName } from '../core/validate.js';
 import { Handle, type Holdings } from './device.js';

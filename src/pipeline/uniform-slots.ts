@@ -1,6 +1,6 @@
 // The places that a uniform's value can go. Each checks what it is given and stores it in a program's `UniformStore`.
 
-import type { BackendTexture } from '../core/backend.js';
+import type { BackendTexture } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { BlockInfo, SamplerInfo, Shape } from '../core/program.js';
 import { invalid, isList, show, unknownName } from '../core/validate.js';

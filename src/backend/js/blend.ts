@@ -1,4 +1,4 @@
-import type { Blend, DrawCall } from '../../core/backend.js';
+import type { Blend, DrawCall } from '../../core/backend/index.js';
 import type { Span } from './span.js';
 import type { JsTarget } from './target.js';
 

@@ -1,6 +1,6 @@
 // Clipping happens before the division by w, where the view is a convex volume and attributes are still linear.
 
-import type { Rect } from '../../core/backend.js';
+import type { Rect } from '../../core/backend/index.js';
 import { clamp } from './numbers.js';
 import { POSITION, UNUSABLE, VARYINGS } from './vertex-record.js';
 import type { Vertices } from './vertices.js';

@@ -8,7 +8,7 @@
 //     interpolate.ts   how much each vertex counts there, for the fragment shader
 //     blend.ts         what the shader's colour does to the picture
 
-import type { Backend, Counters } from '../../core/backend.js';
+import type { Backend, Counters } from '../../core/backend/index.js';
 import type { JsShaderCode } from '../../core/js-shader.js';
 import { JsBuffer } from './memory.js';
 import { Assembler } from './primitives.js';

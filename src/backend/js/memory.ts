@@ -1,4 +1,4 @@
-import type { WordBuffer } from '../../core/backend.js';
+import type { WordBuffer } from '../../core/backend/index.js';
 import { LimitError } from '../../core/errors.js';
 
 /** A typed array of zeros. `purpose` names it in the error, if there is no room. */

@@ -1,4 +1,4 @@
-import type { TextureDescriptor, TextureFormat } from '../../core/backend.js';
+import type { TextureDescriptor, TextureFormat } from '../../core/backend/index.js';
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
 import { allocate } from './memory.js';
 import { toByte } from './numbers.js';

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../core/backend.js';
+import type { Comparison } from '../../core/backend/index.js';
 import type { Color } from '../../core/image.js';
 
 /** Clamps to 0..1. NaN gives 0. */

@@ -1,4 +1,4 @@
-import type { Counters, DrawCall } from '../../core/backend.js';
+import type { Counters, DrawCall } from '../../core/backend/index.js';
 import { LIMITS } from '../../core/limits.js';
 import { Clipper } from './clip.js';
 import type { JsBuffer } from './memory.js';

@@ -1,4 +1,4 @@
-import type { DrawCall, Resource } from '../../core/backend.js';
+import type { DrawCall, Resource } from '../../core/backend/index.js';
 import { compileJs } from '../../core/compile.js';
 import { LimitError } from '../../core/errors.js';
 import {

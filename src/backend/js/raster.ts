@@ -1,4 +1,4 @@
-import type { Counters, DrawCall } from '../../core/backend.js';
+import type { Counters, DrawCall } from '../../core/backend/index.js';
 import { type FragmentIo, WEIGHTS } from '../../core/js-shader.js';
 import { writeColors } from './blend.js';
 import { testDepth } from './depth.js';

@@ -1,4 +1,4 @@
-import type { TexelFilter, TextureDescriptor, Wrap } from '../../core/backend.js';
+import type { TexelFilter, TextureDescriptor, Wrap } from '../../core/backend/index.js';
 import { isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import type { MipLevel } from './mip-level.js';

@@ -1,4 +1,4 @@
-import type { Target } from '../../core/backend.js';
+import type { Target } from '../../core/backend/index.js';
 import type { Color } from '../../core/image.js';
 import { allocate } from './memory.js';
 import { packColor } from './numbers.js';

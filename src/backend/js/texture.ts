@@ -1,4 +1,4 @@
-import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend.js';
+import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend/index.js';
 import { allocate } from './memory.js';
 import { MipLevel } from './mip-level.js';
 import { Sampler } from './sampler.js';

@@ -1,6 +1,6 @@
 // Which samples a triangle covers, by edge functions (Pineda, 1988).
 
-import type { Rect } from '../../core/backend.js';
+import type { Rect } from '../../core/backend/index.js';
 import type { Span } from './span.js';
 import { HALF_PIXEL, PIXEL, SCREEN_X, SCREEN_Y } from './vertex-record.js';
 

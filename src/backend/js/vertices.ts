@@ -1,4 +1,4 @@
-import type { DrawCall, Rect } from '../../core/backend.js';
+import type { DrawCall, Rect } from '../../core/backend/index.js';
 import { MAX_CORNERS, Volume } from './clip.js';
 import { allocate, type JsBuffer } from './memory.js';
 import { roundToEven } from './numbers.js';

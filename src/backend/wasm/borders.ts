@@ -1,6 +1,6 @@
 // Fills the one-texel border around each face with what a sample beyond the edge should see.
 
-import type { TextureDescriptor } from '../../core/backend.js';
+import type { TextureDescriptor } from '../../core/backend/index.js';
 import { type CubeTexel, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { TexelLayout } from './texel-layout.js';
 

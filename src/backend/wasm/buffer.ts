@@ -1,4 +1,4 @@
-import type { WordBuffer } from '../../core/backend.js';
+import type { WordBuffer } from '../../core/backend/index.js';
 import { type Context, Stored } from './stored.js';
 
 /** The kernel reads four words at a time. */

@@ -1,6 +1,6 @@
 // Writes a DrawCall as the kernel's Draw.
 
-import type { DrawCall } from '../../core/backend.js';
+import type { DrawCall } from '../../core/backend/index.js';
 import type { ProgramInterface } from '../../core/program.js';
 import type { WasmBuffer } from './buffer.js';
 import type { Heap } from './heap.js';

@@ -1,4 +1,4 @@
-import type { Backend } from '../../core/backend.js';
+import type { Backend } from '../../core/backend/index.js';
 import type { WorkerHost } from '../../core/threads.js';
 import { WasmBuffer } from './buffer.js';
 import { Heap } from './heap.js';

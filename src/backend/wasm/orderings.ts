@@ -1,4 +1,4 @@
-import type { Comparison } from '../../core/backend.js';
+import type { Comparison } from '../../core/backend/index.js';
 import { Ordering } from './layout.generated.js';
 
 const { Less, Equal, Greater, Any } = Ordering;

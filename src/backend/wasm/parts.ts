@@ -1,6 +1,6 @@
 // Cuts a draw that is too large for one pass into parts, so that working memory does not grow with the model.
 
-import { type DrawCall, ELEMENTS_PER_PRIMITIVE } from '../../core/backend.js';
+import { type DrawCall, ELEMENTS_PER_PRIMITIVE } from '../../core/backend/index.js';
 import type { WasmBuffer } from './buffer.js';
 import { type Heap, roundUp } from './heap.js';
 

@@ -1,6 +1,6 @@
 // Runs a pass in three stages, each a list of independent jobs: vertices, then bins, then tiles.
 
-import type { Counters } from '../../core/backend.js';
+import type { Counters } from '../../core/backend/index.js';
 import { LimitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Heap, Region, roundUp } from './heap.js';

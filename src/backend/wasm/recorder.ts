@@ -1,6 +1,6 @@
 // Collects draws into a pass, and has it run when a result is needed or it is full.
 
-import type { Counters, DrawCall } from '../../core/backend.js';
+import type { Counters, DrawCall } from '../../core/backend/index.js';
 import { RastraError } from '../../core/errors.js';
 import { drawDataBytes, vertexBytes, writeDraw } from './draw.js';
 import { type Heap, roundUp } from './heap.js';

@@ -1,4 +1,4 @@
-import type { Resource } from '../../core/backend.js';
+import type { Resource } from '../../core/backend/index.js';
 import type { Block } from './allocator.js';
 import type { Heap } from './heap.js';
 import type { Kernel } from './kernel.js';
@@ -7,41 +7,54 @@ import type { Kernel } from './kernel.js';
 export interface PendingWork {
   /** Differs for every pass. */
   readonly serial: number;
+  /** Runs it. */
   flush(): void;
+  /** Throws what has gone wrong in any pass since the last time. */
+  reportFault(): void;
+  /** Frees a block once it has run. */
+  freeAfterwards(block: Block): void;
 }
 
-export interface Context {
+/** What everything in one kernel's memory shares. */
+export interface Engine {
   heap: Heap;
   kernel: Kernel;
   pending: PendingWork;
-  /** The address of the table from sRGB bytes to linear shorts. */
-  linearTable: number;
-  /** The address of a `KernelSampler`'s operands and result. */
-  sample: number;
 }
 
 /** A resource in the kernel's memory. Draws are put off, so it must not change while one that uses it waits. */
 export abstract class Stored implements Resource {
-  readonly address: number;
-  /** The serial of the last pass that uses it. */
+  /** The serial of the last pass that reads or writes it, and of the last that writes it. */
   usedIn = -1;
-  protected readonly context: Context;
-  readonly #block: Block;
+  writtenIn = -1;
+  protected readonly engine: Engine;
+  protected block: Block;
 
-  protected constructor(context: Context, bytes: number, what: string) {
-    this.context = context;
-    this.#block = context.heap.allocateZeroed(bytes, what);
-    this.address = this.#block.address;
+  protected constructor(engine: Engine, bytes: number, what: string) {
+    this.engine = engine;
+    this.block = engine.heap.allocateZeroed(bytes, what);
+  }
+
+  get address(): number {
+    return this.block.address;
   }
 
   dispose(): void {
-    this.settle();
-    this.context.heap.free(this.#block);
+    const { heap, pending } = this.engine;
+    if (this.usedIn === pending.serial) pending.freeAfterwards(this.block);
+    else heap.free(this.block);
   }
 
-  /** Carries out the waiting draws if any of them uses it. */
-  protected settle(): void {
-    if (this.usedIn === this.context.pending.serial) this.context.pending.flush();
+  /** Before it is changed: runs the waiting draws if any of them uses it. */
+  settle(): void {
+    if (this.usedIn === this.engine.pending.serial) this.engine.pending.flush();
+  }
+
+  /** Before the user is given what it holds: runs the waiting draws if they write it, and throws what went wrong. */
+  protected finish(): void {
+    const { pending } = this.engine;
+    if (this.writtenIn === pending.serial) pending.flush();
+    pending.reportFault();
   }
 
   /** Writes integer fields of the struct at its start. */
@@ -49,6 +62,6 @@ export abstract class Stored implements Resource {
     layout: Record<Field, number>,
     values: Partial<Record<Field, number | boolean>>,
   ): void {
-    for (const field in values) this.context.heap.ints[this.address / 4 + layout[field]] = Number(values[field]);
+    for (const field in values) this.engine.heap.ints[this.address / 4 + layout[field]] = Number(values[field]);
   }
 }

@@ -1,4 +1,4 @@
-import type { Target as BackendTarget } from '../../core/backend.js';
+import type { Target as BackendTarget } from '../../core/backend/index.js';
 import type { Color } from '../../core/image.js';
 import { roundUp } from './heap.js';
 import { Target, TILE_SIZE, TILE_WORDS } from './layout.generated.js';

@@ -1,4 +1,4 @@
-import type { TextureDescriptor } from '../../core/backend.js';
+import type { TextureDescriptor } from '../../core/backend/index.js';
 
 const TEXEL_WORDS = { rgba8: 1, srgba8: 2, rgba32f: 4, depth: 1 } as const;
 

@@ -1,4 +1,4 @@
-import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend.js';
+import type { BackendTexture, Rect, Target, TextureDescriptor } from '../../core/backend/index.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import { fillBorders } from './borders.js';
 import { roundUp } from './heap.js';

@@ -1,6 +1,6 @@
 // Turns glTF's seven primitive modes into plain lists of points, lines and triangles.
 
-import type { Primitive } from '../../core/backend.js';
+import type { Primitive } from '../../core/backend/index.js';
 
 export interface Topology {
   mode: Primitive;

@@ -1,4 +1,4 @@
-import type { Wrap } from '../../core/backend.js';
+import type { Wrap } from '../../core/backend/index.js';
 import { RastraError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
 import type { ModelImage, ModelTexture } from '../model.js';

@@ -1,4 +1,4 @@
-import type { Primitive } from '../../core/backend.js';
+import type { Primitive } from '../../core/backend/index.js';
 
 /**
  * A mesh as modelling formats hold it. An element is a polygon, a polyline or a set of points. Each of its corners picks

@@ -1,4 +1,4 @@
-import type { Primitive } from '../../core/backend.js';
+import type { Primitive } from '../../core/backend/index.js';
 import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';

@@ -1,4 +1,4 @@
-import type { Wrap } from '../../core/backend.js';
+import type { Wrap } from '../../core/backend/index.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import { invalid } from '../../core/validate.js';

@@ -1,4 +1,4 @@
-import type { Primitive } from '../../core/backend.js';
+import type { Primitive } from '../../core/backend/index.js';
 import { ArgumentError } from '../../core/errors.js';
 import { Material } from '../materials/material.js';
 import { PhongMaterial } from '../materials/phong.js';

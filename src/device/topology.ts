@@ -1,6 +1,6 @@
 // Back ends draw only separate triangles, lines and points. This says how each mode's elements become those.
 
-import type { Primitive } from '../core/backend.js';
+import type { Primitive } from '../core/backend/index.js';
 
 export interface Topology {
   primitive: Primitive;

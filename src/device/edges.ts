@@ -1,16 +1,17 @@
 // The edges of a wireframe. Each knows the triangles on both sides of it, so it is drawn once, and only if one is not culled.
 
-import { ELEMENTS_PER_PRIMITIVE } from '../core/backend.js';
+import { ELEMENTS_PER_PRIMITIVE } from '../core/backend/index.js';
 import { allocate } from '../core/validate.js';
 
 /** An edge's words: see `DrawCall.primitive`. */
-export const EDGE_WORDS = ELEMENTS_PER_PRIMITIVE.edges;
+const EDGE_WORDS = ELEMENTS_PER_PRIMITIVE.edges;
 const FROM = 0;
 const TO = 1;
 const SECOND_APEX = 3;
 
-/** `vertexAt(triangle, corner)` describes the triangles. Two share an edge if they run along it in opposite directions. */
-export function findEdges(triangles: number, vertexAt: (triangle: number, corner: number) => number): Uint32Array {
+/** From the corners of separate triangles. Two share an edge if they run along it in opposite directions. */
+export function findEdges(corners: Uint32Array): Uint32Array {
+  const triangles = corners.length / 3;
   const edges = allocate('a wireframe', Uint32Array, 3 * triangles * EDGE_WORDS);
   let length = 0;
   // A hash table, at most half full, of where each edge ends in `edges`. 0 marks a free place.
@@ -38,9 +39,9 @@ export function findEdges(triangles: number, vertexAt: (triangle: number, corner
   }
 
   for (let triangle = 0; triangle < triangles; triangle++) {
-    const a = vertexAt(triangle, 0);
-    const b = vertexAt(triangle, 1);
-    const c = vertexAt(triangle, 2);
+    const a = corners[3 * triangle];
+    const b = corners[3 * triangle + 1];
+    const c = corners[3 * triangle + 2];
     // Repeated indices join strips, and are not meant to be seen.
     if (a === b || b === c || c === a) continue;
     addEdge(a, b, c);

@@ -1,0 +1,3 @@
+// What shaders and the host call.
+
+export { textureLevel } from './level';

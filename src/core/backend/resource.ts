@@ -1,0 +1,4 @@
+export interface Resource {
+  /** Draws already made are not affected. */
+  dispose(): void;
+}
