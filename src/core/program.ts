@@ -95,6 +95,8 @@ export interface VaryingLayout {
   slots: number;
   /** The fragment shader reads the screen-space derivatives of the first so many slots. */
   gradients: number;
+  /** If given: while no shadow sampler's texture needs a level, it reads those of only the first so many. */
+  gradientsWithoutShadows?: number;
   /** The first of two smooth slots that the back end fills with gl_PointCoord when it draws points, or -1. */
   pointCoord: number;
 }
@@ -132,6 +134,8 @@ export interface ProgramInterface {
   /** For each feedback buffer, what a vertex writes to it: words of the vertex's outputs, numbered as in VERTEX_OUTPUT. */
   feedback: number[][];
   features: ProgramFeatures;
+  /** The uniform word that holds gl_DrawID, if the vertex shader names it. It is not among the `uniforms`. */
+  drawIdWord?: number;
 }
 
 export type ShaderSources = Record<ShaderStage, string>;

@@ -130,3 +130,8 @@ export function sameType(a: Type, b: Type): boolean {
 export function elementOf(type: Type): Type {
   return type.kind === 'array' ? type.element : type;
 }
+
+/** The length of an array; 1 for any other type. */
+export function lengthOf(type: Type): number {
+  return type.kind === 'array' ? type.length : 1;
+}

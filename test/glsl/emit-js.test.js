@@ -147,6 +147,6 @@ it("copies none of a shader's names into the JavaScript", () => {
         void main() { secretD = secretE(secretB.xy); }`),
     }),
   );
-  expect(code.fragment).toContain('sampleColor');
+  expect(code.fragment).toContain('sampleGradients');
   expect(code.vertex + code.fragment).not.toContain('secret');
 });

@@ -136,10 +136,10 @@ describe('texture calls', () => {
   const MAPS = 'uniform sampler2D a, b, c, d; uniform bool on;';
   const inputs = sequence(20, (lane) => lane);
 
-  it('are made once a batch, and maps of one size share their levels', () => {
+  it('are made once a batch', () => {
     const sum = [...'abcd'].map((map) => `texture(${map}, vec2(x))`).join(' + ');
     const { calls } = shade(MAPS, `color = ${sum};`, inputs);
-    expect(calls.map(([name, sampler]) => name[0] + sampler).join(' ')).toBe('t0 s0 s1 s2 t3 s3');
+    expect(calls.map(([name, sampler]) => name + sampler)).toEqual(sequence(4, (i) => `sampleGradients${i}`));
     expect(calls.every(([, , vectors]) => vectors === 5)).toBe(true);
   });
 

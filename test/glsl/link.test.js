@@ -34,11 +34,8 @@ test("a block's size ends with its last member", () => {
 });
 
 test.each([
-  ['', 'uniform highp sampler3D s; vec4 f() { return texture(s, vec3(0)); } | f();', '3D textures'],
-  ['uniform highp sampler2DArray s; | textureSize(s, 0);', '', 'array textures'],
-  ['', 'uniform highp usampler2D s; | texelFetch(s, ivec2(0), 0);', 'integer textures'],
-  ['out vec2 a;', 'in vec3 a;', '"a" is vec2 in the vertex shader but vec3 in the fragment shader'],
-  ['flat out float a;', 'in float a;', '"a" is flat in the vertex shader but smooth'],
+  ['out vec2 a;', 'in vec3 a; | a;', '"a" is vec2 in the vertex shader but vec3 in the fragment shader'],
+  ['flat out float a;', 'in float a; | a;', '"a" is flat in the vertex shader but smooth'],
   ['', 'in float a; | a;', 'reads "a", which the vertex shader does not declare'],
   ['uniform lowp float a; | a;', 'uniform float a; | a;', '"a" is lowp in the vertex shader but highp'],
   ['uniform struct S { int x; } a;', 'uniform struct S { uint x; } a;', '"a.x" is int'],
@@ -50,7 +47,6 @@ test.each([
   ['out vec4 a[33];', 'in vec4 a[33]; | a[0];', 'limit of 128 components'],
   ['uniform mat4 a[4000];', 'uniform mat4 b[4000];', 'limit of 65536 components'],
   ['', 'uniform sampler2D maps[1025];', 'limit of 1024 declared samplers'],
-  ['', 'out ivec4 color; | color = ivec4(1);', 'integer outputs are not supported'],
 ])('"%s" does not link with "%s"', (vertex, fragment, message) => {
   expect(() => link(vertex, fragment)).toThrow(ShaderError);
   expect(() => link(vertex, fragment)).toThrow(message);
@@ -83,6 +79,6 @@ test('a block has the offsets of the std140 example in ARB_uniform_buffer_object
 
 test('a row-major matrix takes a vec4 for each row', () => {
   const [{ members }] = link('uniform B { layout(row_major) mat2x3 m[2]; float after; } b;', '').blocks;
-  expect(members[0]).toMatchObject({ uniform: { name: 'B.m' }, rowMajor: true, arrayStride: 48, matrixStride: 16 });
+  expect(members[0]).toMatchObject({ name: 'm', rowMajor: true, arrayStride: 48, matrixStride: 16 });
   expect(members[1].offset).toBe(96);
 });

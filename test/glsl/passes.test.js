@@ -73,7 +73,7 @@ describe('the interface', () => {
 
   it('groups varyings by kind, those with gradients first', () => {
     const layout = { smooth: 4, centroidStart: 4, centroid: 1, flatStart: 8, flat: 1, slots: 12, gradients: 2 };
-    expect(varyings).toEqual({ ...layout, pointCoord: -1 });
+    expect(varyings).toEqual({ ...layout, gradientsWithoutShadows: 2, pointCoord: -1 });
     expect([0, 1, 4, 8].map((slot) => program.varyings[slot].name)).toEqual(['uv.x', 'uv.y', 'edge', 'id']);
   });
 
@@ -132,12 +132,12 @@ describe('derivatives', () => {
       interpret(program.fragment, ({ op, immediate }, args) => {
         operands[op] = args;
         if (op === 'varying') return start[immediate] + x * gradient[immediate];
-        return op === 'gradientX' ? gradient[immediate] : op === 'sampleColor' ? [0, 0, 0, 0] : 0;
+        return op === 'gradientX' ? gradient[immediate] : op === 'sampleGradients' ? [0, 0, 0, 0] : 0;
       });
       return operands;
     };
-    const difference = (operandsAt(step).sampleColor[0] - operandsAt(-step).sampleColor[0]) / (2 * step);
+    const difference = (operandsAt(step).sampleGradients[0] - operandsAt(-step).sampleGradients[0]) / (2 * step);
     expect(program.interface.features.needsQuads).toBe(false);
-    expect(operandsAt(0).textureLevel[0]).toBeCloseTo(difference, 3);
+    expect(operandsAt(0).sampleGradients[4]).toBeCloseTo(difference, 3);
   });
 });

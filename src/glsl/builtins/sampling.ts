@@ -1,12 +1,20 @@
 // From a texture call's arguments to the IR's texture operations.
 
 import type { Maths } from '../ir/maths.js';
-import type { Value } from '../ir/types.js';
+import type { TextureFact, Value } from '../ir/types.js';
+import type { SamplerType } from '../types.js';
+
+export interface Sampler {
+  index: number;
+  type: SamplerType;
+}
 
 export interface Lookup {
-  sampler: number;
-  /** u and v, or a cube's direction; already divided if the call is projective. */
+  sampler: Sampler;
+  /** u and v, with w in a volume, or a cube's direction; already divided if the call is projective. */
   coordinates: Value[];
+  /** Of an array, not yet rounded. */
+  layer?: Value;
   /** For a shadow sampler. */
   reference?: Value;
   /** If neither this nor `gradients` is given, the coordinates' own derivatives pick the level. */
@@ -29,7 +37,7 @@ interface FacePoint {
  * The direction's longest axis picks the face. Derivatives come from the direction, by the quotient rule: differences
  * of u and v would jump where neighbouring pixels see different faces.
  */
-function projectOntoCube(m: Maths, direction: Value[]): FacePoint {
+export function projectOntoCube(m: Maths, direction: Value[]): FacePoint {
   const [lengthX, lengthY, lengthZ] = direction.map((x) => m.op('abs', x));
   const alongX = m.less(m.op('max', lengthY, lengthZ), lengthX);
   const alongY = m.op('and', m.op('not', alongX), m.less(lengthZ, lengthY));
@@ -53,55 +61,95 @@ function projectOntoCube(m: Maths, direction: Value[]): FacePoint {
   };
 }
 
-/** Width and height, as ints. */
-export function levelSize(m: Maths, sampler: number, level: Value): Value[] {
-  return (['textureWidth', 'textureHeight'] as const).map((op) =>
-    m.intOp('imax', m.op('ushr', m.build.value(op, 'int', [], sampler), level), 1),
-  );
+function fact(m: Maths, { index }: Sampler, op: TextureFact, type: Value['type'] = 'int'): Value {
+  return m.build.value(op, type, [], index);
 }
 
-export function channels(m: Maths, texel: Value): Value[] {
-  return [0, 1, 2, 3].map((channel) => m.build.value('channel', 'float', [texel], channel));
+/** Width, height, and the layers of an array or a volume, as ints. */
+export function levelSize(m: Maths, sampler: Sampler, level: Value): Value[] {
+  const halved = (op: TextureFact): Value => m.intOp('imax', m.op('ushr', fact(m, sampler, op), level), 1);
+  const size = [halved('textureWidth'), halved('textureHeight')];
+  if (sampler.type.shape === '3D') size.push(halved('textureLayers'));
+  if (sampler.type.shape === '2DArray') size.push(fact(m, sampler, 'textureLayers'));
+  return size;
 }
 
-function shifted(m: Maths, sampler: number, uv: Value[], offset: Value[], level: Value): Value[] {
-  const size = levelSize(m, sampler, m.op('floatToInt', level));
-  return uv.map((x, i) => m.add(x, m.div(m.op('intToFloat', offset[i]), m.op('intToFloat', size[i]))));
+/** Calls a texture function. Gives the four channels, or for a shadow sampler the share that is lit. */
+export function readTexel(
+  { build }: Maths,
+  { index, type }: Sampler,
+  op: 'sampleLevel' | 'sampleGradients' | 'fetchTexel',
+  args: Value[],
+): Value[] {
+  const texel = build.value(op, 'texel', args, index);
+  const scalar = type.scalar === 'float' ? 'float' : 'int';
+  return (type.shadow ? [0] : [0, 1, 2, 3]).map((channel) => build.value('channel', scalar, [texel], channel));
 }
 
-/** The four channels, or for a shadow sampler the share that is lit. */
 export function sample(m: Maths, lookup: Lookup): Value[] {
   const { build } = m;
-  const { sampler, coordinates, reference, offset } = lookup;
+  const zero = build.float(0);
+  const { sampler, coordinates, layer, offset, reference = zero, bias = zero } = lookup;
+  const { shape, shadow } = sampler.type;
   const { face, uv, differentiate }: FacePoint =
-    coordinates.length === 3
+    shape === 'Cube'
       ? projectOntoCube(m, coordinates)
-      : { face: build.int(0), uv: coordinates, differentiate: (gradient) => gradient };
-  if (reference) {
-    const point = offset ? shifted(m, sampler, uv, offset, build.float(0)) : uv;
-    return [build.value('sampleShadow', 'float', [...point, face, reference], sampler)];
-  }
+      : {
+          face: layer ? m.op('floatToInt', m.add(layer, 0.5)) : build.int(0),
+          uv: coordinates,
+          differentiate: (gradient) => gradient,
+        };
+  const place = ([u, v, w = face]: Value[]): Value[] => [u, v, w, reference];
 
-  let { level } = lookup;
+  let { level, gradients } = lookup;
+  if (!level && !gradients && shadow)
+    level = m.add(build.value('shadowLevel', 'float', coordinates, sampler.index), bias);
   if (!level) {
-    const gradients = lookup.gradients ?? (['dFdx', 'dFdy'] as const).map((op) => coordinates.map((x) => m.op(op, x)));
-    const bias = lookup.bias ?? build.float(0);
-    level = build.value('textureLevel', 'float', [...gradients.flatMap(differentiate), bias], sampler);
+    gradients ??= (['dFdx', 'dFdy'] as const).map((op) => coordinates.map((x) => m.op(op, x)));
+    const steps = gradients.map(differentiate);
+    if (!offset && shape !== '3D')
+      return readTexel(m, sampler, 'sampleGradients', [...place(uv), ...steps.flat(), bias]);
+    const inVolume = steps.flatMap(([du, dv, dw = zero]) => [du, dv, dw]);
+    level = build.value('textureLevel', 'float', [...inVolume, bias], sampler.index);
   }
-  const colorAt = (point: Value[], at: Value): Value[] =>
-    channels(m, build.value('sampleColor', 'texel', [...point, face, at], sampler));
-  if (!offset) return colorAt(uv, level);
+  const sampleAt = (point: Value[], at: Value) => readTexel(m, sampler, 'sampleLevel', [...place(point), at]);
+  if (!offset) return sampleAt(uv, level);
 
-  // An offset counts texels of the level that is read, so each of the two blended levels needs its own coordinates.
-  const last = m.op('intToFloat', m.intOp('isub', build.value('textureLevels', 'int', [], sampler), 1));
-  const clamped = m.op('min', m.select(m.less(0, level), level, 0), last);
-  const readsOneLevel = m.intOp('ine', build.value('textureMipmapNearest', 'int', [], sampler), 0);
+  return blendLevels(m, sampler, level, (whole, at) => {
+    const size = levelSize(m, sampler, m.op('floatToInt', whole));
+    const shifted = uv.map((x, i) => m.add(x, m.div(m.op('intToFloat', offset[i]), m.op('intToFloat', size[i]))));
+    return sampleAt(shifted, at);
+  });
+}
+
+/**
+ * An offset counts texels of the level that is read, so each of two blended levels needs a lookup of its own. `read` is
+ * given a level's number, and a level of detail that selects it.
+ */
+function blendLevels(m: Maths, sampler: Sampler, asked: Value, read: (whole: Value, at: Value) => Value[]): Value[] {
+  const { build } = m;
+  const above = (x: Value, least: Value | number): Value => m.select(m.less(least, x), x, least);
+  const [minLod, maxLod] = (['textureMinLod', 'textureMaxLod'] as const).map((op) => fact(m, sampler, op, 'float'));
+  const level = m.op('min', above(asked, minLod), maxLod);
+  const last = m.op('intToFloat', m.intOp('isub', fact(m, sampler, 'textureLevels'), 1));
+  const clamped = m.op('min', above(level, 0), last);
+  const readsOneLevel = fact(m, sampler, 'textureMipmapNearest', 'bool');
   const chosen = m.select(readsOneLevel, m.op('abs', m.op('ceil', m.sub(clamped, 0.5))), clamped);
-  const [finer, coarser] = [m.op('floor', chosen), m.op('ceil', chosen)];
   // Level 0 itself would be magnified, so a minified lookup reads it from a hair above.
-  const filtered = (whole: Value): Value => m.select(m.less(0, level), m.op('max', whole, 2 ** -16), 0);
-  const [fine, coarse] = [finer, coarser].map((whole) =>
-    colorAt(shifted(m, sampler, uv, offset, whole), filtered(whole)),
-  );
-  return fine.map((channel, i) => m.add(channel, m.mul(m.sub(coarse[i], channel), m.sub(chosen, finer))));
+  const readLevel = (whole: Value) => read(whole, m.select(m.less(0, level), m.op('max', whole, 2 ** -16), 0));
+  const finer = m.op('floor', chosen);
+  const fine = readLevel(finer);
+  if (sampler.type.scalar !== 'float') return fine;
+
+  const results = fine.map(() => build.variable('float'));
+  for (const [i, channel] of fine.entries()) build.store(results[i], channel);
+  build.branch(m.op('and', m.less(0, last), m.op('not', readsOneLevel)), () => {
+    const coarser = m.op('ceil', chosen);
+    // The sampler clamps both lookups again, so they may be less than a level apart.
+    const [from, to] = [m.op('max', finer, minLod), m.op('min', coarser, maxLod)];
+    const share = m.select(m.less(from, to), m.div(m.sub(chosen, from), m.sub(to, from)), 0);
+    for (const [i, coarse] of readLevel(coarser).entries())
+      build.store(results[i], m.add(fine[i], m.mul(m.sub(coarse, fine[i]), share)));
+  });
+  return results.map((variable) => build.load(variable));
 }

@@ -1,12 +1,14 @@
-// The texture functions' overloads. The checker deals with 3D, array and integer samplers before it looks here.
+// The texture functions' overloads.
 
-import type { Value } from '../ir/types.js';
-import { FLOAT, INT, type Type, vectorOf } from '../types.js';
-import { channels, type Lookup, levelSize, sample } from './sampling.js';
+import { FLOAT, INT, type SamplerType, type Type, vectorOf } from '../types.js';
+import { type Lookup, levelSize, readTexel, sample } from './sampling.js';
 import type { Builtin, Overloads } from './signature.js';
 
-const VEC4 = vectorOf('float', 4);
-const IVEC2 = vectorOf('int', 2);
+const resultOf = ({ scalar, shadow }: SamplerType): Type => vectorOf(scalar, shadow ? 1 : 4);
+/** What names a texel or gives a size. */
+const texelVector = ({ shape }: SamplerType): Type => vectorOf('int', shape === '3D' || shape === '2DArray' ? 3 : 2);
+/** The coordinates that have derivatives and offsets: all but an array's layer. */
+const dimensionsOf = ({ shape }: SamplerType): number => (shape === '3D' || shape === 'Cube' ? 3 : 2);
 
 function matches(types: readonly Type[], parameters: Type[]): boolean {
   return types.length === parameters.length && parameters.every((parameter, i) => parameter === types[i]);
@@ -25,23 +27,30 @@ function filtered(name: string): Overloads {
     const [sampler, point] = types;
     if (sampler?.kind !== 'sampler') return undefined;
     const { shape, shadow } = sampler;
+    const isArray = shape === '2DArray';
     if (shape === 'Cube' && (projective || hasOffset || (shadow && hasLevel))) return undefined;
+    if (isArray && (projective || (shadow && !hasGradients && (hasLevel || hasOffset)))) return undefined;
 
-    const address = shape === 'Cube' ? 3 : 2;
+    const dimensions = dimensionsOf(sampler);
+    const address = dimensions + Number(isArray);
     const pointSize = projective && point?.size === 4 ? 4 : address + Number(shadow) + Number(projective);
-    const gradient = vectorOf('float', address);
+    const gradient = vectorOf('float', dimensions);
     const parameters: Type[] = [sampler, vectorOf('float', pointSize)];
     if (hasLevel) parameters.push(FLOAT);
     if (hasGradients) parameters.push(gradient, gradient);
-    const offsetAt = hasOffset ? parameters.push(IVEC2) - 1 : -1;
+    const offsetAt = hasOffset ? parameters.push(vectorOf('int', dimensions)) - 1 : -1;
     const implicit = !hasLevel && !hasGradients;
-    const hasBias = implicit && stage === 'fragment' && types.length > parameters.length;
+    const hasBias = implicit && stage === 'fragment' && !(isArray && shadow) && types.length > parameters.length;
     if (hasBias) parameters.push(FLOAT);
     if (!matches(types, parameters)) return undefined;
 
-    return reading(shadow ? FLOAT : VEC4, hasOffset ? [offsetAt] : [], (m, args) => {
+    return reading(resultOf(sampler), hasOffset ? [offsetAt] : [], (m, args) => {
       const place = projective ? m.scale(args[1], m.div(1, args[1][pointSize - 1])) : args[1];
-      const lookup: Lookup = { sampler: args[0][0].immediate, coordinates: place.slice(0, address) };
+      const lookup: Lookup = {
+        sampler: { index: args[0][0].immediate, type: sampler },
+        coordinates: place.slice(0, dimensions),
+      };
+      if (isArray) lookup.layer = place[2];
       if (shadow) lookup.reference = place[address];
       if (hasLevel) lookup.level = args[2][0];
       if (implicit && stage === 'vertex') lookup.level = m.build.float(0);
@@ -57,10 +66,12 @@ function fetching(hasOffset: boolean): Overloads {
   return (types) => {
     const [sampler] = types;
     if (sampler?.kind !== 'sampler' || sampler.shadow || sampler.shape === 'Cube') return undefined;
-    if (!matches(types, hasOffset ? [sampler, IVEC2, INT, IVEC2] : [sampler, IVEC2, INT])) return undefined;
-    return reading(VEC4, hasOffset ? [3] : [], (m, [[index], point, [level], offset]) => {
-      const texel: Value[] = point.map((x, i) => m.intOp('iadd', x, offset?.[i] ?? 0));
-      return channels(m, m.build.value('fetchTexel', 'texel', [...texel, level], index.immediate));
+    const parameters = [sampler, texelVector(sampler), INT];
+    if (hasOffset) parameters.push(vectorOf('int', dimensionsOf(sampler)));
+    if (!matches(types, parameters)) return undefined;
+    return reading(resultOf(sampler), hasOffset ? [3] : [], (m, [[index], point, [level], offset]) => {
+      const [x, y, layer = m.build.int(0)] = point.map((x, i) => m.intOp('iadd', x, offset?.[i] ?? 0));
+      return readTexel(m, { index: index.immediate, type: sampler }, 'fetchTexel', [x, y, layer, level]);
     });
   };
 }
@@ -71,7 +82,9 @@ export const TEXTURE: Record<string, Overloads> = {
   textureSize: (types) => {
     const [sampler] = types;
     if (sampler?.kind !== 'sampler' || !matches(types, [sampler, INT])) return undefined;
-    return reading(IVEC2, [], (m, [[index], [level]]) => levelSize(m, index.immediate, level));
+    return reading(texelVector(sampler), [], (m, [[index], [level]]) =>
+      levelSize(m, { index: index.immediate, type: sampler }, level),
+    );
   },
 };
 

@@ -1,12 +1,12 @@
 // Calls of constructors, of the shader's functions and of built-in ones.
 
-import { type Builtin, findBuiltin, isBuiltinName } from '../builtins/index.js';
+import { findBuiltin, isBuiltinName } from '../builtins/index.js';
 import { limitParameters, TEXEL_OFFSETS } from '../limits.js';
 import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import { type BasicType, BUILTIN_TYPES, isBasic, sameType, type Type, vectorOf } from '../types.js';
+import { type BasicType, BUILTIN_TYPES, isBasic, sameType, type Type } from '../types.js';
 import type { Context } from './context.js';
 import { checkExpression, checkWrite, expectConstant, expectType } from './expressions.js';
 import { isData } from './operators.js';
@@ -93,7 +93,7 @@ function checkBuiltinCall(context: Context, position: Token, args: Expression[])
   const name = position.text;
   if (!isBuiltinName(name)) fail(position, `no function "${name}" is declared above this call${adviceFor(name)}`);
   const types = args.map((arg) => arg.type);
-  const builtin = unsupportedRead(name, types[0], position) ?? findBuiltin(name, types, context.stage);
+  const builtin = findBuiltin(name, types, context.stage);
   if (!builtin) {
     const call = `${name}(${typeList(args)})`;
     if (findBuiltin(name, types, 'fragment')) fail(position, `only a fragment shader can call ${call}`);
@@ -111,20 +111,4 @@ function checkTexelOffset(context: Context, offset: Expression, role: string): v
     (texels) => texels < least || texels > most,
   );
   if (outside !== undefined) fail(offset.position, `a texel offset must be from ${least} to ${most}, not ${outside}`);
-}
-
-/** Engines put such reads in functions that they never call, so one is refused only when it is lowered. */
-function unsupportedRead(name: string, sampler: Type | undefined, position: Token): Builtin | undefined {
-  if (sampler?.kind !== 'sampler' || !name.startsWith('tex')) return undefined;
-  const { scalar, shape, shadow } = sampler;
-  const layers = shape === '3D' ? '3D' : shape === '2DArray' && 'array';
-  const feature = scalar === 'float' ? layers : 'integer';
-  if (!feature) return undefined;
-  return {
-    returnType: name === 'textureSize' ? vectorOf('int', layers ? 3 : 2) : vectorOf(scalar, shadow ? 1 : 4),
-    outParameters: [],
-    constantParameters: [],
-    foldable: false,
-    lower: () => fail(position, `${feature} textures (${sampler.name}) are not supported`),
-  };
 }

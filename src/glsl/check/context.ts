@@ -10,6 +10,8 @@ import type { UniformBlock, UserFunction, Variable } from './tree.js';
 export interface FunctionFacts {
   function: UserFunction;
   calls: { callee: UserFunction; depth: number; position: Position }[];
+  /** The variables that it names. */
+  variables: Set<Variable>;
   depth: number;
   returns: boolean;
 }

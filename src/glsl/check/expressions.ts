@@ -122,6 +122,8 @@ function checkName(context: Context, name: Token): Expression {
   if (meaning.kind !== 'variable') fail(name, `"${name.text}" is a ${meaning.kind}, not a variable`);
   const { variable } = meaning;
   variable.used = true;
+  if (context.current) context.current.variables.add(variable);
+  else variable.active = true;
   return { kind: 'variable', variable, type: variable.type, constant: variable.storage === 'const', position: name };
 }
 

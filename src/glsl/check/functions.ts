@@ -86,7 +86,13 @@ function declareFunction(context: Context, token: Token, returnType: Type, param
       `${name}(${signature}) is declared on line ${declared.position.line} with another return type or other qualifiers`,
     );
   }
-  const facts = context.functions.get(declared) ?? { function: declared, calls: [], depth: 0, returns: false };
+  const facts = context.functions.get(declared) ?? {
+    function: declared,
+    calls: [],
+    variables: new Set(),
+    depth: 0,
+    returns: false,
+  };
   meaning.overloads.set(signature, declared);
   context.functions.set(declared, facts);
   return facts;
@@ -115,4 +121,13 @@ export function checkCallGraph({ functions }: Context): void {
     return facts.depth;
   };
   for (const caller of functions.keys()) depthOf(caller);
+}
+
+export function markActiveVariables({ functions }: Context, main: UserFunction): void {
+  const reached = new Set([main]);
+  for (const caller of reached) {
+    const { calls, variables } = functions.get(caller) as FunctionFacts;
+    for (const { callee } of calls) reached.add(callee);
+    for (const variable of variables) variable.active = true;
+  }
 }

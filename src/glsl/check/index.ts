@@ -4,10 +4,11 @@ import type { ShaderStage } from '../../core/errors.js';
 import { parse } from '../parse/index.js';
 import type { Declaration } from '../parse/syntax.js';
 import { preprocess } from '../preprocess/index.js';
+import { PIPELINE_RULES } from '../rules.js';
 import { fail, Rejection, type ShaderSource, shaderError } from '../source.js';
 import { checkDefaultLayout, checkUniformBlock } from './blocks.js';
 import { Context } from './context.js';
-import { checkCallGraph, checkFunction } from './functions.js';
+import { checkCallGraph, checkFunction, markActiveVariables } from './functions.js';
 import { predeclare } from './predeclared.js';
 import { checkDefaultPrecision } from './specifiers.js';
 import type { CheckedShader, Statement } from './tree.js';
@@ -29,12 +30,23 @@ function check(shader: ShaderSource): CheckedShader {
   predeclare(context);
   const initializers = parse(tokens).flatMap((declaration) => checkDeclaration(context, declaration));
   checkCallGraph(context);
-  if (shader.stage === 'fragment') checkFragmentOutputs(context);
+  if (shader.stage === 'fragment') checkFragmentOutputs(context, PIPELINE_RULES.limits.drawBuffers);
   const functions = [...context.functions.keys()];
   const main =
     functions.find(({ name, body }) => name === 'main' && body) ??
     fail(tokens.peek(), 'the shader needs a "void main() { … }"');
-  return { ...shader, globals: context.globals, initializers, blocks: context.blocks, functions, main };
+  markActiveVariables(context, main);
+  return {
+    ...shader,
+    rules: PIPELINE_RULES,
+    version: 300,
+    extensions: new Set(),
+    globals: context.globals,
+    initializers,
+    blocks: context.blocks,
+    functions,
+    main,
+  };
 }
 
 function checkDeclaration(context: Context, node: Declaration): Statement[] {

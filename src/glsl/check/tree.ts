@@ -2,6 +2,7 @@
 // within one stage has been rejected. `shaderError(shader, position, reason)` reports anything found later.
 
 import type { Builtin } from '../builtins/index.js';
+import type { Extension, ShaderRules } from '../rules.js';
 import type { Position, ShaderSource } from '../source.js';
 import type { Precision, StructType, Type } from '../types.js';
 
@@ -30,6 +31,8 @@ export interface Variable {
   block?: UniformBlock;
   /** Static use: some expression names it, whether or not that is ever run. */
   used: boolean;
+  /** That expression is in `main`, in a function that `main` reaches, or in a global's initializer. */
+  active?: boolean;
   position: Position;
 }
 
@@ -119,6 +122,10 @@ export type StatementNode =
 export type Statement = StatementNode & { position: Position };
 
 export interface CheckedShader extends ShaderSource {
+  rules: ShaderRules;
+  version: 100 | 300;
+  /** Those that it enables. */
+  extensions: ReadonlySet<Extension>;
   /** Every variable at global scope, in order, after the stage's built-in ones. */
   globals: Variable[];
   /** The `declare` statements of the `global` variables, to run before `main`. */

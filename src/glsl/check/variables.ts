@@ -6,7 +6,7 @@ import type * as syntax from '../parse/syntax.js';
 import type { QualifierKind } from '../parse/words.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import { elementOf, isBasic, isInteger, type Type } from '../types.js';
+import { elementOf, isBasic, isInteger, lengthOf, type Type } from '../types.js';
 import type { Context } from './context.js';
 import { checkExpression, expectConstant, expectType } from './expressions.js';
 import {
@@ -136,16 +136,17 @@ export function makeInvariant(context: Context, name: Token): void {
   meaning.variable.invariant = true;
 }
 
-/** There is one colour buffer, at location 0. Other outputs may be declared as long as nothing uses them. */
-export function checkFragmentOutputs({ globals }: Context): void {
+export function checkFragmentOutputs({ globals }: Context, drawBuffers: number): void {
   const outputs = globals.filter(({ storage, builtin }) => storage === 'out' && !builtin);
   const taken = new Set<number>();
-  for (const { name, type, location, used, position } of outputs) {
-    const isExtra = (location ?? 0) > 0 || (type.kind === 'array' && type.length > 1);
-    if ((used && isExtra) || (location === undefined && outputs.length > 1)) {
-      fail(position, `several fragment outputs are not supported: "${name}" must be the only one, at location 0`);
+  for (const { name, type, location, position } of outputs) {
+    if (location === undefined && outputs.length > 1)
+      fail(position, `of several outputs each needs a location: write "layout(location = …)" before "${name}"`);
+    const first = location ?? 0;
+    for (let at = first; at < first + lengthOf(type); at++) {
+      if (at >= drawBuffers) fail(position, `"${name}" needs location ${at}, past the limit of ${drawBuffers} outputs`);
+      if (taken.has(at)) fail(position, `two outputs have the location ${at}`);
+      taken.add(at);
     }
-    if (taken.has(location ?? 0)) fail(position, `two outputs have the location ${location}`);
-    taken.add(location ?? 0);
   }
 }

@@ -78,8 +78,8 @@ export class Builder {
   value(op: Op, type: Value['type'], args: Value[] = [], immediate = 0): Value {
     if (isArithmetic(op)) return this.op(op, ...args);
     if (op === 'constant') return this.constant(type as ScalarType, immediate);
-    if (op === 'uniformAt' && isConstant(args[0]))
-      return this.value('uniform', type, [], immediate + args[0].immediate);
+    if ((op === 'uniformAt' || op === 'blockWordAt') && isConstant(args[0]))
+      return this.value(op === 'uniformAt' ? 'uniform' : 'blockWord', type, [], immediate + args[0].immediate);
     const table = op === 'loadAt' ? this.arrays[immediate].constants : undefined;
     if (table && isConstant(args[0])) return this.constant(type as ScalarType, table[args[0].immediate]);
     if (table || (op !== 'load' && op !== 'loadAt')) return this.numbered(op, type, args, immediate);

@@ -1,4 +1,5 @@
 import type { BaseType, ProgramInterface } from '../../core/program.js';
+import type { Reflection } from '../reflection.js';
 import type { StageCode } from './types.js';
 
 /** One scalar that passes from the vertex to the fragment stage. */
@@ -9,18 +10,23 @@ export interface VaryingComponent {
   interpolation: 'smooth' | 'centroid' | 'flat' | 'pointCoord';
 }
 
+/** One scalar that a vertex shader gives. */
+export interface VertexOutput {
+  name: 'position' | 'pointSize' | 'varying';
+  /** The component or the slot. */
+  index: number;
+}
+
 /**
  * Both stages as the front end gives them: linked, not optimised. A varying's slot is its place in `varyings`. Uniforms
  * are all listed, read or not; attributes only if the vertex shader's text uses them.
  */
-export interface LoweredProgram
-  extends Pick<
-    ProgramInterface,
-    'attributes' | 'attributeSlots' | 'uniforms' | 'uniformWords' | 'blocks' | 'samplers'
-  > {
+export interface LoweredProgram extends Omit<ProgramInterface, 'varyings' | 'feedback' | 'features'> {
   vertex: StageCode;
   fragment: StageCode;
   varyings: VaryingComponent[];
+  feedback: VertexOutput[][];
+  reflection: Reflection;
   /** Throws if what is still used once the stages are optimised passes a limit. */
   checkUsage(): void;
 }
@@ -39,6 +45,7 @@ export interface TraceSite {
 /** Both stages ready for an emitter, with varyings in their final slots. */
 export interface CompiledProgram {
   interface: ProgramInterface;
+  reflection: Reflection;
   vertex: StageCode;
   fragment: StageCode;
   /** By slot; undefined where a slot holds nothing. */

@@ -82,6 +82,11 @@ export type SourceOp =
   | 'uniform'
   /** The first word; reads the word (offset) after it. The offset is already clamped into the uniform. */
   | 'uniformAt'
+  /** As those two, in a block: the block's index times BLOCK_WORDS, plus the word. */
+  | 'blockWord'
+  | 'blockWordAt'
+  /** Which of the DRAW_WORDS. */
+  | 'drawWord'
   /** The slot. */
   | 'attribute'
   /** The slot. Bits pass unchanged through flat slots, so these may be ints. */
@@ -99,29 +104,41 @@ export type SourceOp =
   /** The array; reads element (index), which is already clamped into it. */
   | 'loadAt';
 
-/** The `immediate` is the sampler's index. Cube directions are already turned into a face and its u and v. */
-export type TextureOp =
-  /** () → int, of level 0. */
+/** More than any block has. */
+export const BLOCK_WORDS = 2 ** 20;
+
+/** What a draw's texture says of itself; see the TEXTURE_ words of core/shader-abi.ts. The `immediate` is the sampler. */
+export type TextureFact =
+  // int
   | 'textureWidth'
   | 'textureHeight'
-  /** () → int */
+  | 'textureLayers'
   | 'textureLevels'
-  /** () → int: 1 if a lookup reads the nearest level, 0 if it blends two. */
+  // bool
   | 'textureMipmapNearest'
-  /**
-   * (dudx, dvdx, dudy, dvdy, bias) → log2 of the longer of the pixel's two steps in texels, plus the bias. If the
-   * texture has one level and one filter the result is arbitrary.
-   */
-  | 'textureLevel'
-  /** (u, v, face: int, level: float) → a texel, for `channel`. A level of 0 or less magnifies. */
-  | 'sampleColor'
-  /** (x: int, y: int, level: int) → a texel, for `channel`. All three are clamped by the back end. */
-  | 'fetchTexel'
-  /** (u, v, face: int, reference) → the share that passes the texture's comparison, filtered as when magnifying. */
-  | 'sampleShadow';
+  | 'textureNeedsLevel'
+  // float
+  | 'textureMinLod'
+  | 'textureMaxLod';
 
-/** `channel`: (texel) → float; the `immediate` is 0 for red to 3 for alpha. */
-export type Op = ArithmeticOp | SourceOp | TextureOp | 'channel';
+/**
+ * The `immediate` is the sampler's index. Cube directions are already turned into a face and its u and v. All but the
+ * last are the texture functions of core/shader-abi.ts, with a zero for each operand that does not apply.
+ */
+export type TextureOp =
+  /** (u, v, layer, reference, level) → a texel, for `channel` */
+  | 'sampleLevel'
+  /** (u, v, layer, reference, dudx, dvdx, dudy, dvdy, bias) → a texel */
+  | 'sampleGradients'
+  /** (dudx, dvdx, dwdx, dudy, dvdy, dwdy, bias) → float */
+  | 'textureLevel'
+  /** (x, y, layer, level) → a texel */
+  | 'fetchTexel'
+  /** (u, v), or a cube's (x, y, z) → the level of detail of a shadow lookup there. A pass spells it out. */
+  | 'shadowLevel';
+
+/** `channel`: (texel) → float or int; the `immediate` is 0 for red to 3 for alpha. */
+export type Op = ArithmeticOp | SourceOp | TextureFact | TextureOp | 'channel';
 
 /**
  * An instruction and the value that it gives. It is computed where it stands, and can be used later in the same list of
@@ -137,7 +154,8 @@ export interface Value {
   immediate: number;
 }
 
-export type OutputName = 'position' | 'pointSize' | 'varying' | 'color' | 'depth';
+/** Channel c of fragment output n is `color` 4n + c. Only the WebAssembly emitter makes a `packedColor`. */
+export type OutputName = 'position' | 'pointSize' | 'varying' | 'color' | 'packedColor' | 'depth';
 
 export type Statement =
   | Value

@@ -1,47 +1,80 @@
-// From two sources to one program in the IR.
+// From two checked shaders to one program in the IR.
 
-import type { ShaderSources } from '../../core/program.js';
+import type { LinkOptions, ShaderSources } from '../../core/program.js';
 import { checkShader } from '../check/index.js';
 import type { CheckedShader, Variable } from '../check/tree.js';
 import type { LoweredProgram, TraceSite } from '../ir/program.js';
 import type { StageCode } from '../ir/types.js';
 import { lowerStage, type StageLayout } from '../lower/stage.js';
-import { Rejection, shaderError } from '../source.js';
-import { elementOf, isInteger } from '../types.js';
+import { Rejection, START, shaderError } from '../source.js';
 import { linkAttributes } from './attributes.js';
-import { linkError } from './matching.js';
+import { linkFeedback } from './feedback.js';
+import { mismatch } from './matching.js';
+import { linkOutputs } from './outputs.js';
 import { UniformLinker } from './uniforms.js';
-import { linkVaryings } from './varyings.js';
+import { VaryingLinker } from './varyings.js';
 
-/**
- * Checks, links and lowers both stages. Throws a ShaderError if they are invalid or pass a limit. Given `traceSites` to
- * fill, it makes the fragment stage report what it assigns.
- */
-export function lowerProgram(sources: ShaderSources, traceSites?: TraceSite[]): LoweredProgram {
-  const vertex = checkShader('vertex', sources.vertex);
-  const fragment = checkShader('fragment', sources.fragment);
-  checkColorOutput(fragment);
-
-  const slots = new Map<Variable, number>();
-  const attributes = linkAttributes(vertex, slots);
-  const varyings = linkVaryings(vertex, fragment, slots);
-  const linker = new UniformLinker();
-  linker.add(vertex);
-  linker.add(fragment);
-
-  const { uniforms, uniformWords, blocks, samplers } = linker;
-  const layout = { slots, uniforms: linker.slots };
-  const code = { vertex: lower(vertex, layout), fragment: lower(fragment, { ...layout, traceSites }) };
-  const checkUsage = () => linker.checkUsedSamplers();
-  return { ...attributes, uniforms, uniformWords, blocks, samplers, varyings, ...code, checkUsage };
+/** Checks both stages by the pipeline's rules, and then is `lowerShaders`. */
+export function lowerProgram(
+  sources: ShaderSources,
+  traceSites?: TraceSite[],
+  options: LinkOptions = {},
+): LoweredProgram {
+  return lowerShaders(
+    checkShader('vertex', sources.vertex),
+    checkShader('fragment', sources.fragment),
+    options,
+    traceSites,
+  );
 }
 
-function checkColorOutput(fragment: CheckedShader): void {
-  for (const output of fragment.globals) {
-    if (output.storage === 'out' && output.used && isInteger(elementOf(output.type))) {
-      linkError(fragment, output, `integer outputs are not supported: "${output.name}" is ${output.type.name}`);
-    }
+/**
+ * Links and lowers both stages. Throws a ShaderError if they do not match or pass a limit. Given `traceSites` to fill, it
+ * makes the fragment stage report what it assigns.
+ */
+export function lowerShaders(
+  vertex: CheckedShader,
+  fragment: CheckedShader,
+  options: LinkOptions,
+  traceSites?: TraceSite[],
+): LoweredProgram {
+  if (vertex.version !== fragment.version) {
+    const [first, second] = [vertex, fragment].map(({ version }) => (version === 100 ? '1.00' : '3.00'));
+    const reason = `${mismatch('the version of GLSL ES', first, second)}; is "#version 300 es" missing here?`;
+    throw shaderError(vertex.version === 100 ? vertex : fragment, START, reason);
   }
+  const slots = new Map<Variable, number>();
+  const { attributes, attributeSlots, active: activeAttributes } = linkAttributes(vertex, options, slots);
+  const varyings = new VaryingLinker(vertex, fragment, slots);
+  const { captured, feedback, active: activeCaptured } = linkFeedback(vertex, options, varyings);
+  const { outputs, declared, locations } = linkOutputs(fragment);
+  const linker = new UniformLinker(vertex, fragment);
+
+  const { uniforms, uniformWords, blocks, samplers, drawIdWord } = linker;
+  const layout = { slots, uniforms: linker.slots, locations };
+  return {
+    attributes,
+    attributeSlots,
+    uniforms,
+    uniformWords,
+    blocks,
+    samplers,
+    drawIdWord,
+    outputs,
+    captured,
+    feedback,
+    varyings: varyings.components,
+    reflection: {
+      attributes: activeAttributes,
+      uniforms: linker.activeUniforms,
+      blocks: linker.activeBlocks,
+      outputs: declared,
+      captured: activeCaptured,
+    },
+    vertex: lower(vertex, layout),
+    fragment: lower(fragment, { ...layout, traceSites }),
+    checkUsage: () => linker.checkUsedSamplers(),
+  };
 }
 
 function lower(shader: CheckedShader, layout: StageLayout): StageCode {

@@ -1,48 +1,71 @@
 // The std140 layout of a uniform block (OpenGL ES 3.0, section 2.12.6.4). `shared` and `packed` blocks get it too.
 
 import type { BlockMember } from '../../core/program.js';
-import type { BasicType, StructType, Type } from '../types.js';
+import { elementOf, lengthOf, type StructType, type Type } from '../types.js';
+import { shapeOf } from './describe.js';
 
 const VEC4_BYTES = 16;
 
-export type MemberLayout = Omit<BlockMember, 'uniform'>;
+export interface BlockLayout {
+  /** One for each basic type or array of one inside the block, in the order of declaration, and their types. */
+  members: BlockMember[];
+  types: Type[];
+  byteLength: number;
+}
 
-/** One member for each basic type or array of one inside the block, in the order of declaration. */
-export function std140(block: StructType): { members: MemberLayout[]; byteLength: number } {
-  const members: MemberLayout[] = [];
+export function std140(block: StructType): BlockLayout {
+  const layout: BlockLayout = { members: [], types: [], byteLength: 0 };
   let offset = 0;
-  let byteLength = 0;
   const align = (bytes: number): void => {
     offset = Math.ceil(offset / bytes) * bytes;
   };
 
-  function place(type: Type, rowMajor: boolean): void {
-    const [element, count] = type.kind === 'array' ? [type.element, type.length] : [type, 1];
+  function placeFields(prefix: string, { fields }: StructType, rowMajor: boolean): void {
+    align(VEC4_BYTES);
+    for (const { name, type, matrixOrder } of fields)
+      place(prefix + name, type, matrixOrder ? matrixOrder === 'row_major' : rowMajor);
+    align(VEC4_BYTES);
+  }
+
+  function place(name: string, type: Type, rowMajor: boolean): void {
+    const [element, elements, isArray] = [elementOf(type), lengthOf(type), type.kind === 'array'];
     if (element.kind === 'struct') {
-      for (let i = 0; i < count; i++) {
-        align(VEC4_BYTES);
-        for (const field of element.fields)
-          place(field.type, field.matrixOrder ? field.matrixOrder === 'row_major' : rowMajor);
-        align(VEC4_BYTES);
-      }
+      for (let i = 0; i < elements; i++) placeFields(isArray ? `${name}[${i}].` : `${name}.`, element, rowMajor);
       return;
     }
-    const { kind, columns, rows } = element as BasicType;
-    const isMatrix = kind === 'matrix';
-    const padded = isMatrix || type.kind === 'array';
+    const shape = shapeOf(element);
+    const { columns, rows } = shape;
+    const isMatrix = columns > 1;
+    const padded = isMatrix || isArray;
     const elementBytes = padded ? VEC4_BYTES * (isMatrix && rowMajor ? rows : columns) : 4 * rows;
     align(padded || rows === 3 ? VEC4_BYTES : elementBytes);
-    members.push({
+    layout.types.push(type);
+    layout.members.push({
+      name,
+      ...shape,
+      elements,
+      isArray,
       offset,
-      arrayStride: type.kind === 'array' ? elementBytes : 0,
+      arrayStride: isArray ? elementBytes : 0,
       matrixStride: isMatrix ? VEC4_BYTES : 0,
       rowMajor: isMatrix && rowMajor,
     });
-    offset += count * elementBytes;
+    offset += elements * elementBytes;
     // Browsers may leave the padding after the last member out of a block's size.
-    byteLength = offset;
+    layout.byteLength = offset;
   }
 
-  place(block, false);
-  return { members, byteLength };
+  placeFields('', block, false);
+  return layout;
+}
+
+/** The word of the block that holds each of a member's scalars, in the order in which its value flattens. */
+export function* wordsOf({ elements, columns, rows, offset, arrayStride, matrixStride, rowMajor }: BlockMember) {
+  const [columnStride, rowStride] = rowMajor ? [4, matrixStride] : [matrixStride, 4];
+  for (let element = 0; element < elements; element++) {
+    for (let column = 0; column < columns; column++) {
+      for (let row = 0; row < rows; row++)
+        yield (offset + element * arrayStride + column * columnStride + row * rowStride) / 4;
+    }
+  }
 }

@@ -32,6 +32,8 @@ export class Context {
   readonly variables = new Map<Variable, Storage>();
   /** The IR arrays of constants, by their contents. */
   readonly tables = new Map<string, number>();
+  /** The indices that each sampler value may have. GLSL ES 1.00 lets a loop's counter pick a sampler. */
+  readonly samplerChoices = new Map<Value, number[]>();
   /** The loops that turned out not to be worth unrolling. */
   readonly keptLoops = new Set<Statement>();
   /** How many statements and expressions enclose the current one. The checker has bounded it, through calls too. */

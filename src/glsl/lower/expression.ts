@@ -132,12 +132,29 @@ function callBuiltin(context: Context, { builtin, args, type }: Of<'builtin'>): 
       outputs.push({ place: locate(context, arg), arg });
       return [];
     }
-    const values = lowerExpression(context, arg);
-    if (arg.type.kind === 'sampler' && !isConstant(values[0]))
-      fail(arg.position, 'a sampler must be chosen by constants');
-    return values;
+    return lowerExpression(context, arg);
   });
-  const results = builtin.lower(context.m, inputs);
+  const withSampler = (choices: number[]): Value[] => {
+    const index = context.build.int(choices[0]);
+    const lookUp = () => builtin.lower(context.m, inputs.with(0, [index]));
+    if (choices.length === 1) return lookUp();
+    const half = choices.length >> 1;
+    context.spend(choices.length);
+    const inFirstHalf = context.m.intOp('ilt', inputs[0][0], choices[half]);
+    return pick(
+      context,
+      type,
+      inFirstHalf,
+      () => withSampler(choices.slice(0, half)),
+      () => withSampler(choices.slice(half)),
+    );
+  };
+  const results =
+    args[0].type.kind === 'sampler' && !isConstant(inputs[0][0])
+      ? withSampler(
+          context.samplerChoices.get(inputs[0][0]) ?? fail(args[0].position, 'a sampler must be chosen by constants'),
+        )
+      : builtin.lower(context.m, inputs);
   for (const { place, arg } of outputs) {
     const values = results.splice(type.size, arg.type.size);
     write(context, place, values);

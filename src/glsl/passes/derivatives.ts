@@ -2,10 +2,11 @@
 // on small triangles. It knows each varying's exact derivative, though, and calculus gives the rest.
 
 import { MAX_GRADIENT_SLOTS } from '../../core/shader-abi.js';
+import { projectOntoCube } from '../builtins/sampling.js';
 import { isArithmetic } from '../ir/fold.js';
-import { SMALLEST_NORMAL_FLOAT } from '../ir/maths.js';
+import { Maths, SMALLEST_NORMAL_FLOAT } from '../ir/maths.js';
 import type { VaryingComponent } from '../ir/program.js';
-import type { ArithmeticOp, Op, StageCode, Value } from '../ir/types.js';
+import type { ArithmeticOp, Op, StageCode, Statement, Value } from '../ir/types.js';
 import { Divergence } from './divergence.js';
 import { Rewriter } from './rewrite.js';
 import { isDerivative, operandsOf, valuesOf, walk } from './walk.js';
@@ -15,22 +16,46 @@ const MAX_DIFFERENTIATED = 120;
 
 const CURVED = new Set<Op>(['mul', 'div', 'sqrt', 'abs', 'min', 'max', 'select', 'sin', 'cos', 'exp2', 'log2']);
 
-/** The values that affect the result other than as the steps from which a mipmap level is picked. */
+interface Term {
+  value: Value;
+  sign: number;
+}
+
+/** Leaves out the steps from which a mipmap level is picked. */
+function operandsBeyondLevels({ op, args }: Value): Value[] {
+  if (op === 'sampleGradients') return args.toSpliced(4, 4);
+  return op === 'textureLevel' ? args.slice(6) : op === 'shadowLevel' ? [] : args;
+}
+
+/** The statements that find shadow lookups' levels, which run only if their textures need them. */
+export function shadowLevelCode({ body }: StageCode): Set<Statement> {
+  const found = new Set<Statement>();
+  walk(body, (statement) => {
+    if (statement.kind !== 'if' || statement.condition.op !== 'textureNeedsLevel') return;
+    for (const inner of statement.whenTrue) found.add(inner);
+  });
+  return found;
+}
+
+/** The values that affect the result other than by picking a mipmap level. */
 export function valuesBeyondLevels(code: StageCode): Set<Value> {
   const observed = new Set<Value>();
+  const forShadows = shadowLevelCode(code);
   walk(code.body, (statement) => {
-    if (statement.kind !== 'value') for (const operand of operandsOf(statement)) observed.add(operand);
+    if (statement.kind === 'value' || forShadows.has(statement)) return;
+    for (const operand of operandsOf(statement)) observed.add(operand);
   });
   // Iterating a Set also reaches what is added on the way.
-  for (const { op, args } of observed)
-    for (const arg of op === 'textureLevel' ? args.slice(4) : args) observed.add(arg);
+  for (const value of observed) for (const arg of operandsBeyondLevels(value)) observed.add(arg);
   return observed;
 }
 
-/** Replaces the derivatives that it can with arithmetic on `gradientX` and `gradientY`. */
+/** Replaces every `shadowLevel`, and the derivatives that it can, with arithmetic on `gradientX` and `gradientY`. */
 export function differentiate(code: StageCode, varyings: VaryingComponent[]): StageCode {
-  const derivatives = valuesOf(code.body).filter(isDerivative);
-  return derivatives.length > 0 ? new Differentiator(code, varyings, derivatives).run() : code;
+  const values = valuesOf(code.body);
+  const derivatives = values.filter(isDerivative);
+  const hasWork = derivatives.length > 0 || values.some(({ op }) => op === 'shadowLevel');
+  return hasWork ? new Differentiator(code, varyings, derivatives).run() : code;
 }
 
 class Differentiator extends Rewriter {
@@ -38,6 +63,10 @@ class Differentiator extends Rewriter {
   /** Values that are the same all over a triangle. */
   private readonly steady = new Set<Value>();
   private readonly chosen: Set<Value>;
+  /** The varyings whose gradients are read. */
+  private slots = new Set<number>();
+  /** The shadow levels in scope, by sampler and coordinates. */
+  private shadowLevels = new Map<string, Value>();
 
   constructor(code: StageCode, varyings: VaryingComponent[], derivatives: Value[]) {
     super(code);
@@ -60,9 +89,17 @@ class Differentiator extends Rewriter {
   }
 
   protected override value(old: Value, args: Value[]): Value {
+    if (old.op === 'shadowLevel') return this.shadowLevel(old);
     return this.chosen.has(old)
       ? this.slope(old.args[0], old.op === 'dFdx' ? 0 : 1, new Map())
       : super.value(old, args);
+  }
+
+  protected override list(list: Statement[]): void {
+    const outer = this.shadowLevels;
+    this.shadowLevels = new Map(outer);
+    super.list(list);
+    this.shadowLevels = outer;
   }
 
   private isSteady(value: Value): boolean {
@@ -70,15 +107,70 @@ class Differentiator extends Rewriter {
   }
 
   private choose(derivatives: Value[], mayCurve: (derivative: Value) => boolean): Set<Value> {
-    let slots = new Set<number>();
-    const fits = (derivative: Value): boolean => {
-      const needed = this.slotsUnder(derivative.args[0], mayCurve(derivative));
-      const together = needed && new Set([...slots, ...needed]);
-      if (!together || together.size > MAX_GRADIENT_SLOTS) return false;
-      slots = together;
-      return true;
-    };
-    return new Set(derivatives.filter(fits));
+    this.slots = new Set();
+    return new Set(derivatives.filter((derivative) => this.reserveSlots(derivative.args[0], mayCurve(derivative))));
+  }
+
+  /** Whether calculus can give the value's derivative, from gradients that there is room for. */
+  private reserveSlots(value: Value, mayCurve: boolean): boolean {
+    const needed = this.slotsUnder(value, mayCurve);
+    const together = needed && new Set([...this.slots, ...needed]);
+    if (!together || together.size > MAX_GRADIENT_SLOTS) return false;
+    this.slots = together;
+    return true;
+  }
+
+  /**
+   * Few shadow maps have mipmaps, so their levels are found only if they do, and never by shading quads: the terms of a
+   * coordinate that calculus cannot follow, such as a filter's jitter, count as standing still.
+   */
+  private shadowLevel({ args, immediate: sampler }: Value): Value {
+    const { build } = this;
+    const terms = args.map((coordinate) => this.smoothTerms(coordinate));
+    const key = `${sampler} ${terms.map((sum) => sum.map(({ value, sign }) => `${sign}*${value.id}`)).join(' ')}`;
+    const known = this.shadowLevels.get(key);
+    if (known) return known;
+
+    const m = new Maths(build);
+    const variable = build.variable('float');
+    build.branch(build.value('textureNeedsLevel', 'bool', [], sampler), () => {
+      const cube =
+        args.length === 3 &&
+        projectOntoCube(
+          m,
+          args.map((arg) => this.copyOf(arg)),
+        );
+      const size = (['textureWidth', 'textureHeight'] as const).map((op) =>
+        m.op('intToFloat', build.value(op, 'int', [], sampler)),
+      );
+      const [alongX, alongY] = [0, 1].map((axis) => {
+        const slopes = new Map<Value, Value>();
+        const add = (sum: Value, { value, sign }: Term) => m.add(sum, m.mul(this.slope(value, axis, slopes), sign));
+        const gradient = terms.map((sum) => sum.reduce(add, build.float(0)));
+        const texels = (cube ? cube.differentiate(gradient) : gradient).map((x, i) => m.mul(x, size[i]));
+        return m.dot(texels, texels);
+      });
+      build.store(variable, m.mul(m.op('log2', m.op('max', alongX, alongY)), 0.5));
+    });
+    const level = build.load(variable);
+    this.shadowLevels.set(key, level);
+    return level;
+  }
+
+  /** The terms of a sum that change across a triangle, and can be differentiated. */
+  private smoothTerms(sum: Value): Term[] {
+    const pending: Term[] = [{ value: sum, sign: 1 }];
+    const terms: Term[] = [];
+    for (const { value, sign } of pending) {
+      const { op, args } = value;
+      if (this.isSteady(value)) continue;
+      if ((op === 'add' || op === 'sub') && pending.length < MAX_DIFFERENTIATED) {
+        pending.push({ value: args[0], sign }, { value: args[1], sign: op === 'sub' ? -sign : sign });
+      } else if (this.reserveSlots(value, true)) {
+        terms.push({ value, sign });
+      }
+    }
+    return terms;
   }
 
   /** The varyings whose gradients give the value's derivative, or undefined if none can. */

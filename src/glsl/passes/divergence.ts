@@ -16,10 +16,17 @@ const DRAW_SOURCES = new Set<Op>([
   'constant',
   'uniform',
   'uniformAt',
+  'blockWord',
+  'blockWordAt',
+  'drawWord',
   'textureWidth',
   'textureHeight',
+  'textureLayers',
   'textureLevels',
   'textureMipmapNearest',
+  'textureNeedsLevel',
+  'textureMinLod',
+  'textureMaxLod',
 ]);
 
 /** Whether the value stays the same throughout a draw if its operands do. */

@@ -204,5 +204,10 @@ function hasEffect({ kind }: Statement): boolean {
 
 function isLookup(statement: Statement): boolean {
   if (statement.kind !== 'value') return statement.kind === 'storeAt';
-  return statement.op === 'loadAt' || statement.op === 'uniformAt' || isTextureCall(statement);
+  return (
+    statement.op === 'loadAt' ||
+    statement.op === 'uniformAt' ||
+    statement.op === 'blockWordAt' ||
+    isTextureCall(statement)
+  );
 }

@@ -1,10 +1,11 @@
+import { VERTEX_OUTPUT } from '../../core/js-shader.js';
 import type { CompiledProgram, LoweredProgram } from '../ir/program.js';
 import type { StageCode } from '../ir/types.js';
 import { removeDeadCode } from './dead-code.js';
 import { differentiate } from './derivatives.js';
 import { expandMath } from './expand-math.js';
 import { forwardStores } from './forward.js';
-import { featuresOf, markUsedSamplers, markUsedUniforms, packAttributes } from './interface.js';
+import { featuresOf, markUsedBlocks, markUsedSamplers, markUsedUniforms, packAttributes } from './interface.js';
 import { removeTailExits } from './tail-exits.js';
 import { connectOutputs, placeVaryings } from './varyings.js';
 import { valuesOf, walk } from './walk.js';
@@ -37,16 +38,24 @@ function shapeOf(code: StageCode): string {
 
 /** The fragment stage goes first: what it does not read, the vertex stage need not compute. */
 export function optimiseProgram(lowered: LoweredProgram): CompiledProgram {
-  const { uniforms, uniformWords, blocks, samplers } = lowered;
+  const { uniforms, uniformWords, blocks, samplers, outputs, captured, drawIdWord, reflection } = lowered;
   const withDerivatives = optimiseStage(lowered.fragment);
   const fragment = removeDeadCode(differentiate(withDerivatives, lowered.varyings));
-  const varyings = placeVaryings(fragment, lowered.varyings);
+  const capturedSlots = lowered.feedback.flat().flatMap(({ name, index }) => (name === 'varying' ? index : []));
+  const varyings = placeVaryings(fragment, lowered.varyings, capturedSlots);
   // Both back ends must put every vertex in the very same place, so neither gets to use its own sine.
   const vertex = removeDeadCode(expandMath(optimiseStage(connectOutputs(lowered.vertex, varyings))));
 
   const values = [...valuesOf(vertex.body), ...valuesOf(fragment.body)];
   markUsedUniforms(uniforms, values);
   markUsedSamplers(samplers, values);
+  markUsedBlocks(blocks, values);
+  const feedback = lowered.feedback.map((buffer) =>
+    buffer.map(
+      ({ name, index }) =>
+        VERTEX_OUTPUT[name] + (name === 'varying' ? (varyings.newSlots.get(index) as number) : index),
+    ),
+  );
   return {
     interface: {
       ...packAttributes(lowered.attributes, values),
@@ -55,8 +64,13 @@ export function optimiseProgram(lowered: LoweredProgram): CompiledProgram {
       blocks,
       samplers,
       varyings: varyings.layout,
+      outputs,
+      captured,
+      feedback,
       features: featuresOf(vertex, fragment),
+      drawIdWord,
     },
+    reflection,
     vertex,
     fragment,
     varyings: varyings.components,

@@ -1,10 +1,10 @@
 // What the optimised stages still read and write, for the pipeline and the back ends.
 
-import type { AttributeInfo, ProgramFeatures, SamplerInfo, UniformInfo } from '../../core/program.js';
-import type { Op, OutputName, StageCode, Value } from '../ir/types.js';
+import type { AttributeInfo, BlockInfo, ProgramFeatures, SamplerInfo, UniformInfo } from '../../core/program.js';
+import { BLOCK_WORDS, type Op, type OutputName, type StageCode, type Value } from '../ir/types.js';
 import { valuesBeyondLevels } from './derivatives.js';
 import { isGradient } from './varyings.js';
-import { contains, isDerivative, isTextureCall, valuesOf } from './walk.js';
+import { contains, isDerivative, readsSampler, valuesOf } from './walk.js';
 
 /** Keeps the attributes that are read, and changes the values in place to use their new slots. */
 export function packAttributes(all: AttributeInfo[], values: Value[]) {
@@ -22,7 +22,7 @@ export function packAttributes(all: AttributeInfo[], values: Value[]) {
   return { attributes, attributeSlots: oldSlots.length };
 }
 
-/** In place, as blocks refer to the same objects. */
+/** In place, as the reflection refers to the same objects. */
 export function markUsedUniforms(uniforms: UniformInfo[], values: Value[]): void {
   const wordsOf = (wanted: Op) => new Set(values.filter(({ op }) => op === wanted).map(({ immediate }) => immediate));
   const reaches = (words: Set<number>, { firstWord, elements, columns, rows }: UniformInfo): boolean => {
@@ -40,7 +40,13 @@ export function markUsedUniforms(uniforms: UniformInfo[], values: Value[]): void
 export function markUsedSamplers(samplers: SamplerInfo[], values: Value[]): void {
   for (const sampler of samplers) sampler.used = false;
   for (const value of values) {
-    if (isTextureCall(value) || value.op.startsWith('texture')) samplers[value.immediate].used = true;
+    if (readsSampler(value)) samplers[value.immediate].used = true;
+  }
+}
+
+export function markUsedBlocks(blocks: BlockInfo[], values: Value[]): void {
+  for (const { op, immediate } of values) {
+    if (op === 'blockWord' || op === 'blockWordAt') blocks[Math.floor(immediate / BLOCK_WORDS)].used = true;
   }
 }
 
@@ -57,7 +63,6 @@ export function featuresOf(vertex: StageCode, fragment: StageCode): ProgramFeatu
     readsFragCoordXy: fragCoords.some(({ immediate }) => immediate < 2),
     readsFragCoordZw: fragCoords.some(({ immediate }) => immediate >= 2),
     readsFrontFacing: reads('frontFacing'),
-    writesColor: writes(fragment, 'color'),
     writesDepth: writes(fragment, 'depth'),
     discards: contains(fragment.body, ({ kind }) => kind === 'discard'),
     needsQuads: values.some(isDerivative),

@@ -1,7 +1,7 @@
 import type { VaryingLayout } from '../../core/program.js';
 import type { VaryingComponent } from '../ir/program.js';
 import type { StageCode, Statement, Value } from '../ir/types.js';
-import { pointCoordSlots } from './derivatives.js';
+import { pointCoordSlots, shadowLevelCode } from './derivatives.js';
 import { valuesOf } from './walk.js';
 
 export interface PlacedVaryings {
@@ -18,8 +18,11 @@ export function isGradient({ op }: Value): boolean {
 
 const roundUpToFour = (count: number): number => (count + 3) & ~3;
 
-/** Gives slots to the varyings that the fragment stage reads, and changes the stage in place to use them. */
-export function placeVaryings(fragment: StageCode, varyings: VaryingComponent[]): PlacedVaryings {
+/**
+ * Gives slots to the varyings that the fragment stage reads, and changes the stage in place to use them. Those that are
+ * only `captured` get flat slots, which cost nothing for each pixel.
+ */
+export function placeVaryings(fragment: StageCode, varyings: VaryingComponent[], captured: number[]): PlacedVaryings {
   const reads = valuesOf(fragment.body).filter((value) => value.op === 'varying' || isGradient(value));
   const pointCoord = pointCoordSlots(varyings);
   const slotsOf = (values: Value[]): number[] =>
@@ -28,10 +31,12 @@ export function placeVaryings(fragment: StageCode, varyings: VaryingComponent[])
     );
   const read = slotsOf(reads);
   const ofKind = (...kinds: string[]) => read.filter((slot) => kinds.includes(varyings[slot].interpolation));
-  const gradients = slotsOf(reads.filter(isGradient));
+  const forShadows = shadowLevelCode(fragment);
+  const withoutShadows = slotsOf(reads.filter((value) => isGradient(value) && !forShadows.has(value)));
+  const gradients = [...new Set([...withoutShadows, ...slotsOf(reads.filter(isGradient))])];
   const smooth = [...new Set([...gradients, ...ofKind('smooth', 'pointCoord')])];
   const centroid = ofKind('centroid');
-  const flat = ofKind('flat');
+  const flat = [...ofKind('flat'), ...captured.filter((slot) => !read.includes(slot))];
 
   const newSlots = new Map<number, number>();
   const components: (VaryingComponent | undefined)[] = [];
@@ -51,6 +56,7 @@ export function placeVaryings(fragment: StageCode, varyings: VaryingComponent[])
     flat: flat.length,
     slots: components.length,
     gradients: gradients.length,
+    gradientsWithoutShadows: withoutShadows.length,
     pointCoord: newSlots.get(pointCoord[0]) ?? -1,
   };
   return { layout, components, newSlots };

@@ -65,7 +65,12 @@ export function endsInExit(list: Statement[]): boolean {
 
 /** Whether a back end's texture code has to be called for it. */
 export function isTextureCall({ op }: Value): boolean {
-  return op === 'textureLevel' || op === 'sampleColor' || op === 'sampleShadow' || op === 'fetchTexel';
+  return op === 'textureLevel' || op === 'sampleLevel' || op === 'sampleGradients' || op === 'fetchTexel';
+}
+
+/** Whether its `immediate` is a sampler. */
+export function readsSampler(value: Value): boolean {
+  return isTextureCall(value) || value.op.startsWith('texture');
 }
 
 export function isDerivative({ op }: Value): boolean {
@@ -76,6 +81,7 @@ const LOOP_COST = 32;
 const COSTS: Partial<Record<Op, number>> = {
   load: 0,
   uniform: 0,
+  blockWord: 0,
   channel: 0,
   floatBits: 0,
   bitsToFloat: 0,
@@ -83,6 +89,7 @@ const COSTS: Partial<Record<Op, number>> = {
   sqrt: 4,
   loadAt: 8,
   uniformAt: 8,
+  blockWordAt: 8,
   sin: 20,
   cos: 20,
   exp2: 20,
@@ -92,8 +99,9 @@ const COSTS: Partial<Record<Op, number>> = {
   udiv: 20,
   urem: 20,
   textureLevel: 20,
-  sampleColor: 40,
-  sampleShadow: 40,
+  sampleLevel: 40,
+  sampleGradients: 60,
+  shadowLevel: 0,
   fetchTexel: 40,
 };
 

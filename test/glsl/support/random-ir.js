@@ -4,7 +4,12 @@ import { Builder } from '../../../src/glsl/ir/builder.js';
 
 export const UNIFORM_WORDS = 4;
 export const VARYINGS = 3;
-const SAMPLERS = ['sampler2D', 'sampler2D', 'sampler2D', 'samplerCube'];
+const SAMPLERS = [
+  { kind: '2d', shadow: false },
+  { kind: '2d', shadow: false },
+  { kind: '2d', shadow: true },
+  { kind: 'cube', shadow: false },
+];
 
 /** A lowered program on ints. Its varyings are flat, and its result is the bits of the fragment's depth. */
 export function randomIr(seed) {
@@ -40,12 +45,17 @@ export function randomIr(seed) {
     const face = sampler === 3 ? op('iand', leaf(scope), 3) : build.int(0);
     const step = op('intToFloat', op('iand', build.value('varying', 'int', [], 0), 3));
     const steps = [step, step, step, step, build.float(below(4) === 0)];
-    const level = below(3) ? build.value('textureLevel', 'float', steps, sampler) : build.float(1);
+    const [dudx, dvdx, dudy, dvdy, bias] = steps;
+    const zero = build.float(0);
+    const level = below(3)
+      ? build.value('textureLevel', 'float', [dudx, dvdx, zero, dudy, dvdy, zero, bias], sampler)
+      : build.float(1);
+    const place = () => [small(scope), small(scope), face, SAMPLERS[sampler].shadow ? small(scope) : zero];
     const channel = (texel) => build.value('channel', 'float', [texel], below(4));
     const result = oneOf(
-      () => channel(build.value('sampleColor', 'texel', [small(scope), small(scope), face, level], sampler)),
-      () => build.value('sampleShadow', 'float', [small(scope), small(scope), face, small(scope)], sampler),
-      () => channel(build.value('fetchTexel', 'texel', [op('iand', leaf(scope), 7), face, face], sampler)),
+      () => channel(build.value('sampleLevel', 'texel', [...place(), level], sampler)),
+      () => channel(build.value('sampleGradients', 'texel', [...place(), ...steps], sampler)),
+      () => channel(build.value('fetchTexel', 'texel', [op('iand', leaf(scope), 7), face, face, face], sampler)),
     )();
     return op('floatToInt', result);
   }
@@ -139,6 +149,7 @@ export function randomIr(seed) {
     uniforms: [],
     uniformWords: UNIFORM_WORDS,
     blocks: [],
-    samplers: SAMPLERS.map((type, i) => ({ name: `map${i}`, type, used: true })),
+    samplers: SAMPLERS.map((sampler, i) => ({ name: `map${i}`, ...sampler, used: true })),
+    feedback: [],
   };
 }

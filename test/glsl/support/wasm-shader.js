@@ -5,7 +5,9 @@ import { emitWasm } from '../../../src/glsl/emit/wasm/index.js';
 import { compileProgram } from '../../../src/glsl/index.js';
 
 const TEXTURES = 1024;
-const TEXTURE_BYTES = 16;
+const TEXTURE_BYTES = 32;
+const BLOCKS = 2 ** 18 + 4096;
+const BLOCK_BYTES = 4096;
 const UNIFORMS = 4096;
 const ROWS = 2 ** 19;
 const ATTRIBUTES = ROWS + abi.ROW_COUNT * abi.ROW_BYTES;
@@ -14,23 +16,20 @@ const memory = new WebAssembly.Memory({ initial: 32, maximum: abi.MEMORY_MAX_PAG
 const floats = new Float32Array(memory.buffer);
 const ints = new Int32Array(memory.buffer);
 
-/** Samplers 0 and 1 are alike in size. Sampler 2 is too, but has no mipmaps. */
-export const textureOf = (sampler) => ({ width: sampler < 3 ? 8 : 16, height: 4, levels: sampler === 2 ? 1 : 3 });
-
 /** Made-up texture functions in which every operand shows, and which keep whole numbers whole. */
 export const FAKE_TEXTURES = {
-  textureLevel: (sampler, [dudx, dvdx, dudy, dvdy, bias]) =>
-    sampler === 2 ? 0 : textureOf(sampler).width + dudx + 2 * dvdx + 3 * dudy + 4 * dvdy + bias,
-  sampleColor: (sampler, [u, v, face, level]) => [u + sampler, v + face, sampler === 2 ? 0 : level, u - v],
-  sampleShadow: (sampler, [u, v, face, reference]) => sampler + u + 2 * v + 3 * face + 4 * reference,
-  fetchTexel: (sampler, [x, y, level]) => [x + sampler, y, level, x - y],
+  textureLevel: (sampler, steps) => steps.reduce((sum, step, i) => sum + (i + 1) * step, sampler),
+  sampleLevel: (sampler, [u, v, layer, reference, level]) => [u + sampler + 4 * reference, v + layer, level, u - v],
+  sampleGradients: (sampler, operands) =>
+    FAKE_TEXTURES.sampleLevel(sampler, [...operands.slice(0, 4), FAKE_TEXTURES.textureLevel(0, operands.slice(4))]),
+  fetchTexel: (sampler, [x, y, layer, level]) => [x + sampler, y + layer, level, x - y],
 };
-const INT_OPERANDS = { textureLevel: [], sampleColor: [2], sampleShadow: [2], fetchTexel: [0, 1, 2] };
+const INT_OPERANDS = { textureLevel: [], sampleLevel: [2], sampleGradients: [2], fetchTexel: [0, 1, 2, 3] };
 
 const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\n';
 
-export function compilePair(vertex, fragment) {
-  return compileProgram({ vertex: HEADER + vertex, fragment: HEADER + fragment });
+export function compilePair(vertex, fragment, options) {
+  return compileProgram({ vertex: HEADER + vertex, fragment: HEADER + fragment }, options);
 }
 
 /** A fragment shader that writes `color`, with a vertex shader that only declares its inputs. */
@@ -53,15 +52,27 @@ export class WasmShader {
     this.exports = new WebAssembly.Instance(new WebAssembly.Module(emitWasm(program)), { env }).exports;
     // Whatever a shader does not write itself is rubbish.
     ints.fill(0x7f7f7f7f);
-    const { uniformWords, samplers } = program.interface;
+    const { uniformWords, samplers, blocks } = program.interface;
     ints.fill(0, UNIFORMS / 4, UNIFORMS / 4 + uniformWords);
     for (const sampler of samplers.keys()) {
       const address = TEXTURES + sampler * TEXTURE_BYTES;
-      ints.set(Object.values(textureOf(sampler)), address / 4);
+      ints.set([8, 4, 1, 1, 0, 0, 0, 0], address / 4);
       ints[UNIFORMS / 4 + uniformWords + sampler] = address;
     }
+    const firstBlock = UNIFORMS / 4 + uniformWords + samplers.length;
+    this.blocks = blocks.map(({ byteLength }, block) => {
+      ints[firstBlock + block] = BLOCKS + block * BLOCK_BYTES;
+      return new Float32Array(memory.buffer, ints[firstBlock + block], byteLength / 4);
+    });
+    this.drawWords = floats.subarray(firstBlock + blocks.length).subarray(0, abi.DRAW_WORDS);
+    this.drawWords.set([1, 0, 1]);
     this.uniformInts = ints.subarray(UNIFORMS / 4);
     this.uniformFloats = floats.subarray(UNIFORMS / 4);
+  }
+
+  /** The words that describe a sampler's texture. */
+  texture(sampler) {
+    return ints.subarray((TEXTURES + sampler * TEXTURE_BYTES) / 4);
   }
 
   floats(row) {

@@ -1,7 +1,8 @@
-import { FINISHED, MAX_OPERANDS, VERTEX_OUTPUT, WEIGHTS } from '../../../core/js-shader.js';
+import { FINISHED, type JsSampler, MAX_OPERANDS, VERTEX_OUTPUT, WEIGHTS } from '../../../core/js-shader.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { ProgramInterface } from '../../../core/program.js';
-import type { ArrayInfo, Op, StageCode, Statement, Value } from '../../ir/types.js';
+import { DRAW_DEPTH_NEAR } from '../../../core/shader-abi.js';
+import { type ArrayInfo, BLOCK_WORDS, type Op, type StageCode, type Statement, type Value } from '../../ir/types.js';
 import { ARITHMETIC_PRELUDE, arithmetic, jumps, literal } from './arithmetic.js';
 import { element, local, type Place, SharedMemory, word, wordViews } from './places.js';
 import { isDerivative, MAIN, PREPARE, type Routine, Routines } from './routines.js';
@@ -10,15 +11,26 @@ import { LOOP_BUDGET, Usage } from './usage.js';
 /** A value that is used once is written into its user, as long as the expression stays this short. */
 const LONGEST_INLINED = 200;
 /** What these read can change before their user is reached. */
-const READS_STATE = new Set<Op>(['load', 'loadAt', 'channel', 'sampleShadow', 'dFdx', 'dFdy']);
+const READS_STATE = new Set<Op>(['load', 'loadAt', 'channel', 'dFdx', 'dFdy']);
 /** A discarded fragment runs on for its quad's sake, but for only so many iterations: its loop may have no other end. */
 const ITERATIONS_AFTER_DISCARD = 1024;
 
 const CHANNELS = ['red', 'green', 'blue', 'alpha'];
 
+const TEXTURE_FIELDS: Partial<Record<Op, keyof JsSampler>> = {
+  textureWidth: 'width',
+  textureHeight: 'height',
+  textureLayers: 'layers',
+  textureLevels: 'levels',
+  textureMipmapNearest: 'mipmapNearest',
+  textureNeedsLevel: 'needsLevel',
+  textureMinLod: 'minLod',
+  textureMaxLod: 'maxLod',
+};
+
 const STAGE_PRELUDES = {
   vertex: `${wordViews('io', 'attributes')}\n${wordViews('io', 'outputs')}`,
-  fragment: `const { triangle, weights, fragCoord, color, operands, dFdx, dFdy } = io, { varyings } = triangle;
+  fragment: `const { triangle, weights, fragCoord, colors, operands, dFdx, dFdy } = io, { varyings } = triangle;
 ${wordViews('triangle', 'flats')}`,
 };
 
@@ -67,7 +79,7 @@ class StageWriter {
     return [
       "'use strict';",
       ARITHMETIC_PRELUDE,
-      'const { samplers, loopBudgetPassed } = environment;',
+      'const { samplers, blocks, depthRange, loopBudgetPassed } = environment;',
       wordViews('environment', 'uniforms'),
       STAGE_PRELUDES[stage],
       this.memory.declaration(),
@@ -195,14 +207,14 @@ class StageWriter {
   }
 
   private output({ name, index, value }: Extract<Statement, { kind: 'output' }>): Place {
-    if (name === 'color') return element('color', index, 'float');
+    if (name === 'color') return element('colors', index, value.type);
     if (name === 'depth') return local('io.depth');
-    return word('outputs', VERTEX_OUTPUT[name] + index, value.type);
+    return word('outputs', VERTEX_OUTPUT[name as keyof typeof VERTEX_OUTPUT] + index, value.type);
   }
 
   private value(value: Value): void {
     if (value.op === 'channel' || value.op === 'constant') return;
-    if (value.type === 'texel' || value.op === 'sampleShadow') this.sample(value);
+    if (value.type === 'texel') this.sample(value);
     else this.define(value, this.expression(value));
   }
 
@@ -213,22 +225,35 @@ class StageWriter {
     if (value.op === 'fetchTexel') {
       this.line(`${sampler}.fetchTexel(${args.join(', ')});`);
     } else {
-      const fields = ['u', 'v', 'face', value.op === 'sampleShadow' ? 'reference' : 'level'];
-      for (const [index, field] of fields.entries()) this.line(`${sampler}.${field} = ${args[index]};`);
-      this.line(`${sampler}.${value.op}();`);
+      const { shadow } = this.program.samplers[value.immediate];
+      const set = (fields: (keyof JsSampler)[], first: number): string =>
+        fields.map((field, i) => `${sampler}.${field} = ${args[first + i]};`).join(' ');
+      this.line(set(shadow ? ['u', 'v', 'layer', 'reference'] : ['u', 'v', 'layer'], 0));
+      if (value.op === 'sampleLevel') this.line(set(['level'], 4));
+      else this.line(`if (${sampler}.needsLevel) { ${set(['dudx', 'dvdx', 'dudy', 'dvdy', 'bias'], 4)} }`);
+      this.line(`${sampler}.${value.op}(${shadow});`);
     }
-    const result = (channel: number): string => this.rounded(`${sampler}.${CHANNELS[channel]}`);
-    if (value.op === 'sampleShadow') this.define(value, result(0));
-    for (const channel of this.usage.of(value).channels) this.define(channel, result(channel.immediate));
+    for (const channel of this.usage.of(value).channels) {
+      const result = `${sampler}.${CHANNELS[channel.immediate]}`;
+      this.define(channel, channel.type === 'float' ? this.rounded(result) : `(${result} | 0)`);
+    }
   }
 
   private expression({ op, type, args, immediate }: Value): string {
     const sampler = `samplers[${immediate}]`;
+    if (TEXTURE_FIELDS[op]) return `${sampler}.${TEXTURE_FIELDS[op]}`;
     switch (op) {
       case 'uniform':
         return word('uniforms', immediate, type).read;
       case 'uniformAt':
         return word('uniforms', `${immediate} + ${this.read(args[0])}`, type).read;
+      case 'blockWord':
+      case 'blockWordAt': {
+        const words = `blocks[${Math.floor(immediate / BLOCK_WORDS)}].${type === 'float' ? 'floats' : 'ints'}`;
+        return element(words, [immediate % BLOCK_WORDS, ...args.map((arg) => this.read(arg))].join(' + '), type).read;
+      }
+      case 'drawWord':
+        return `depthRange[${immediate - DRAW_DEPTH_NEAR}]`;
       case 'attribute':
         return word('attributes', immediate, type).read;
       case 'varying': {
@@ -253,19 +278,13 @@ class StageWriter {
         return this.variable(immediate).read;
       case 'loadAt':
         return this.arrayElement(immediate, args[0]).read;
-      case 'textureWidth':
-        return `${sampler}.width`;
-      case 'textureHeight':
-        return `${sampler}.height`;
-      case 'textureLevels':
-        return `${sampler}.levels`;
-      case 'textureMipmapNearest':
-        return `+${sampler}.mipmapNearest`;
       case 'textureLevel': {
-        const [dudx, dvdx, dudy, dvdy, bias] = args.map((arg) => this.read(arg));
-        const squared = (du: string, dv: string) =>
-          `(${du} * ${sampler}.width) ** 2 + (${dv} * ${sampler}.height) ** 2`;
-        const level = `0.5 * roughLog2(max(${squared(dudx, dvdx)}, ${squared(dudy, dvdy)})) + ${bias}`;
+        const steps = args.map((arg) => this.read(arg));
+        const sides =
+          this.program.samplers[immediate].kind === '3d' ? ['width', 'height', 'layers'] : ['width', 'height'];
+        const squared = (first: number) =>
+          sides.map((side, i) => `(${steps[first + i]} * ${sampler}.${side}) ** 2`).join(' + ');
+        const level = `0.5 * roughLog2(max(${squared(0)}, ${squared(3)})) + ${steps[6]}`;
         return this.rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
       }
       default: {

@@ -2,7 +2,7 @@ import type { ProgramInterface } from '../../../core/program.js';
 import { ROW_BYTES, ROW_KEPT } from '../../../core/shader-abi.js';
 import type { StageCode, Statement, Value } from '../../ir/types.js';
 import { Divergence } from '../../passes/divergence.js';
-import { contains, operandsOf, walk } from '../../passes/walk.js';
+import { contains, nestedLists, operandsOf, walk } from '../../passes/walk.js';
 import { Code, VECTOR_BYTES } from './code.js';
 import { ControlFlow } from './control.js';
 import { Frame, fixedRow, ROWS, type Row, VECTOR_COUNT } from './frame.js';
@@ -109,7 +109,11 @@ export class ShaderFunction {
   }
 
   private writeSweep(work: Code, { statements, calls }: Sweep): void {
-    const branches = statements.some(({ kind }) => kind === 'if' || kind === 'block' || kind === 'loop');
+    const branches = statements.some((statement) =>
+      nestedLists(statement)
+        .flat()
+        .some(({ kind }) => kind !== 'output'),
+    );
     const prologue = new Prologue(this.frame, this.storage, branches);
     const code = new Code();
     const values = new Values(this, statements, code, prologue);

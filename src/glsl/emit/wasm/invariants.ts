@@ -57,7 +57,7 @@ export class Prologue {
       return sweep.code;
     }
     const local = this.compute(value);
-    const needsPin = this.pins && (value.op !== 'uniform' || value.type === 'bool');
+    const needsPin = this.pins && ((value.op !== 'uniform' && value.op !== 'blockWord') || value.type === 'bool');
     if (!this.guarded && !needsPin) return sweep.code.get(local);
 
     // Under a guard the value stays in memory, as a local would cost a move even when the guard fails.

@@ -1,3 +1,4 @@
+import { DRAW_PACKS_COLOR } from '../../../core/shader-abi.js';
 import type { StageCode, Statement, Value } from '../../ir/types.js';
 import { removeDeadCode } from '../../passes/dead-code.js';
 import { MathExpander } from '../../passes/expand-math.js';
@@ -6,7 +7,7 @@ import { MathExpander } from '../../passes/expand-math.js';
 const BYTE_ROUNDER = 2 ** 23;
 const BYTE_ROUNDER_BITS = 0x4b000000;
 
-/** The fragment stage with its maths expanded, and with one `color` output: an int that holds RGBA8. */
+/** The fragment stage with its maths expanded, and with a `packedColor`, an int that holds RGBA8, for a float output 0. */
 export function lowerFragment(code: StageCode): StageCode {
   return removeDeadCode(new FragmentLowering(code).run());
 }
@@ -25,12 +26,20 @@ class FragmentLowering extends MathExpander {
 
   override run(): StageCode {
     const code = super.run();
-    if (this.channels.length > 0) this.build.append({ kind: 'output', name: 'color', index: 0, value: this.pack() });
+    const { build, channels } = this;
+    if (channels.length > 0) {
+      // Packing is not under a branch of its own, where its constants would not leave the batch loop.
+      build.append({ kind: 'output', name: 'packedColor', index: 0, value: this.pack() });
+      build.branch(build.op('ieq', build.value('drawWord', 'int', [], DRAW_PACKS_COLOR), build.int(0)), () => {
+        for (const [index, value] of channels.entries()) build.append({ kind: 'output', name: 'color', index, value });
+      });
+    }
     return { ...code, valueCount: this.build.valueCount };
   }
 
   protected override statement(old: Exclude<Statement, Value>): void {
-    if (old.kind === 'output' && old.name === 'color') this.channels[old.index] = this.copyOf(old.value);
+    if (old.kind === 'output' && old.name === 'color' && old.index < 4 && old.value.type === 'float')
+      this.channels[old.index] = this.copyOf(old.value);
     else super.statement(old);
   }
 
@@ -51,7 +60,7 @@ class FragmentLowering extends MathExpander {
     // Shifting drops the rounder's bits from every channel but red, so they are taken off once.
     let packed = build.int(-BYTE_ROUNDER_BITS);
     for (const channel of [3, 2, 1, 0]) {
-      const positive = formulas.max(0, this.channels[channel] ?? (channel === 3 ? 1 : 0));
+      const positive = formulas.max(0, this.channels[channel]);
       const clamped = this.compareBits('imin', positive, build.float(1));
       const rounded = formulas.op('floatBits', formulas.op('add', formulas.op('mul', clamped, 255), BYTE_ROUNDER));
       packed = build.op('iadd', packed, build.op('shl', rounded, build.int(8 * channel)));

@@ -7,6 +7,7 @@ import {
   ROW_FRONT_FACING,
   ROW_GRADIENTS,
   ROW_INSTANCE_ID,
+  ROW_OUTPUTS,
   ROW_POINT_SIZE,
   ROW_POSITION,
   ROW_VARYINGS,
@@ -30,7 +31,8 @@ const OUTPUT_ROWS: Record<OutputName, number> = {
   position: ROW_POSITION,
   pointSize: ROW_POINT_SIZE,
   varying: ROW_VARYINGS,
-  color: ROW_COLOR,
+  color: ROW_OUTPUTS,
+  packedColor: ROW_COLOR,
   depth: ROW_FRAG_DEPTH,
 };
 

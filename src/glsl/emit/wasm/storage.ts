@@ -1,9 +1,18 @@
-// Uniforms and arrays: the memory that a shader indexes. Every index is clamped here once more, in every lane, so that
+// Uniforms, blocks and arrays: the memory that a shader indexes. Every index is clamped here once more, in every lane, so that
 // staying in bounds rests on nothing but this file.
 
 import type { ProgramInterface } from '../../../core/program.js';
-import { TEXTURE_HEIGHT, TEXTURE_LEVELS, TEXTURE_MIPMAP_NEAREST, TEXTURE_WIDTH } from '../../../core/shader-abi.js';
-import type { ArrayInfo, Statement, Value } from '../../ir/types.js';
+import {
+  TEXTURE_HEIGHT,
+  TEXTURE_LAYERS,
+  TEXTURE_LEVELS,
+  TEXTURE_MAX_LOD,
+  TEXTURE_MIN_LOD,
+  TEXTURE_MIPMAP_NEAREST,
+  TEXTURE_NEEDS_LEVEL,
+  TEXTURE_WIDTH,
+} from '../../../core/shader-abi.js';
+import { type ArrayInfo, BLOCK_WORDS, type Statement, type Value } from '../../ir/types.js';
 import { laneBits, pushLane, type Site, writeArithmetic } from './arithmetic.js';
 import { type Code, LANES, VECTOR_BYTES } from './code.js';
 import { type Frame, ROWS, UNIFORMS } from './frame.js';
@@ -11,13 +20,19 @@ import { type Frame, ROWS, UNIFORMS } from './frame.js';
 const TEXTURE_FIELDS: Partial<Record<Value['op'], number>> = {
   textureWidth: TEXTURE_WIDTH,
   textureHeight: TEXTURE_HEIGHT,
+  textureLayers: TEXTURE_LAYERS,
+  textureNeedsLevel: TEXTURE_NEEDS_LEVEL,
+  textureMinLod: TEXTURE_MIN_LOD,
+  textureMaxLod: TEXTURE_MAX_LOD,
   textureLevels: TEXTURE_LEVELS,
   textureMipmapNearest: TEXTURE_MIPMAP_NEAREST,
 };
 
-/** Elements `stride` bytes apart, from `offset` bytes after the address in the local `base`. */
+const WORD_SOURCES = new Set<Value['op']>(['uniform', 'uniformAt', 'blockWord', 'blockWordAt', 'drawWord']);
+
+/** Elements `stride` bytes apart, from `offset` bytes after the address that `pushBase` gives. */
 interface Table {
-  base: number;
+  pushBase(code: Code): Code;
   offset: number;
   length: number;
   /** 4 where all lanes share a word, and 16 where each has its own. */
@@ -78,15 +93,16 @@ export class Storage {
     const { op, type, args, immediate } = value;
     if (op === 'constant') {
       code.splat(laneBits(type, immediate));
-    } else if (op === 'uniform' || op === 'uniformAt') {
-      const table = { base: UNIFORMS, offset: 4 * immediate, length: this.program.uniformWords - immediate, stride: 4 };
-      if (op === 'uniform') code.get(UNIFORMS).plus(table.offset).memory('loadSplat');
+    } else if (WORD_SOURCES.has(op)) {
+      const table = this.wordsOf(value);
+      if (args.length === 0) table.pushBase(code).plus(table.offset).memory('loadSplat');
       else this.gather(site, table, args[0]);
       if (type === 'bool') code.splat(0).vector('ine');
     } else if (op === 'loadAt') {
       this.gather(site, this.tableOf(immediate, site.copy), args[0]);
     } else if (TEXTURE_FIELDS[op] !== undefined) {
       this.pushTexture(code, immediate).plus(TEXTURE_FIELDS[op]).memory('loadSplat');
+      if (type === 'bool') code.splat(0).vector('ine');
     } else {
       writeArithmetic(site, value);
     }
@@ -111,10 +127,24 @@ export class Storage {
     frame.release([merged]);
   }
 
+  /** From the word that the value names to the end of the uniforms or of its block. */
+  private wordsOf({ op, immediate }: Value): Table {
+    const { uniformWords, samplers, blocks } = this.program;
+    const firstBlock = uniformWords + samplers.length;
+    if (op === 'blockWord' || op === 'blockWordAt') {
+      const [block, word] = [Math.floor(immediate / BLOCK_WORDS), immediate % BLOCK_WORDS];
+      const pushBase = (code: Code) => code.get(UNIFORMS).loadWord(4 * (firstBlock + block));
+      return { pushBase, offset: 4 * word, length: blocks[block].byteLength / 4 - word, stride: 4 };
+    }
+    const [word, length] =
+      op === 'drawWord' ? [firstBlock + blocks.length + immediate, 1] : [immediate, uniformWords - immediate];
+    return { pushBase: (code) => code.get(UNIFORMS), offset: 4 * word, length, stride: 4 };
+  }
+
   private tableOf(array: number, copy: number): Table {
     const { length, constants } = this.frame.code.arrays[array];
     const offset = this.offsets[array] + (constants ? 0 : copy * length * VECTOR_BYTES);
-    return { base: ROWS, offset, length, stride: constants ? 4 : VECTOR_BYTES };
+    return { pushBase: (code) => code.get(ROWS), offset, length, stride: constants ? 4 : VECTOR_BYTES };
   }
 
   private gather(site: Site, table: Table, index: Value): void {
@@ -128,7 +158,7 @@ export class Storage {
   }
 
   /** The address of the lane's word of its element. */
-  private pushAddress(site: Site, { base, offset, length, stride }: Table, index: Value, lane: number): Code {
+  private pushAddress(site: Site, { pushBase, offset, length, stride }: Table, index: Value, lane: number): Code {
     const { address } = this;
     const code = pushLane(site, index, lane).tee(address);
     code
@@ -137,10 +167,7 @@ export class Storage {
       .int(length)
       .scalar('ltU')
       .scalar('select');
-    return code
-      .int(Math.log2(stride))
-      .scalar('shl')
-      .get(base)
+    return pushBase(code.int(Math.log2(stride)).scalar('shl'))
       .scalar('add')
       .plus(offset + ((4 * lane) % stride));
   }

@@ -1,7 +1,7 @@
 // Calls to the kernel's texture functions.
 
 import type { SamplerInfo } from '../../../core/program.js';
-import { ROW_BYTES, TEXTURE_HEIGHT, TEXTURE_LEVELS, TEXTURE_WIDTH } from '../../../core/shader-abi.js';
+import { ROW_BYTES } from '../../../core/shader-abi.js';
 import type { Value } from '../../ir/types.js';
 import { isZero } from './arithmetic.js';
 import { type Code, VECTOR_BYTES } from './code.js';
@@ -10,8 +10,14 @@ import type { ImportedFunction } from './module.js';
 import type { Rows } from './rows.js';
 import type { Storage } from './storage.js';
 
-const FACE_OPERAND = 2;
-const BIAS_OPERAND = 4;
+/** Which of a call's operands apply. The address of any other is passed as 0. */
+function applicable({ op, args }: Value, { kind, shadow }: SamplerInfo): boolean[] {
+  const [layered, volume] = [kind !== '2d', kind === '3d'];
+  const biased = !isZero(args[args.length - 1]);
+  if (op === 'fetchTexel') return [true, true, layered, true];
+  if (op === 'textureLevel') return [true, true, volume, true, true, volume, biased];
+  return [true, true, layered, shadow, ...(op === 'sampleLevel' ? [true] : [true, true, true, true, biased])];
+}
 
 /** Besides the operands, each takes a texture, an address for the result and a count. */
 export function importsFor(calls: Value[]): ImportedFunction[] {
@@ -24,8 +30,6 @@ export class TextureCalls {
   private readonly storage: Storage;
   private readonly samplers: SamplerInfo[];
   private readonly imports: ImportedFunction[];
-  /** For each list of operands: locals with the size of texture whose levels were last found, or 0, and their row. */
-  private readonly levels = new Map<string, { size: number; shift: number }>();
   private scratch: number | undefined;
 
   constructor(frame: Frame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
@@ -36,19 +40,14 @@ export class TextureCalls {
   }
 
   /** Undefined for an operand whose address is passed as 0. */
-  operandsOf({ op, args, immediate }: Value): (Value | undefined)[] {
-    const hasNoFace = op.startsWith('sample') && !this.samplers[immediate].type.includes('Cube');
-    const absent = hasNoFace ? FACE_OPERAND : op === 'textureLevel' && isZero(args[BIAS_OPERAND]) ? BIAS_OPERAND : -1;
-    return args.map((arg, i) => (i === absent ? undefined : arg));
+  operandsOf(call: Value): (Value | undefined)[] {
+    return applicable(call, this.samplers[call.immediate]).map((applies, i) => (applies ? call.args[i] : undefined));
   }
 
   /** One call for the whole batch. Its operands must be in rows, and its result is from now on. */
   writeBatched(code: Code, call: Value, rows: Rows): void {
     const operands = this.operandsOf(call).map((operand) => operand && rows.of(operand));
-    const result = rows.add(call);
-    const write = () => this.writeCall(code, call, [...operands, result], () => code.get(VECTOR_COUNT));
-    if (call.op === 'textureLevel') this.shareLevels(code, call, result, write);
-    else write();
+    this.writeCall(code, call, [...operands, rows.add(call)], () => code.get(VECTOR_COUNT));
   }
 
   /** One call for the vectors in hand. Gives the offset from the rows of the result, which the next call overwrites. */
@@ -80,26 +79,5 @@ export class TextureCalls {
     }
     pushCount();
     code.scalar('call').unsigned(this.imports.findIndex(({ name }) => name === call.op));
-  }
-
-  /** A material's maps mostly have one size and the same coordinates, and then the same levels: find those once. */
-  private shareLevels(code: Code, call: Value, result: Row, writeCall: () => void): void {
-    const { frame } = this;
-    const key = call.args.map(({ id }) => id).join();
-    const found = this.levels.get(key) ?? { size: frame.scalar(), shift: frame.scalar() };
-    this.levels.set(key, found);
-    const field = (offset: number) => this.storage.pushTexture(code, call.immediate).loadWord(offset);
-    const size = frame.scalar();
-    field(TEXTURE_WIDTH).int(16).scalar('shl');
-    field(TEXTURE_HEIGHT).scalar('or').tee(size).get(found.size).scalar('ne');
-    code.nest('if', () => {
-      writeCall();
-      code.int(result.offset).set(found.shift);
-      // Without mipmaps the call may have done nothing.
-      code.get(size).int(0);
-      field(TEXTURE_LEVELS).int(1).scalar('gtU').scalar('select').set(found.size);
-    });
-    Object.assign(result, { offset: 0, shift: frame.scalar() });
-    code.get(found.shift).set(result.shift as number);
   }
 }
