@@ -1,41 +1,121 @@
-import type { Blend, DrawCall } from '../../core/backend/index.js';
+// What a fragment's colour does to the picture: OpenGL ES 3.0, section 4.1.7.
+
+import type { BlendEquation, BlendFactor, BlendState, DrawState, Framebuffer } from '../../core/backend/index.js';
+import { ByteWriter } from './blend-bytes.js';
+import { Attachment } from './image.js';
+import { saturate } from './numbers.js';
+import type { JsProgram } from './program.js';
 import type { Span } from './span.js';
-import type { JsTarget } from './target.js';
 
-/** For each colour mask, 255 in the byte of every channel that it lets be written. */
-const WRITABLE_BYTES = Int32Array.from({ length: 16 }, (_, mask) =>
-  [0, 1, 2, 3].reduce((bytes, channel) => (mask & (1 << channel) ? bytes | (255 << (8 * channel)) : bytes), 0),
-);
+/** Writes one of the shader's outputs to the samples that are left in a span's masks. */
+export interface ColorWriter {
+  write(span: Span): void;
+}
 
-/** Writes a span's colours to the samples that are left in its masks. */
-export function writeColors(span: Span, target: JsTarget, { blend, colorMask }: DrawCall): void {
-  const { y, start, end, masks, colors } = span;
-  const { colors: buffer, samples, width } = target;
-  const writable = WRITABLE_BYTES[colorMask];
-  const blends = blend !== 'none';
+/** One for each colour that the shader gives, the framebuffer has and the masks let be written. */
+export function colorWriters(
+  { blend, colorMasks }: DrawState,
+  { outputs }: JsProgram,
+  { colors }: Framebuffer,
+): ColorWriter[] {
+  const writers: ColorWriter[] = [];
+  for (let location = 0; location < outputs.length; location++) {
+    const surface = colors[location];
+    if (!surface || !outputs[location]) continue;
+    const buffer = new Attachment(surface);
+    const mask = (colorMasks >> (4 * location)) & buffer.level.channelMask;
+    const Writer = ByteWriter.suits(buffer, blend) ? ByteWriter : Blender;
+    if (mask !== 0) writers.push(new Writer(buffer, location, mask, blend));
+  }
+  return writers;
+}
 
-  for (let sample = 0; sample < samples; sample++) {
-    const bit = 1 << sample;
-    for (let x = start, at = (y * width + start) * samples + sample; x < end; x++, at += samples) {
-      if ((masks[x] & bit) === 0) continue;
-      const old = buffer[at];
-      const color = blends ? combine(colors[x], old, blend) : colors[x];
-      buffer[at] = (color & writable) | (old & ~writable);
+const ALPHA = 3;
+
+type Factor = (channel: number, source: Float64Array, destination: Float64Array, constant: readonly number[]) => number;
+
+const FACTORS: Record<BlendFactor, Factor> = {
+  zero: () => 0,
+  one: () => 1,
+  'source-color': (channel, source) => source[channel],
+  'one-minus-source-color': (channel, source) => 1 - source[channel],
+  'source-alpha': (_, source) => source[ALPHA],
+  'one-minus-source-alpha': (_, source) => 1 - source[ALPHA],
+  'destination-color': (channel, _, destination) => destination[channel],
+  'one-minus-destination-color': (channel, _, destination) => 1 - destination[channel],
+  'destination-alpha': (_, __, destination) => destination[ALPHA],
+  'one-minus-destination-alpha': (_, __, destination) => 1 - destination[ALPHA],
+  'constant-color': (channel, _, __, constant) => constant[channel],
+  'one-minus-constant-color': (channel, _, __, constant) => 1 - constant[channel],
+  'constant-alpha': (_, __, ___, constant) => constant[ALPHA],
+  'one-minus-constant-alpha': (_, __, ___, constant) => 1 - constant[ALPHA],
+  'source-alpha-saturate': (channel, source, destination) =>
+    channel === ALPHA ? 1 : Math.min(source[ALPHA], 1 - destination[ALPHA]),
+};
+
+type Equation = (source: number, sourceFactor: number, destination: number, destinationFactor: number) => number;
+
+const EQUATIONS: Record<BlendEquation, Equation> = {
+  add: (s, sFactor, d, dFactor) => s * sFactor + d * dFactor,
+  subtract: (s, sFactor, d, dFactor) => s * sFactor - d * dFactor,
+  'reverse-subtract': (s, sFactor, d, dFactor) => d * dFactor - s * sFactor,
+  min: (s, _, d) => Math.min(s, d),
+  max: (s, _, d) => Math.max(s, d),
+};
+
+const source = new Float64Array(4);
+const destination = new Float64Array(4);
+const result = new Float64Array(4);
+
+/** Any blend, into any format. */
+class Blender implements ColorWriter {
+  readonly #buffer: Attachment;
+  readonly #location: number;
+  readonly #mask: number;
+  readonly #constant: readonly number[] = [];
+  /** By channel; undefined if the colour is not blended. */
+  readonly #functions: { equation: Equation; ofSource: Factor; ofDestination: Factor }[] | undefined;
+
+  constructor(buffer: Attachment, location: number, mask: number, blend: BlendState | undefined) {
+    this.#buffer = buffer;
+    this.#location = location;
+    this.#mask = mask;
+    if (!blend || buffer.level.format.layout === 'word4') return;
+    this.#constant = buffer.level.one > 1 ? blend.constant.map(saturate) : blend.constant;
+    this.#functions = [blend.color, blend.color, blend.color, blend.alpha].map((names) => ({
+      equation: EQUATIONS[names.equation],
+      ofSource: FACTORS[names.source],
+      ofDestination: FACTORS[names.destination],
+    }));
+  }
+
+  write({ y, start, end, masks, colors, colorsPerPixel }: Span): void {
+    const { level } = this.#buffer;
+    const { samples, one } = level;
+    for (let x = start, first = this.#buffer.sampleAt(start, y); x < end; x++, first += samples) {
+      if (masks[x] === 0) continue;
+      for (let channel = 0; channel < 4; channel++) {
+        const value = colors[x * colorsPerPixel + 4 * this.#location + channel];
+        source[channel] = one > 1 ? saturate(value) : value;
+      }
+      for (let sample = 0; sample < samples; sample++)
+        if (masks[x] & (1 << sample)) level.store(first + sample, this.#blendWith(first + sample), one, this.#mask);
     }
   }
-}
 
-function combine(color: number, old: number, blend: Blend): number {
-  const alpha = color >>> 24;
-  const weight = blend === 'premultiplied' ? 255 : alpha;
-  const oldWeight = blend === 'additive' ? 255 : 255 - alpha;
-  return (
-    toChannel((color & 255) * weight + (old & 255) * oldWeight) |
-    (toChannel(((color >> 8) & 255) * weight + ((old >> 8) & 255) * oldWeight) << 8) |
-    (toChannel(((color >> 16) & 255) * weight + ((old >> 16) & 255) * oldWeight) << 16) |
-    (toChannel(alpha * 255 + (old >>> 24) * oldWeight) << 24)
-  );
+  #blendWith(sample: number): Float64Array {
+    if (!this.#functions) return source;
+    const { data, one } = this.#buffer.level;
+    for (let channel = 0; channel < 4; channel++) destination[channel] = data[4 * sample + channel] / one;
+    for (let channel = 0; channel < 4; channel++) {
+      const { equation, ofSource, ofDestination } = this.#functions[channel];
+      result[channel] = equation(
+        source[channel],
+        ofSource(channel, source, destination, this.#constant),
+        destination[channel],
+        ofDestination(channel, source, destination, this.#constant),
+      );
+    }
+    return result;
+  }
 }
-
-/** Rounds a sum of products of bytes back to a byte. */
-const toChannel = (sum: number): number => Math.min(((sum + 127) / 255) | 0, 255);

@@ -60,14 +60,14 @@ const CORNER = 6;
 const SHARE_OF_B = 4;
 const SHARE_OF_C = 5;
 
-/** Sutherland and Hodgman's algorithm: cut the polygon by one plane after another. */
+/** Sutherland and Hodgman's algorithm (1974): cut the polygon by one plane after another. */
 export class Clipper {
-  private readonly vertices: Vertices;
-  private corners = new Float64Array(MAX_CORNERS * CORNER);
-  private kept = new Float64Array(MAX_CORNERS * CORNER);
+  readonly #vertices: Vertices;
+  #corners = new Float64Array(MAX_CORNERS * CORNER);
+  #kept = new Float64Array(MAX_CORNERS * CORNER);
 
   constructor(vertices: Vertices) {
-    this.vertices = vertices;
+    this.#vertices = vertices;
   }
 
   /**
@@ -75,32 +75,33 @@ export class Clipper {
    * records, projected and with their first `slots` varyings, and returns their number.
    */
   clip(count: 2 | 3, a: number, b: number, c: number, slots: number): number {
-    this.load(0, a);
-    this.load(1, b);
-    this.load(2, c);
+    this.#load(0, a);
+    this.#load(1, b);
+    this.#load(2, c);
     let left: number = count;
-    for (let plane = 0; plane < PLANES; plane++) left = this.cut(plane, left, count === 3);
-    for (let corner = 0; corner < left; corner++) if (!this.store(corner, a, b, c, slots)) return 0;
+    for (let plane = 0; plane < PLANES; plane++) left = this.#cut(plane, left, count === 3);
+    for (let corner = 0; corner < left; corner++) if (!this.#store(corner, a, b, c, slots)) return 0;
     return left;
   }
 
   /** How much a corner that `clip` left has of a, b and c. */
   shares(corner: number): number[] {
-    const ofB = this.corners[corner * CORNER + SHARE_OF_B];
-    const ofC = this.corners[corner * CORNER + SHARE_OF_C];
+    const ofB = this.#corners[corner * CORNER + SHARE_OF_B];
+    const ofC = this.#corners[corner * CORNER + SHARE_OF_C];
     return [1 - ofB - ofC, ofB, ofC];
   }
 
-  private load(corner: number, vertex: number): void {
+  #load(corner: number, vertex: number): void {
     const at = corner * CORNER;
-    for (let axis = 0; axis < 4; axis++) this.corners[at + axis] = this.vertices.floats[vertex + POSITION + axis];
-    this.corners[at + SHARE_OF_B] = corner === 1 ? 1 : 0;
-    this.corners[at + SHARE_OF_C] = corner === 2 ? 1 : 0;
+    for (let axis = 0; axis < 4; axis++) this.#corners[at + axis] = this.#vertices.floats[vertex + POSITION + axis];
+    this.#corners[at + SHARE_OF_B] = corner === 1 ? 1 : 0;
+    this.#corners[at + SHARE_OF_C] = corner === 2 ? 1 : 0;
   }
 
-  private cut(plane: number, count: number, closed: boolean): number {
-    const { corners, kept } = this;
-    const { volume } = this.vertices;
+  #cut(plane: number, count: number, closed: boolean): number {
+    const corners = this.#corners;
+    const kept = this.#kept;
+    const { volume } = this.#vertices;
     let length = 0;
     for (let corner = 0; corner < count; corner++) {
       const current = corner * CORNER;
@@ -118,13 +119,14 @@ export class Clipper {
       for (let n = 0; n < CORNER; n++)
         kept[length++] = corners[inside + n] + t * (corners[outside + n] - corners[inside + n]);
     }
-    this.corners = kept;
-    this.kept = corners;
+    this.#corners = kept;
+    this.#kept = corners;
     return length / CORNER;
   }
 
-  private store(corner: number, a: number, b: number, c: number, slots: number): boolean {
-    const { corners, vertices } = this;
+  #store(corner: number, a: number, b: number, c: number, slots: number): boolean {
+    const corners = this.#corners;
+    const vertices = this.#vertices;
     const { floats, volume } = vertices;
     const at = corner * CORNER;
     const vertex = vertices.spare(corner);

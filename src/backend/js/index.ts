@@ -1,58 +1,76 @@
 // The pipeline in plain TypeScript: the reference for the WebAssembly kernel, and the place to learn how it all works.
-//
-//   vertices.ts    runs the vertex shader and projects its positions to the screen
-//   primitives.ts  joins vertices into triangles, lines and points, which clip.ts cuts down to size
-//   raster.ts      draws a triangle, one row at a time:
-//     triangle.ts      which samples it covers
-//     depth.ts         which of those are visible
-//     interpolate.ts   how much each vertex counts there, for the fragment shader
-//     blend.ts         what the shader's colour does to the picture
+// Read rasterizer.ts first. It follows a triangle from its vertices to the picture, and calls the rest.
 
-import type { Backend, Counters } from '../../core/backend/index.js';
+import type { Backend, DrawCall, Query } from '../../core/backend/index.js';
 import type { JsShaderCode } from '../../core/js-shader.js';
-import { JsBuffer } from './memory.js';
-import { Assembler } from './primitives.js';
+import { blit } from './blit.js';
+import { chargeBudget } from './budget.js';
+import { JsBuffer } from './buffer.js';
+import { clear } from './clear.js';
+import { captureVaryings } from './feedback.js';
+import { JsImage } from './image.js';
 import { JsProgram } from './program.js';
-import { Rasterizer } from './raster.js';
-import { JsTarget } from './target.js';
-import { JsTexture } from './texture.js';
-import { Vertices } from './vertices.js';
-
-const noCounts = (): Counters => ({ triangles: 0, clipped: 0, culled: 0, fragments: 0 });
+import { Rasterizer } from './rasterizer.js';
+import { TextureSampler } from './sampler.js';
+import { FrameTimer } from './timer.js';
+import { noCounts, Workspace } from './workspace.js';
 
 export function createJsBackend(): Backend<JsShaderCode> {
-  const counters = noCounts();
-  const vertices = new Vertices();
-  const rasterizer = new Rasterizer(vertices, counters);
-  const assembler = new Assembler(vertices, rasterizer, counters);
+  const workspace = new Workspace();
+  const timer = new FrameTimer();
+
+  function draw(call: DrawCall): void {
+    const { framebuffer, feedback, budget, query } = call;
+    workspace.load(call);
+    try {
+      if (feedback) captureVaryings(call, feedback, workspace);
+      if (!framebuffer) return;
+      if (budget) chargeBudget(budget, call, framebuffer, workspace);
+      const rasterizer = new Rasterizer(call, framebuffer, workspace);
+      rasterizer.draw();
+      if (query) (query as JsQuery).samples += rasterizer.passedSamples;
+    } finally {
+      workspace.unload();
+    }
+  }
 
   return {
+    timeLimit: Infinity,
+
     createProgram: (program, code) => new JsProgram(program, code),
-    createBuffer: (words) => new JsBuffer(words),
-    createTexture: (descriptor) => new JsTexture(descriptor),
-    createTarget(width, height, samples) {
-      const target = new JsTarget(width, height, samples);
-      target.clear(undefined, 1);
-      return target;
+    createBuffer: (bytes) => new JsBuffer(bytes),
+    createImage: (shape) => new JsImage(shape),
+    createView(image, options) {
+      const sampler = new TextureSampler(image as JsImage, options);
+      return { image, jsSampler: () => sampler, dispose() {} };
     },
+    createQuery: () => new JsQuery(),
 
     draw(call) {
-      const program = call.program as JsProgram;
-      program.bind(call);
-      vertices.bind(call);
-      rasterizer.bind(call);
-      for (let instance = 0; instance < call.instances; instance++) {
-        vertices.shade(call, instance);
-        assembler.drawPrimitives(call);
-      }
+      workspace.timer = this.timeLimit < Infinity ? timer : undefined;
+      if (workspace.timer) timer.run(this.timeLimit, () => draw(call));
+      else draw(call);
     },
+    clear,
+    blit,
+    invalidate() {},
 
     takeCounters() {
-      const taken = { ...counters };
-      Object.assign(counters, noCounts());
-      return taken;
+      const { counters } = workspace;
+      workspace.counters = noCounts();
+      return counters;
     },
-
-    dispose: () => vertices.dispose(),
+    endFrame: () => timer.reset(),
+    dispose: () => workspace.vertices.dispose(),
   };
+}
+
+class JsQuery implements Query {
+  samples = 0;
+
+  read(): number {
+    return this.samples;
+  }
+
+  dispose(): void {}
 }

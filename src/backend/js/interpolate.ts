@@ -1,5 +1,6 @@
 // Varyings are linear across a triangle in space, but perspective makes them uneven on the screen. Divided by w they
-// are linear there too, and so is 1/w itself: interpolate both, and divide one by the other.
+// are linear there too, and so is 1/w itself: interpolate both, and divide one by the other
+// (Heckbert and Moreton, 1991).
 
 import { WEIGHTS } from '../../core/js-shader.js';
 import type { JsProgram } from './program.js';
@@ -24,13 +25,16 @@ export class Plane {
 /** Says how much each of a triangle's vertices a, b and c counts at a point of the screen. */
 export class Interpolator {
   readonly depth = new Plane();
-  private readonly inverseW = new Plane();
+  readonly #inverseW = new Plane();
   /** The barycentric weights of b and c, divided by w. That of a is what they leave. */
-  private readonly bOverW = new Plane();
-  private readonly cOverW = new Plane();
+  readonly #bOverW = new Plane();
+  readonly #cOverW = new Plane();
 
-  setUp({ ints, floats }: Vertices, a: number, b: number, c: number): void {
-    const { depth, inverseW, bOverW, cOverW } = this;
+  setUp({ ints, floats }: Vertices, { a, b, c }: Triangle): void {
+    const { depth } = this;
+    const inverseW = this.#inverseW;
+    const bOverW = this.#bOverW;
+    const cOverW = this.#cOverW;
     const ax = ints[a + SCREEN_X];
     const ay = ints[a + SCREEN_Y];
     depth.ax = inverseW.ax = bOverW.ax = cOverW.ax = ax;
@@ -38,10 +42,10 @@ export class Interpolator {
 
     // On the screen, a vertex's weight is the share of the area that lies between a point and the opposite edge.
     const perArea = 1 / signedArea(ints, a, b, c);
-    const bPerX = (ay - ints[c + SCREEN_Y]) * perArea;
-    const bPerY = (ints[c + SCREEN_X] - ax) * perArea;
-    const cPerX = (ints[b + SCREEN_Y] - ay) * perArea;
-    const cPerY = (ax - ints[b + SCREEN_X]) * perArea;
+    const bPerX = (ints[c + SCREEN_Y] - ay) * perArea;
+    const bPerY = (ax - ints[c + SCREEN_X]) * perArea;
+    const cPerX = (ay - ints[b + SCREEN_Y]) * perArea;
+    const cPerY = (ints[b + SCREEN_X] - ax) * perArea;
 
     depth.atA = floats[a + DEPTH];
     depth.perX = (floats[b + DEPTH] - depth.atA) * bPerX + (floats[c + DEPTH] - depth.atA) * cPerX;
@@ -60,7 +64,9 @@ export class Interpolator {
 
   /** Finds the barycentric weights of a span's pixel centres, which need not be inside the triangle. */
   weigh({ y, start, end, w, b, c }: Span): void {
-    const { inverseW, bOverW, cOverW } = this;
+    const inverseW = this.#inverseW;
+    const bOverW = this.#bOverW;
+    const cOverW = this.#cOverW;
     const centreX = start * PIXEL + HALF_PIXEL;
     const centreY = y * PIXEL + HALF_PIXEL;
     const firstInverseW = inverseW.at(centreX, centreY);
@@ -83,21 +89,23 @@ export class Interpolator {
     const sample = 31 - Math.clz32(covered & -covered);
     const screenX = x * PIXEL + (covered ? triangle.pattern.x[sample] : HALF_PIXEL);
     const screenY = y * PIXEL + (covered ? triangle.pattern.y[sample] : HALF_PIXEL);
-    const w = 1 / this.inverseW.at(screenX, screenY);
-    weights[WEIGHTS.centroid] = this.bOverW.at(screenX, screenY) * w;
-    weights[WEIGHTS.centroid + 1] = this.cOverW.at(screenX, screenY) * w;
+    const w = 1 / this.#inverseW.at(screenX, screenY);
+    weights[WEIGHTS.centroid] = this.#bOverW.at(screenX, screenY) * w;
+    weights[WEIGHTS.centroid + 1] = this.#cOverW.at(screenX, screenY) * w;
   }
 
   /** How fast the weights change per pixel, by the quotient rule. Mipmap levels are chosen from this. */
   differentiate(weights: Float64Array, span: Span, x: number): void {
-    const { inverseW, bOverW, cOverW } = this;
+    const inverseW = this.#inverseW;
+    const bOverW = this.#bOverW;
+    const cOverW = this.#cOverW;
     const scale = span.w[x] * PIXEL;
     const b = span.b[x];
     const c = span.c[x];
     weights[WEIGHTS.rightwards] = (bOverW.perX - b * inverseW.perX) * scale;
     weights[WEIGHTS.rightwards + 1] = (cOverW.perX - c * inverseW.perX) * scale;
-    weights[WEIGHTS.upwards] = (b * inverseW.perY - bOverW.perY) * scale;
-    weights[WEIGHTS.upwards + 1] = (c * inverseW.perY - cOverW.perY) * scale;
+    weights[WEIGHTS.upwards] = (bOverW.perY - b * inverseW.perY) * scale;
+    weights[WEIGHTS.upwards + 1] = (cOverW.perY - c * inverseW.perY) * scale;
   }
 }
 
@@ -105,9 +113,7 @@ export class Interpolator {
 export function loadVaryings(
   { layout, triangle }: JsProgram,
   { ints, floats }: Vertices,
-  a: number,
-  b: number,
-  c: number,
+  { a, b, c }: Triangle,
   flat: number,
 ): void {
   const { varyings, flats } = triangle;

@@ -1,75 +1,92 @@
-import type { TextureDescriptor, TextureFormat } from '../../core/backend/index.js';
-import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
-import { allocate } from './memory.js';
-import { toByte } from './numbers.js';
+import {
+  type Format,
+  type ImageShape,
+  LAYOUTS,
+  layersAt,
+  SHORT_ONE,
+  sizeAt,
+  type TexelArray,
+} from '../../core/backend/index.js';
+import { roundToHalf } from '../../core/half.js';
+import { allocate } from '../../core/validate.js';
+import { clamp } from './numbers.js';
 
-const UNIT_OF_BYTE = Float64Array.from({ length: 256 }, (_, byte) => byte / 255);
-const LINEAR_OF_SRGB = UNIT_OF_BYTE.map(srgbToLinear);
-
-/** The texels of one level of a texture: face after face, and in each the rows from t = 0. */
+/** One level of an image: layer after layer, in each the rows from the bottom, and in each pixel its samples. */
 export class MipLevel {
   readonly width: number = 0;
   readonly height: number = 0;
-  readonly format: TextureFormat;
-  readonly channels: number;
-  readonly bytesPerChannel: 1 | 4 = 1;
-  readonly data: Uint8Array | Float32Array;
-  /** The same memory. In the eight-bit formats a word is a texel, with red in the low byte. */
-  readonly words: Int32Array;
-  /** What each byte of red, green or blue stands for. */
-  readonly decode: Float64Array;
+  readonly layers: number = 0;
+  readonly samples: number = 0;
+  readonly format: Format;
+  /** Elements of `data` for each sample. */
+  readonly length: number = 0;
+  /** The stored number that stands for 1. It is above 1 for the layouts that hold only 0..1, in fixed point. */
+  readonly one: number = 0;
+  /** A bit for each channel that the format has. */
+  readonly channelMask: number = 0;
+  data: TexelArray;
+  /** The same memory. In `byte4` a word is a texel, with red in the low byte. */
+  words: Int32Array;
 
-  constructor({ width, height, faces, format }: TextureDescriptor, level: number) {
-    this.width = Math.max(1, width >> level);
-    this.height = Math.max(1, height >> level);
-    this.format = format;
-    this.channels = format === 'depth' ? 1 : 4;
-    this.bytesPerChannel = format === 'rgba8' || format === 'srgba8' ? 1 : 4;
-    this.data = allocate<Uint8Array | Float32Array>(
-      this.bytesPerChannel === 1 ? Uint8Array : Float32Array,
-      this.width * this.height * faces * this.channels,
-      `a ${width}×${height} texture`,
-    );
-    this.words = new Int32Array(this.data.buffer);
-    this.decode = format === 'srgba8' ? LINEAR_OF_SRGB : UNIT_OF_BYTE;
+  constructor(shape: ImageShape, level: number) {
+    const { layout, channels } = shape.format;
+    this.width = sizeAt(shape.width, level);
+    this.height = sizeAt(shape.height, level);
+    this.layers = layersAt(shape, level);
+    this.samples = shape.samples;
+    this.format = { ...shape.format };
+    this.length = LAYOUTS[layout].length;
+    this.one = layout === 'byte4' ? 255 : layout === 'short4' ? SHORT_ONE : 1;
+    this.channelMask = (1 << Math.min(channels, this.length)) - 1;
+
+    const elements = this.width * this.height * this.layers * this.samples * this.length;
+    const data = allocate<TexelArray>(`a ${shape.width}×${shape.height} image`, LAYOUTS[layout].Words, elements);
+    if (layout === 'float1') data.fill(1);
+    else if (channels < this.length) for (let alpha = 3; alpha < elements; alpha += 4) data[alpha] = this.one;
+    this.data = data;
+    this.words = new Int32Array(data.buffer);
   }
 
-  indexOf(face: number, x: number, y: number): number {
-    return (Math.imul(Math.imul(face, this.height) + y, this.width) + x) | 0;
+  /** The number of a pixel, which without multisampling is that of its texel. */
+  indexOf(layer: number, x: number, y: number): number {
+    return (Math.imul(Math.imul(layer, this.height) + y, this.width) + x) | 0;
   }
 
-  /** Fills a face with bilinear samples of the level above, whose texel centres always surround this level's. */
-  shrink(above: MipLevel, face: number): void {
-    const { width, height, format, channels, data } = this;
-    for (let y = 0; y < height; y++) {
-      const sourceY = ((y + 0.5) * above.height) / height - 0.5;
-      const y0 = Math.floor(sourceY);
-      const y1 = Math.min(y0 + 1, above.height - 1);
-      for (let x = 0; x < width; x++) {
-        const sourceX = ((x + 0.5) * above.width) / width - 0.5;
-        const x0 = Math.floor(sourceX);
-        const x1 = Math.min(x0 + 1, above.width - 1);
-        for (let channel = 0; channel < channels; channel++) {
-          const lower = mix(above.read(face, x0, y0, channel), above.read(face, x1, y0, channel), sourceX - x0);
-          const upper = mix(above.read(face, x0, y1, channel), above.read(face, x1, y1, channel), sourceX - x0);
-          const mean = mix(lower, upper, sourceY - y0);
-          const at = this.indexOf(face, x, y) * channels + channel;
-          if (this.isSrgb(channel)) data[at] = toByte(linearToSrgb(mean));
-          else data[at] = format === 'rgba32f' ? mean : mean + 0.5;
-        }
+  /** Adds a share of a sample's stored numbers to a sum. */
+  add(sample: number, weight: number, sum: Float64Array): void {
+    // Zero times an infinite texel would not be zero.
+    if (weight === 0) return;
+    const { data, length } = this;
+    for (let channel = 0; channel < length; channel++) sum[channel] += weight * data[sample * length + channel];
+  }
+
+  /** The same for the four texels around a point, which is in texels and is clamped at the edges. */
+  addLinear(layer: number, x: number, y: number, weight: number, sum: Float64Array): void {
+    const left = Math.floor(x - 0.5);
+    const below = Math.floor(y - 0.5);
+    for (let row = below; row <= below + 1; row++) {
+      for (let column = left; column <= left + 1; column++) {
+        const nearness = (1 - Math.abs(x - 0.5 - column)) * (1 - Math.abs(y - 0.5 - row));
+        const texel = this.indexOf(layer, clamp(column, 0, this.width - 1), clamp(row, 0, this.height - 1));
+        this.add(texel, weight * nearness, sum);
       }
     }
   }
 
-  /** A channel on a scale that can be averaged. */
-  private read(face: number, x: number, y: number, channel: number): number {
-    const stored = this.data[this.indexOf(face, x, y) * this.channels + channel];
-    return this.isSrgb(channel) ? LINEAR_OF_SRGB[stored] : stored;
+  /** Stores the channels in `mask`, each times `scale`, clamped and rounded to fit the format. */
+  store(sample: number, values: ArrayLike<number>, scale: number, mask = 0b1111): void {
+    const { data, length, one } = this;
+    for (let channel = 0; channel < length; channel++) {
+      if ((mask & this.channelMask & (1 << channel)) === 0) continue;
+      let value = values[channel] * scale;
+      if (one > 1) value = value > 0 ? Math.min(value, one) + 0.5 : 0;
+      else if (this.format.half) value = roundToHalf(value);
+      data[sample * length + channel] = value;
+    }
   }
 
-  private isSrgb(channel: number): boolean {
-    return this.format === 'srgba8' && channel < 3;
+  dispose(): void {
+    this.data = this.data.slice(0, 0);
+    this.words = new Int32Array(0);
   }
 }
-
-const mix = (from: number, to: number, share: number): number => from * (1 - share) + to * share;

@@ -1,13 +1,13 @@
-import type { TexelFilter, TextureDescriptor, Wrap } from '../../core/backend/index.js';
+// Texture lookups: OpenGL ES 3.0, section 3.8.10, and EXT_texture_filter_anisotropic.
+
+import { COMPARISONS, type ViewOptions, type Wrap } from '../../core/backend/index.js';
 import { isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
+import type { JsImage } from './image.js';
 import type { MipLevel } from './mip-level.js';
-import { clamp, OUTCOMES, passes, saturate } from './numbers.js';
+import { clamp, passes, saturate } from './numbers.js';
 
 // Numbers compare faster than strings.
-const NEAREST = 0;
-const LINEAR = 1;
-const FILTERS: Record<TexelFilter, number> = { nearest: NEAREST, linear: LINEAR };
 const REPEAT = 0;
 const CLAMP = 1;
 const MIRROR = 2;
@@ -16,206 +16,292 @@ const WRAPS: Record<Wrap, number> = { repeat: REPEAT, clamp: CLAMP, mirror: MIRR
 const repeat = (coordinate: number): number => coordinate - Math.floor(coordinate);
 const mirror = (coordinate: number): number => 1 - Math.abs(2 * repeat(coordinate / 2) - 1);
 
+/** Brings a coordinate into 0..1. */
+const wrapped = (coordinate: number, wrap: number): number =>
+  saturate(wrap === REPEAT ? repeat(coordinate) : wrap === MIRROR ? mirror(coordinate) : coordinate);
+
+/** Brings back a texel that may be one step off the edge. There, mirroring is the same as clamping. */
+const wrappedTexel = (texel: number, size: number, wrap: number): number =>
+  wrap === REPEAT ? (texel + size) % size : clamp(texel, 0, size - 1);
+
+const UNIT_OF_BYTE = Float64Array.from({ length: 256 }, (_, byte) => byte / 255);
+
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+/** Exact at powers of two and within 0.001 between them: a float's exponent, and a cubic in its mantissa. */
+function roughLog2(value: number): number {
+  float[0] = value;
+  const bits = floatBits[0];
+  const mantissa = (bits & 0x7fffff) * 2 ** -23;
+  return ((bits >> 23) & 255) - 127 + mantissa + mantissa * (1 - mantissa) * (0.42286 - 0.15922 * mantissa);
+}
+
 /** Every filter is a weighted sum of texels, which builds up in `red`, `green`, `blue` and `alpha`. */
-export class Sampler implements JsSampler {
+export class TextureSampler implements JsSampler {
   readonly width: number = 0;
   readonly height: number = 0;
+  readonly layers: number = 0;
   readonly levels: number = 0;
+  readonly mipmapNearest: boolean;
   readonly needsLevel: boolean;
+  readonly minLod: number = NaN;
+  readonly maxLod: number = NaN;
 
   u = NaN;
   v = NaN;
-  face = 0;
-  level = NaN;
+  layer = NaN;
   reference = NaN;
+  level = NaN;
+  dudx = NaN;
+  dvdx = NaN;
+  dudy = NaN;
+  dvdy = NaN;
+  bias = NaN;
 
   red = NaN;
   green = NaN;
   blue = NaN;
   alpha = NaN;
 
-  private readonly faces: number = 1;
-  private readonly wrapS: number = REPEAT;
-  private readonly wrapT: number = REPEAT;
-  private readonly magnify: number = LINEAR;
-  private readonly minify: number = LINEAR;
-  private readonly mipmap: number = LINEAR;
-  private readonly mips: readonly MipLevel[];
-  /** The share of the sum that the level being filtered has. */
-  private weight = NaN;
+  readonly #mips: readonly MipLevel[];
+  readonly #isCube: boolean;
+  readonly #isVolume: boolean;
+  readonly #wrapS: number = REPEAT;
+  readonly #wrapT: number = REPEAT;
+  readonly #wrapR: number = REPEAT;
+  readonly #magnifiesLinearly: boolean;
+  readonly #minifiesLinearly: boolean;
+  readonly #anisotropy: number = 1;
+  readonly #orderings: number = 0;
+
+  // The lookup in progress: its place from 0 to 1, its layer, and the share of the sum that is being added.
+  #s = NaN;
+  #t = NaN;
+  #layer = 0;
+  #weight = NaN;
   /** Whether texels are compared with `reference`, and the outcomes summed. */
-  private comparing = false;
-  private readonly outcomes: number;
+  #compares = false;
 
-  constructor(descriptor: TextureDescriptor, mips: readonly MipLevel[]) {
-    const { width, height, faces, levels, wrapS, wrapT, magnify, minify, mipmap, compare } = descriptor;
-    this.faces = faces;
-    this.wrapS = faces === 6 ? CLAMP : WRAPS[wrapS];
-    this.wrapT = faces === 6 ? CLAMP : WRAPS[wrapT];
-    this.magnify = FILTERS[magnify];
-    this.minify = FILTERS[minify];
-    this.mipmap = FILTERS[mipmap];
-    this.width = width;
-    this.height = height;
-    this.levels = levels;
-    this.needsLevel = levels > 1 || minify !== magnify;
-    this.mips = mips;
-    this.outcomes = OUTCOMES[compare];
+  constructor({ shape, levels }: JsImage, { baseLevel, maxLevel, sampler }: ViewOptions) {
+    this.#mips = levels.slice(baseLevel, maxLevel + 1);
+    this.#isCube = shape.kind === 'cube';
+    this.#isVolume = shape.kind === '3d';
+    this.#wrapS = this.#isCube ? CLAMP : WRAPS[sampler.wrapS];
+    this.#wrapT = this.#isCube ? CLAMP : WRAPS[sampler.wrapT];
+    this.#wrapR = WRAPS[sampler.wrapR];
+    this.#magnifiesLinearly = sampler.magnify === 'linear';
+    this.#minifiesLinearly = sampler.minify === 'linear';
+    this.#anisotropy = this.#minifiesLinearly && !this.#isVolume ? Math.floor(sampler.anisotropy) : 1;
+    this.#orderings = COMPARISONS[sampler.compare];
+
+    this.width = this.#mips[0].width;
+    this.height = this.#mips[0].height;
+    this.layers = this.#mips[0].layers;
+    this.levels = this.#mips.length;
+    this.mipmapNearest = sampler.mipmap === 'nearest';
+    this.needsLevel = this.levels > 1 || sampler.minify !== sampler.magnify || this.#anisotropy > 1;
+    this.minLod = sampler.minLod;
+    this.maxLod = sampler.maxLod;
   }
 
-  get mipmapNearest(): boolean {
-    return this.mipmap === NEAREST;
+  fetchTexel(x: number, y: number, layer: number, level: number): void {
+    const mip = this.#mips[clamp(level, 0, this.levels - 1)];
+    const texel = mip.indexOf(clamp(layer, 0, mip.layers - 1), clamp(x, 0, mip.width - 1), clamp(y, 0, mip.height - 1));
+    this.#begin(false);
+    this.#addTexel(mip, texel, 1);
   }
 
-  sampleColor(): void {
-    const { magnify, minify, mipmap } = this;
-    this.begin();
-    if (!(this.level > 0)) {
-      this.addLevel(0, magnify);
+  sampleLevel(compares: boolean): void {
+    this.#begin(compares);
+    this.#addPoint();
+  }
+
+  /** The level of detail is log2 of the longer of a pixel's two steps through the texture. */
+  sampleGradients(compares: boolean): void {
+    this.#begin(compares);
+    if (this.needsLevel) {
+      const { width, height } = this;
+      const squaredX = (this.dudx * width) ** 2 + (this.dvdx * height) ** 2;
+      const squaredY = (this.dudy * width) ** 2 + (this.dvdy * height) ** 2;
+      if (this.#anisotropy > 1) {
+        this.#addFootprint(squaredX, squaredY);
+        return;
+      }
+      this.level = 0.5 * roughLog2(Math.max(squaredX, squaredY)) + this.bias;
+    }
+    this.#addPoint();
+  }
+
+  /** Adding anything to -0 gives exactly that thing, even another -0. */
+  #begin(compares: boolean): void {
+    this.red = this.green = this.blue = this.alpha = -0;
+    this.#weight = 1;
+    this.#compares = compares;
+  }
+
+  /** A pixel that sees a long, thin piece of the texture takes several points along it, from a finer level. */
+  #addFootprint(squaredX: number, squaredY: number): void {
+    const longer = Math.sqrt(Math.max(squaredX, squaredY));
+    const shorter = Math.sqrt(Math.min(squaredX, squaredY));
+    // Points less than a texel apart would add nothing.
+    const points = Math.min(Math.ceil(longer / Math.max(shorter, 1)), this.#anisotropy) || 1;
+    const { u, v } = this;
+    const du = squaredX > squaredY ? this.dudx : this.dudy;
+    const dv = squaredX > squaredY ? this.dvdx : this.dvdy;
+    this.level = roughLog2(longer / points) + this.bias;
+    for (let point = 0; point < points; point++) {
+      const along = (point + 0.5) / points - 0.5;
+      this.u = u + along * du;
+      this.v = v + along * dv;
+      this.#weight = 1 / points;
+      this.#addPoint();
+    }
+  }
+
+  /** Picks the filter, and the one or two levels to read at (u, v). */
+  #addPoint(): void {
+    this.#s = wrapped(this.u, this.#wrapS);
+    this.#t = wrapped(this.v, this.#wrapT);
+    if (this.layers > 1) this.#layer = clamp(this.layer | 0, 0, this.layers - 1);
+
+    let level = this.level > this.minLod ? this.level : this.minLod;
+    if (level > this.maxLod) level = this.maxLod;
+    if (!(level > 0)) {
+      this.#addLevel(0, this.#magnifiesLinearly);
       return;
     }
-    const level = Math.min(this.level, this.levels - 1);
-    const wanted = mipmap === NEAREST ? Math.ceil(level - 0.5) : level;
+    if (level > this.levels - 1) level = this.levels - 1;
+    const wanted = this.mipmapNearest ? Math.ceil(level - 0.5) : level;
     // Counting up is quicker than rounding down: the processor guesses the count, and reads texels before it is known.
     let finer = 0;
     while (finer + 1 <= wanted) finer++;
-    if (mipmap === LINEAR && level > finer) {
-      this.weight = level - finer;
-      this.addLevel(finer + 1, minify);
-      this.weight = 1 - this.weight;
+    if (wanted > finer) {
+      const weight = this.#weight;
+      this.#weight = weight * (wanted - finer);
+      this.#addLevel(finer + 1, this.#minifiesLinearly);
+      this.#weight = weight - this.#weight;
     }
-    this.addLevel(finer, minify);
+    this.#addLevel(finer, this.#minifiesLinearly);
   }
 
-  sampleShadow(): void {
-    this.begin();
-    this.reference = Math.fround(saturate(this.reference));
-    this.comparing = true;
-    this.addLevel(0, this.magnify);
-    this.comparing = false;
+  #addLevel(level: number, linear: boolean): void {
+    const mip = this.#mips[level];
+    if (this.#isVolume) this.#addSlices(mip, linear);
+    else if (linear) this.#addBilinear(mip);
+    else this.#addNearest(mip);
   }
 
-  fetchTexel(x: number, y: number, level: number): void {
-    const mip = this.mips[clamp(level, 0, this.levels - 1)];
-    this.red = this.green = this.blue = this.alpha = 0;
-    this.addTexel(mip, mip.indexOf(0, clamp(x, 0, mip.width - 1), clamp(y, 0, mip.height - 1)), 1);
+  /** In a volume, `layer` is a third coordinate, and is filtered as the others are. */
+  #addSlices(mip: MipLevel, linear: boolean): void {
+    const z = wrapped(this.layer, this.#wrapR) * mip.layers;
+    if (!linear) {
+      this.#layer = Math.min(z | 0, mip.layers - 1);
+      this.#addNearest(mip);
+      return;
+    }
+    const weight = this.#weight;
+    for (let slice = Math.floor(z - 0.5), last = slice + 1; slice <= last; slice++) {
+      this.#layer = wrappedTexel(slice, mip.layers, this.#wrapR) | 0;
+      this.#weight = weight * (1 - Math.abs(z - 0.5 - slice));
+      this.#addBilinear(mip);
+    }
+    this.#weight = weight;
   }
 
-  /** Brings the coordinates into 0..1, and starts the sum. */
-  private begin(): void {
-    const { u, v, face, wrapS, wrapT, faces } = this;
-    this.u = saturate(wrapS === REPEAT ? repeat(u) : wrapS === MIRROR ? mirror(u) : u);
-    this.v = saturate(wrapT === REPEAT ? repeat(v) : wrapT === MIRROR ? mirror(v) : v);
-    if (face !== 0) this.face = clamp(face, 0, faces - 1);
-    this.red = this.green = this.blue = this.alpha = 0;
-    this.weight = 1;
-  }
-
-  private addLevel(level: number, filter: number): void {
-    if (filter === LINEAR) this.addBilinear(this.mips[level]);
-    else this.addNearest(this.mips[level]);
-  }
-
-  private addNearest(mip: MipLevel): void {
-    const x = Math.min((this.u * mip.width) | 0, mip.width - 1);
-    const y = Math.min((this.v * mip.height) | 0, mip.height - 1);
-    this.addTexel(mip, mip.indexOf(this.face, x, y), this.weight);
+  #addNearest(mip: MipLevel): void {
+    const x = Math.min((this.#s * mip.width) | 0, mip.width - 1);
+    const y = Math.min((this.#t * mip.height) | 0, mip.height - 1);
+    this.#addTexel(mip, mip.indexOf(this.#layer, x, y), this.#weight);
   }
 
   /** The four texels whose centres surround the point, each weighted by how near it is. */
-  private addBilinear(mip: MipLevel): void {
+  #addBilinear(mip: MipLevel): void {
     const { width, height, words } = mip;
-    const x = this.u * width + 0.5;
-    const y = this.v * height + 0.5;
+    const x = this.#s * width + 0.5;
+    const y = this.#t * height + 0.5;
     const x1 = x | 0;
     const y1 = y | 0;
 
-    const upper = this.weight * (y - y1);
-    const lower = this.weight - upper;
+    const upper = this.#weight * (y - y1);
+    const lower = this.#weight - upper;
     const w10 = lower * (x - x1);
     const w00 = lower - w10;
     const w11 = upper * (x - x1);
     const w01 = upper - w11;
 
-    let i11 = mip.indexOf(this.face, x1, y1);
+    let i11 = mip.indexOf(this.#layer, x1, y1);
     let i01 = i11 - 1;
     let i10 = i11 - width;
     let i00 = i10 - 1;
     if (x1 === 0 || y1 === 0 || x1 === width || y1 === height) {
-      if (this.faces === 6) {
-        this.addCubeTexel(mip, x1 - 1, y1 - 1, w00);
-        this.addCubeTexel(mip, x1, y1 - 1, w10);
-        this.addCubeTexel(mip, x1 - 1, y1, w01);
-        this.addCubeTexel(mip, x1, y1, w11);
+      if (this.#isCube) {
+        this.#addCubeTexel(mip, x1 - 1, y1 - 1, w00);
+        this.#addCubeTexel(mip, x1, y1 - 1, w10);
+        this.#addCubeTexel(mip, x1 - 1, y1, w01);
+        this.#addCubeTexel(mip, x1, y1, w11);
         return;
       }
-      i00 = this.indexNearEdge(mip, x1 - 1, y1 - 1) | 0;
-      i10 = this.indexNearEdge(mip, x1, y1 - 1) | 0;
-      i01 = this.indexNearEdge(mip, x1 - 1, y1) | 0;
-      i11 = this.indexNearEdge(mip, x1, y1) | 0;
+      i00 = this.#indexNearEdge(mip, x1 - 1, y1 - 1) | 0;
+      i10 = this.#indexNearEdge(mip, x1, y1 - 1) | 0;
+      i01 = this.#indexNearEdge(mip, x1 - 1, y1) | 0;
+      i11 = this.#indexNearEdge(mip, x1, y1) | 0;
     }
 
-    if (mip.bytesPerChannel !== 1) {
-      this.addTexel(mip, i00, w00);
-      this.addTexel(mip, i10, w10);
-      this.addTexel(mip, i01, w01);
-      this.addTexel(mip, i11, w11);
+    if (mip.one !== 255) {
+      this.#addTexel(mip, i00, w00);
+      this.#addTexel(mip, i10, w10);
+      this.#addTexel(mip, i01, w01);
+      this.#addTexel(mip, i11, w11);
       return;
     }
 
-    // The same sum written out, for the formats in which most of a textured frame's time goes.
+    // The same sum written out for RGBA8, in which most of a textured frame's time goes.
     const a = words[i00];
     const b = words[i10];
     const c = words[i01];
     const d = words[i11];
-    const decode = mip.decode;
-    this.red += decode[a & 255] * w00 + decode[b & 255] * w10 + (decode[c & 255] * w01 + decode[d & 255] * w11);
+    const unit = UNIT_OF_BYTE;
+    this.red += unit[a & 255] * w00 + unit[b & 255] * w10 + (unit[c & 255] * w01 + unit[d & 255] * w11);
     this.green +=
-      decode[(a >> 8) & 255] * w00 +
-      decode[(b >> 8) & 255] * w10 +
-      (decode[(c >> 8) & 255] * w01 + decode[(d >> 8) & 255] * w11);
+      unit[(a >> 8) & 255] * w00 +
+      unit[(b >> 8) & 255] * w10 +
+      (unit[(c >> 8) & 255] * w01 + unit[(d >> 8) & 255] * w11);
     this.blue +=
-      decode[(a >> 16) & 255] * w00 +
-      decode[(b >> 16) & 255] * w10 +
-      (decode[(c >> 16) & 255] * w01 + decode[(d >> 16) & 255] * w11);
-    this.alpha += ((a >>> 24) * w00 + (b >>> 24) * w10 + ((c >>> 24) * w01 + (d >>> 24) * w11)) * (1 / 255);
+      unit[(a >> 16) & 255] * w00 +
+      unit[(b >> 16) & 255] * w10 +
+      (unit[(c >> 16) & 255] * w01 + unit[(d >> 16) & 255] * w11);
+    this.alpha += unit[a >>> 24] * w00 + unit[b >>> 24] * w10 + (unit[c >>> 24] * w01 + unit[d >>> 24] * w11);
   }
 
   /** Adds a texel that may be one step off its face. */
-  private addCubeTexel(mip: MipLevel, x: number, y: number, weight: number): void {
+  #addCubeTexel(mip: MipLevel, x: number, y: number, weight: number): void {
     const texels =
-      isOffCorner(x, y, mip.width) && mip.format !== 'depth'
-        ? texelsAtCorner(this.face, x, y, mip.width)
-        : [texelAcrossSeam(this.face, x, y, mip.width)];
-    for (const texel of texels) this.addTexel(mip, mip.indexOf(texel.face, texel.x, texel.y), weight / texels.length);
+      isOffCorner(x, y, mip.width) && mip.format.layout !== 'float1'
+        ? texelsAtCorner(this.#layer, x, y, mip.width)
+        : [texelAcrossSeam(this.#layer, x, y, mip.width)];
+    for (const texel of texels) this.#addTexel(mip, mip.indexOf(texel.face, texel.x, texel.y), weight / texels.length);
   }
 
-  /** Finds a texel that may be one step off the level. There, mirroring is the same as clamping. */
-  private indexNearEdge(mip: MipLevel, x: number, y: number): number {
-    const { width, height } = mip;
-    const { wrapS, wrapT } = this;
-    return mip.indexOf(
-      0,
-      wrapS === REPEAT ? (x + width) % width : clamp(x, 0, width - 1),
-      wrapT === REPEAT ? (y + height) % height : clamp(y, 0, height - 1),
-    );
+  #indexNearEdge(mip: MipLevel, x: number, y: number): number {
+    return mip.indexOf(this.#layer, wrappedTexel(x, mip.width, this.#wrapS), wrappedTexel(y, mip.height, this.#wrapT));
   }
 
-  private addTexel({ format, data, decode }: MipLevel, index: number, weight: number): void {
-    const at = index * 4;
-    if (format === 'depth') {
-      this.red += weight * (this.comparing ? Number(passes(this.outcomes, this.reference, data[index])) : data[index]);
-      this.alpha += weight;
-    } else if (format === 'rgba32f') {
-      this.red += weight * data[at];
-      this.green += weight * data[at + 1];
-      this.blue += weight * data[at + 2];
-      this.alpha += weight * data[at + 3];
-    } else {
-      this.red += weight * decode[data[at]];
-      this.green += weight * decode[data[at + 1]];
-      this.blue += weight * decode[data[at + 2]];
-      this.alpha += weight * (data[at + 3] / 255);
+  #addTexel({ data, length, one }: MipLevel, texel: number, weight: number): void {
+    // Zero times an infinite texel would not be zero.
+    if (weight === 0) return;
+    if (length === 1) {
+      const depth = data[texel];
+      const lit = this.#compares && passes(this.#orderings, Math.fround(saturate(this.reference)), depth);
+      this.red += weight * (this.#compares ? Number(lit) : depth);
+      this.green = this.blue = 0;
+      this.alpha = 1;
+      return;
     }
+    const scale = weight / one;
+    this.red += scale * data[4 * texel];
+    this.green += scale * data[4 * texel + 1];
+    this.blue += scale * data[4 * texel + 2];
+    this.alpha += scale * data[4 * texel + 3];
   }
 }

@@ -9,15 +9,23 @@ export class Span {
 
   // The rest is indexed by x.
 
-  /** A bit for each sample that is still to be written. */
+  /** A bit for each sample that is still to be written, and for each that passed the stencil test. */
   readonly masks = new Uint8Array(LIMITS.size);
+  readonly passedStencil = new Uint8Array(LIMITS.size);
   /** At the pixel's centre: w, and the perspective-correct barycentric weights of the second and third vertex. */
   readonly w = new Float64Array(LIMITS.size);
   readonly b = new Float64Array(LIMITS.size);
   readonly c = new Float64Array(LIMITS.size);
-  /** What the shader gave: RGBA8 with red in the low byte, and gl_FragDepth. */
-  readonly colors = new Int32Array(LIMITS.size);
+  /** What the shader gave: gl_FragDepth, and `colorsPerPixel` numbers, four for each output. */
   readonly depths = new Float32Array(LIMITS.size);
+  colors = new Float64Array(0);
+  colorsPerPixel = 0;
+
+  /** Makes room for a shader's outputs, in the pixels left of `right`. */
+  fit(outputs: number, right: number): void {
+    this.colorsPerPixel = 4 * outputs;
+    if (this.colors.length < this.colorsPerPixel * right) this.colors = new Float64Array(this.colorsPerPixel * right);
+  }
 
   /** Drops the pixels at either end that have no sample left. Returns whether any pixel remains. */
   trim(): boolean {
@@ -35,5 +43,11 @@ export class Span {
     for (let x = start; x < end; x++) if (x < this.start || x >= this.end) this.masks[x] = 0;
     this.start = start;
     this.end = end;
+  }
+
+  countSamples(): number {
+    let count = 0;
+    for (let x = this.start; x < this.end; x++) for (let mask = this.masks[x]; mask > 0; mask >>= 1) count += mask & 1;
+    return count;
   }
 }

@@ -4,7 +4,7 @@ import type { Rect } from '../../core/backend/index.js';
 import type { Span } from './span.js';
 import { HALF_PIXEL, PIXEL, SCREEN_X, SCREEN_Y } from './vertex-record.js';
 
-/** Where a pixel's samples are, in steps from its top left corner. */
+/** Where a pixel's samples are, in steps from its bottom left corner. */
 export interface SamplePattern {
   count: number;
   x: Int32Array;
@@ -13,9 +13,9 @@ export interface SamplePattern {
   reach: number;
 }
 
-export const SAMPLE_PATTERNS: Record<1 | 4, SamplePattern> = {
+export const SAMPLE_PATTERNS: Record<number, SamplePattern> = {
   1: { count: 1, x: Int32Array.of(HALF_PIXEL), y: Int32Array.of(HALF_PIXEL), reach: 0 },
-  4: { count: 4, x: Int32Array.of(96, 224, 32, 160), y: Int32Array.of(224, 160, 96, 32), reach: 96 },
+  4: { count: 4, x: Int32Array.of(96, 224, 32, 160), y: Int32Array.of(32, 96, 160, 224), reach: 96 },
 };
 
 /** Up to this length, a loop is quicker than a call to `fill`. */
@@ -30,12 +30,12 @@ class Edge {
   perY = NaN;
   constant = NaN;
 
-  /** The inside is to the left of the way from (x0, y0) to (x1, y1), as the picture is seen. */
+  /** The inside is to the left of the way from (x0, y0) to (x1, y1). */
   join(x0: number, y0: number, x1: number, y1: number): void {
-    this.perX = y1 - y0;
-    this.perY = x0 - x1;
+    this.perX = y0 - y1;
+    this.perY = x1 - x0;
     // The top-left rule: a sample exactly on an edge is inside only if that is a left edge, or a level top one.
-    const ownsTies = y1 > y0 || (y1 === y0 && x0 > x1);
+    const ownsTies = y1 < y0 || (y1 === y0 && x0 > x1);
     this.constant = -(this.perX * x0 + this.perY * y0) - (ownsTies ? 0 : 1);
   }
 
@@ -44,29 +44,35 @@ class Edge {
   }
 }
 
-/** Twice the area of a triangle on the screen: positive if its corners run counter-clockwise as seen. */
+/** Twice the area of a triangle on the screen: positive if its corners run counter-clockwise. */
 export function signedArea(records: Int32Array, a: number, b: number, c: number): number {
   const x = records[a + SCREEN_X];
   const y = records[a + SCREEN_Y];
   return (
-    (records[c + SCREEN_X] - x) * (records[b + SCREEN_Y] - y) -
-    (records[b + SCREEN_X] - x) * (records[c + SCREEN_Y] - y)
+    (records[b + SCREEN_X] - x) * (records[c + SCREEN_Y] - y) -
+    (records[c + SCREEN_X] - x) * (records[b + SCREEN_Y] - y)
   );
 }
 
 export class Triangle {
   pattern = SAMPLE_PATTERNS[1];
 
-  /** The bounding box, in pixels; `right` and `bottom` are just outside it. */
-  left = 0;
-  top = 0;
-  right = 0;
-  bottom = 0;
+  /** Its vertices, counter-clockwise. */
+  a = 0;
+  b = 0;
+  c = 0;
 
-  private readonly edges = [new Edge(), new Edge(), new Edge()];
+  /** The bounding box, in pixels; `right` and `top` are just outside it. */
+  left = 0;
+  bottom = 0;
+  right = 0;
+  top = 0;
+
+  readonly #edges = [new Edge(), new Edge(), new Edge()];
 
   /** Takes three vertices in counter-clockwise order. Returns false if their bounding box holds no sample. */
-  setUp(records: Int32Array, a: number, b: number, c: number, scissor: Rect): boolean {
+  setUp(records: Int32Array, a: number, b: number, c: number, scissor: Rect, samples: number): boolean {
+    this.pattern = SAMPLE_PATTERNS[samples];
     const ax = records[a + SCREEN_X];
     const ay = records[a + SCREEN_Y];
     const bx = records[b + SCREEN_X];
@@ -78,26 +84,36 @@ export class Triangle {
     const firstSample = HALF_PIXEL - this.pattern.reach;
     const lastSample = HALF_PIXEL + this.pattern.reach;
     this.left = Math.max(scissor.x, pixelOf(Math.min(ax, bx, cx) - lastSample - 1) + 1);
-    this.top = Math.max(scissor.y, pixelOf(Math.min(ay, by, cy) - lastSample - 1) + 1);
+    this.bottom = Math.max(scissor.y, pixelOf(Math.min(ay, by, cy) - lastSample) + 1);
     this.right = Math.min(scissor.x + scissor.width, pixelOf(Math.max(ax, bx, cx) - firstSample - 1) + 1);
-    this.bottom = Math.min(scissor.y + scissor.height, pixelOf(Math.max(ay, by, cy) - firstSample - 1) + 1);
-    if (this.left >= this.right || this.top >= this.bottom) return false;
+    this.top = Math.min(scissor.y + scissor.height, pixelOf(Math.max(ay, by, cy) - firstSample) + 1);
+    if (this.left >= this.right || this.bottom >= this.top) return false;
 
-    this.edges[0].join(ax, ay, bx, by);
-    this.edges[1].join(bx, by, cx, cy);
-    this.edges[2].join(cx, cy, ax, ay);
+    this.a = a;
+    this.b = b;
+    this.c = c;
+    this.#edges[0].join(ax, ay, bx, by);
+    this.#edges[1].join(bx, by, cx, cy);
+    this.#edges[2].join(cx, cy, ax, ay);
     return true;
   }
 
   /** Makes `span` the triangle's part of row y. */
   cover(span: Span, y: number): void {
-    const { reach, count } = this.pattern;
-    let start = this.left;
-    let end = y >= this.top && y < this.bottom ? this.right : start;
+    const { count } = this.pattern;
+    this.narrow(span, y);
+    // If the centre is the only sample, that was already the exact answer.
+    if (count === 1 && span.end - span.start > LONG_SPAN) span.masks.fill(1, span.start, span.end);
+    else for (let x = span.start; x < span.end; x++) span.masks[x] = count === 1 ? 1 : this.coverage(x, y);
+  }
 
-    // Solving each edge function for x narrows the row to the pixels that may have a sample inside.
+  /** Solving each edge function for x narrows row y to the pixels that may have a sample inside. */
+  narrow(span: Span, y: number): void {
+    const { reach } = this.pattern;
+    let start = this.left;
+    let end = y >= this.bottom && y < this.top ? this.right : start;
     for (let n = 0; n < 3; n++) {
-      const { perX, perY, constant } = this.edges[n];
+      const { perX, perY, constant } = this.#edges[n];
       const atCentre = perX * HALF_PIXEL + perY * (y * PIXEL + HALF_PIXEL) + constant;
       const atBest = atCentre + reach * (Math.abs(perX) + Math.abs(perY));
       if (perX > 0) start = Math.max(start, Math.ceil(-atBest / (perX * PIXEL)));
@@ -107,10 +123,6 @@ export class Triangle {
     span.y = y;
     span.start = Math.min(start, this.right) | 0;
     span.end = Math.max(end, this.left) | 0;
-
-    // If the centre is the only sample, that was already the exact answer.
-    if (count === 1 && span.end - span.start > LONG_SPAN) span.masks.fill(1, span.start, span.end);
-    else for (let x = span.start; x < span.end; x++) span.masks[x] = count === 1 ? 1 : this.coverage(x, y);
   }
 
   /** A bit for each of a pixel's samples that is inside. */
@@ -123,7 +135,7 @@ export class Triangle {
   }
 
   contains(screenX: number, screenY: number): boolean {
-    const { edges } = this;
+    const edges = this.#edges;
     return edges[0].admits(screenX, screenY) && edges[1].admits(screenX, screenY) && edges[2].admits(screenX, screenY);
   }
 }

@@ -2,7 +2,7 @@
 
 import { VERTEX_OUTPUT } from '../../core/js-shader.js';
 
-/** Screen positions are integers, with this many steps to a pixel and y down. */
+/** Screen positions are integers, with this many steps to a pixel and y up. */
 export const PIXEL = 256;
 export const HALF_PIXEL = PIXEL / 2;
 

@@ -1,0 +1,14 @@
+import type { Span } from './span.js';
+
+/** `covered` finds a triangle's samples, and each of the others may take some away. */
+export type Stage = 'covered' | 'coverage' | 'stencil' | 'depth' | 'discard';
+
+/** Ways into a draw, for pixel history and the work budget. Vertices are given as their records. */
+export interface Hooks {
+  /** Before a triangle, a line or a point is clipped. It is primitive `index` of an instance; a line's c is its b. */
+  onPrimitive?(instance: number, index: number, a: number, b: number, c: number): void;
+  /** Gets each triangle that needs no more clipping, in place of `Rasterizer.fill`. */
+  onTriangle?(a: number, b: number, c: number, flat: number): void;
+  /** Sees which samples of a row are left after a stage. */
+  onStage?(stage: Stage, span: Span): void;
+}
