@@ -1,4 +1,4 @@
-// The second half of sampling, for the formats that are filtered in 16-bit lanes: the hottest loops of most frames.
+// The second half of sampling, for the layouts that are filtered in 16-bit lanes: the hottest loops of most frames.
 
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
 import {
@@ -10,7 +10,6 @@ import {
   firsts,
   floats,
   ints,
-  loadPairs,
   mixShorts,
   oddBytes,
   seconds,
@@ -21,17 +20,10 @@ import {
   toFloats,
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
-import { firstTaps, Tap } from './locate';
-import { SHORT_ONE, Texture } from './texture';
-
-/** The upper pairs of 32-bit texels for two lanes. */
-export function upperPairs(texels: Slice<u32>, tap: Tap, lane: i32): v128 {
-  return loadPairs(texels.addressOf(tap.upperIndex(lane)), texels.addressOf(tap.upperIndex(lane + 1)));
-}
-
-export function lowerPairs(texels: Slice<u32>, tap: Tap, lane: i32): v128 {
-  return loadPairs(texels.addressOf(tap.lowerIndex(lane)), texels.addressOf(tap.lowerIndex(lane + 1)));
-}
+import { SHORT_ONE } from '../surface';
+import { firstTaps } from './scratch';
+import { Tap } from './taps';
+import { Texture } from './texture';
 
 function channelPair(texels: v128, odd: bool): v128 {
   return odd ? oddBytes(texels) : evenBytes(texels);
@@ -56,26 +48,22 @@ function highChannel(shorts: v128): v128 {
 export function filterBytes(texture: Texture, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u32>(texture.texels);
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
-    let redBlue = ints(0);
-    let greenAlpha = redBlue;
-    let levelsLeft = taps.usesSmaller;
-    const last = levelsLeft;
-    do {
-      const tap = taps.tap(last - levelsLeft);
-      const upper01 = upperPairs(texels, tap, 0);
-      const upper23 = upperPairs(texels, tap, 2);
-      const lower01 = lowerPairs(texels, tap, 0);
-      const lower23 = lowerPairs(texels, tap, 2);
-      const even = weighBytes(tap, false, upper01, upper23, lower01, lower23);
-      const odd = weighBytes(tap, true, upper01, upper23, lower01, lower23);
-      if (levelsLeft === last) {
-        redBlue = even;
-        greenAlpha = odd;
-      } else {
-        redBlue = mixShorts(redBlue, even, taps.between);
-        greenAlpha = mixShorts(greenAlpha, odd, taps.between);
-      }
-    } while (--levelsLeft >= 0);
+    let tap = taps.first;
+    let upper01 = tap.upperPairs(texels, 0);
+    let upper23 = tap.upperPairs(texels, 2);
+    let lower01 = tap.lowerPairs(texels, 0);
+    let lower23 = tap.lowerPairs(texels, 2);
+    let redBlue = weighBytes(tap, false, upper01, upper23, lower01, lower23);
+    let greenAlpha = weighBytes(tap, true, upper01, upper23, lower01, lower23);
+    if (taps.usesSecond) {
+      tap = taps.second;
+      upper01 = tap.upperPairs(texels, 0);
+      upper23 = tap.upperPairs(texels, 2);
+      lower01 = tap.lowerPairs(texels, 0);
+      lower23 = tap.lowerPairs(texels, 2);
+      redBlue = mixShorts(redBlue, weighBytes(tap, false, upper01, upper23, lower01, lower23), taps.between);
+      greenAlpha = mixShorts(greenAlpha, weighBytes(tap, true, upper01, upper23, lower01, lower23), taps.between);
+    }
     rgba[i] = lowChannel(redBlue);
     rgba[i + BATCH_VECTORS] = lowChannel(greenAlpha);
     rgba[i + 2 * BATCH_VECTORS] = highChannel(redBlue);
@@ -91,25 +79,25 @@ function mixedPair(texels: Slice<u64>, tap: Tap, lane: i32, weight: v128): v128 
 export function filterShorts(texture: Texture, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u64>(texture.texels);
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
-    let redGreen = ints(0);
-    let blueAlpha = redGreen;
-    for (let level = 0; level <= taps.usesSmaller; level++) {
-      const tap = taps.tap(level);
-      const weightX = i16x8.shl(i16x8.add(tap.upperRight, tap.lowerRight), 7);
-      const weightY = i16x8.shl(i16x8.add(tap.lowerLeft, tap.lowerRight), 7);
-      const a = mixedPair(texels, tap, 0, spread0(weightY));
-      const b = mixedPair(texels, tap, 1, spread1(weightY));
-      const c = mixedPair(texels, tap, 2, spread2(weightY));
-      const d = mixedPair(texels, tap, 3, spread3(weightY));
-      const first = mixShorts(column0(a, b, c, d), column2(a, b, c, d), weightX);
-      const second = mixShorts(column1(a, b, c, d), column3(a, b, c, d), weightX);
-      if (level === 0) {
-        redGreen = first;
-        blueAlpha = second;
-      } else {
-        redGreen = mixShorts(redGreen, first, taps.between);
-        blueAlpha = mixShorts(blueAlpha, second, taps.between);
-      }
+    let tap = taps.first;
+    let weightX = i16x8.shl(tap.rightWeights, 7);
+    let weightY = i16x8.shl(tap.lowerWeights, 7);
+    let a = mixedPair(texels, tap, 0, spread0(weightY));
+    let b = mixedPair(texels, tap, 1, spread1(weightY));
+    let c = mixedPair(texels, tap, 2, spread2(weightY));
+    let d = mixedPair(texels, tap, 3, spread3(weightY));
+    let redGreen = mixShorts(column0(a, b, c, d), column2(a, b, c, d), weightX);
+    let blueAlpha = mixShorts(column1(a, b, c, d), column3(a, b, c, d), weightX);
+    if (taps.usesSecond) {
+      tap = taps.second;
+      weightX = i16x8.shl(tap.rightWeights, 7);
+      weightY = i16x8.shl(tap.lowerWeights, 7);
+      a = mixedPair(texels, tap, 0, spread0(weightY));
+      b = mixedPair(texels, tap, 1, spread1(weightY));
+      c = mixedPair(texels, tap, 2, spread2(weightY));
+      d = mixedPair(texels, tap, 3, spread3(weightY));
+      redGreen = mixShorts(redGreen, mixShorts(column0(a, b, c, d), column2(a, b, c, d), weightX), taps.between);
+      blueAlpha = mixShorts(blueAlpha, mixShorts(column1(a, b, c, d), column3(a, b, c, d), weightX), taps.between);
     }
     rgba[i] = lowChannel(redGreen);
     rgba[i + BATCH_VECTORS] = highChannel(redGreen);

@@ -1,5 +1,9 @@
-import { floats, ints, toFloats } from '../simd/lanes';
-import { addressOf, Slice } from '../simd/slice';
+// The level of detail, as in section 3.8.10 of the OpenGL ES 3.0 specification.
+
+import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
+import { allEqual, floats, ints, toFloats } from '../simd/lanes';
+import { addressOf, Slice, slice } from '../simd/slice';
+import { lastLookup, SamplerRow, samplerRow } from './scratch';
 import { Texture } from './texture';
 
 /** Exact at powers of two, and within 0.008 between them. */
@@ -11,17 +15,30 @@ function roughLog2(values: v128): v128 {
   return f32x4.add(straight, f32x4.mul(f32x4.mul(fraction, floats(0.3466)), f32x4.sub(floats(1), fraction)));
 }
 
-function squaredLength(u: v128, v: v128): v128 {
-  return f32x4.add(f32x4.mul(u, u), f32x4.mul(v, v));
+function squared(values: v128): v128 {
+  return f32x4.mul(values, values);
 }
 
-/** The level of detail: log2 of the longer of a pixel's two steps through the texture. */
+/** The square of a step's length in texels. Without its sign a NaN is the same on every CPU, and longer than any other. */
+export function squaredStep(du: v128, dv: v128, width: v128, height: v128): v128 {
+  return f32x4.abs(f32x4.add(squared(f32x4.mul(du, width)), squared(f32x4.mul(dv, height))));
+}
+
+/** `bias` is the address of a row, or 0. */
+export function levelOfStep(squaredLength: v128, bias: Slice<v128>, index: i32): v128 {
+  const level = f32x4.mul(roughLog2(squaredLength), floats(0.5));
+  return addressOf(bias) ? f32x4.add(level, bias[index]) : level;
+}
+
+/** log2 of the longer of a pixel's two steps through the texture. */
 export function textureLevel(
   texture: Texture,
   dudx: Slice<v128>,
   dvdx: Slice<v128>,
+  dwdx: Slice<v128>,
   dudy: Slice<v128>,
   dvdy: Slice<v128>,
+  dwdy: Slice<v128>,
   bias: Slice<v128>,
   levels: Slice<v128>,
   count: i32,
@@ -29,12 +46,39 @@ export function textureLevel(
   if (!texture.needsLevel) return;
   const width = floats(f32(texture.width));
   const height = floats(f32(texture.height));
+  const depth = floats(f32(texture.layers));
   for (let i = 0; i < count; i++) {
-    const alongX = squaredLength(f32x4.mul(dudx[i], width), f32x4.mul(dvdx[i], height));
-    const alongY = squaredLength(f32x4.mul(dudy[i], width), f32x4.mul(dvdy[i], height));
-    // Without its sign a NaN is the same on every CPU, and picks the last level.
-    const longer = i32x4.max_s(f32x4.abs(alongX), f32x4.abs(alongY));
-    const level = f32x4.mul(roughLog2(longer), floats(0.5));
-    levels[i] = addressOf(bias) ? f32x4.add(level, bias[i]) : level;
+    let alongX = squaredStep(dudx[i], dvdx[i], width, height);
+    let alongY = squaredStep(dudy[i], dvdy[i], width, height);
+    if (addressOf(dwdx)) {
+      alongX = f32x4.abs(f32x4.add(alongX, squared(f32x4.mul(dwdx[i], depth))));
+      alongY = f32x4.abs(f32x4.add(alongY, squared(f32x4.mul(dwdy[i], depth))));
+    }
+    levels[i] = levelOfStep(i32x4.max_s(alongX, alongY), bias, i);
   }
+}
+
+/** Fills the sampler's row of levels, unless they are there already for a texture of the same size. */
+export function findLevels(
+  texture: Texture,
+  dudx: Slice<v128>,
+  dvdx: Slice<v128>,
+  dudy: Slice<v128>,
+  dvdy: Slice<v128>,
+  bias: Slice<v128>,
+  count: i32,
+): void {
+  const last = lastLookup();
+  const isBatch = count > MAX_UNBATCHED_VECTORS;
+  if (isBatch) {
+    const gradients = i32x4(i32(addressOf(dudx)), i32(addressOf(dvdx)), i32(addressOf(dudy)), i32(addressOf(dvdy)));
+    const inputs = i32x4(i32(addressOf(bias)), texture.width, texture.height, 0);
+    if (last.hasLevels && allEqual(gradients, last.gradients) && allEqual(inputs, last.levelInputs)) return;
+    last.gradients = gradients;
+    last.levelInputs = inputs;
+  }
+  last.hasLevels = isBatch;
+  last.located = 0;
+  const none = slice<v128>(0);
+  textureLevel(texture, dudx, dvdx, none, dudy, dvdy, none, bias, samplerRow(SamplerRow.Levels), count);
 }

@@ -1,84 +1,87 @@
 // What compiled shaders call; see src/core/shader-abi.ts.
 
 import {
-  BATCH_VECTORS,
-  ROW_BYTES,
   TEXTURE_HEIGHT,
+  TEXTURE_LAYERS,
   TEXTURE_LEVELS,
+  TEXTURE_MAX_LOD,
+  TEXTURE_MIN_LOD,
   TEXTURE_MIPMAP_NEAREST,
+  TEXTURE_NEEDS_LEVEL,
   TEXTURE_WIDTH,
 } from '../../src/core/shader-abi';
-import { scratch, TEXELS } from '../scratch';
-import { floats, storeTransposed } from '../simd/lanes';
-import { fillVectors, Slice, slice } from '../simd/slice';
-import { filterDepths, filterFloats, filterShadow } from './filter-floats';
-import { filterBytes, filterShorts } from './filter-integers';
+import { Slice, slice } from '../simd/slice';
+import { Layout } from '../surface';
+import { planSamples, sampleLines } from './anisotropic';
+import { filter, filterAndMix } from './filter';
+import { copyWords } from './filter-floats';
+import { findLevels } from './level';
 import { locate } from './locate';
-import { readTexel, rowStart, sizeAt, unitScale } from './texels';
-import { Format, Texture } from './texture';
+import { locateInVolume, locateTexels } from './locate-texels';
+import { SamplerRow, samplerRow } from './scratch';
+import { Texture } from './texture';
 
-// Shaders read these fields for themselves.
 if (offsetof<Texture>('width') !== TEXTURE_WIDTH) ERROR('TEXTURE_WIDTH is wrong');
 if (offsetof<Texture>('height') !== TEXTURE_HEIGHT) ERROR('TEXTURE_HEIGHT is wrong');
+if (offsetof<Texture>('layers') !== TEXTURE_LAYERS) ERROR('TEXTURE_LAYERS is wrong');
 if (offsetof<Texture>('levels') !== TEXTURE_LEVELS) ERROR('TEXTURE_LEVELS is wrong');
 if (offsetof<Texture>('mipmapNearest') !== TEXTURE_MIPMAP_NEAREST) ERROR('TEXTURE_MIPMAP_NEAREST is wrong');
+if (offsetof<Texture>('needsLevel') !== TEXTURE_NEEDS_LEVEL) ERROR('TEXTURE_NEEDS_LEVEL is wrong');
+if (offsetof<Texture>('minLod') !== TEXTURE_MIN_LOD) ERROR('TEXTURE_MIN_LOD is wrong');
+if (offsetof<Texture>('maxLod') !== TEXTURE_MAX_LOD) ERROR('TEXTURE_MAX_LOD is wrong');
 
-export function sampleColor(
+export function sampleLevel(
   texture: Texture,
   u: Slice<v128>,
   v: Slice<v128>,
-  face: Slice<v128>,
+  layer: Slice<v128>,
+  reference: Slice<v128>,
   level: Slice<v128>,
   rgba: Slice<v128>,
   count: i32,
 ): void {
-  locate(texture, u, v, face, level, count);
-  const format = texture.format;
-  if (format === Format.Rgba8) filterBytes(texture, rgba, count);
-  else if (format === Format.Rgba16) filterShorts(texture, rgba, count);
-  else if (format === Format.RgbaFloat) filterFloats(texture, rgba, count);
-  else {
-    filterDepths(texture, rgba, count);
-    for (let channel = 1; channel < 4; channel++) {
-      fillVectors(rgba.addressOf(channel * BATCH_VECTORS), count, floats(channel === 3 ? 1 : 0));
-    }
-  }
+  let needsSmallerLevel = false;
+  if (texture.isVolume) needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
+  else locate(texture, u, v, layer, level, count);
+  filter(texture, reference, rgba, count);
+  if (!needsSmallerLevel) return;
+  locateInVolume(texture, u, v, layer, level, 1, count);
+  filterAndMix(texture, reference, rgba, count);
 }
 
-export function sampleShadow(
+export function sampleGradients(
   texture: Texture,
   u: Slice<v128>,
   v: Slice<v128>,
-  face: Slice<v128>,
+  layer: Slice<v128>,
   reference: Slice<v128>,
-  lit: Slice<v128>,
+  dudx: Slice<v128>,
+  dvdx: Slice<v128>,
+  dudy: Slice<v128>,
+  dvdy: Slice<v128>,
+  bias: Slice<v128>,
+  rgba: Slice<v128>,
   count: i32,
 ): void {
-  locate(texture, u, v, face, slice<v128>(0), count);
-  filterShadow(texture, reference, lit, count);
-}
-
-function within(index: i32, size: i32): i32 {
-  return max(0, min(index, size - 1));
+  if (texture.anisotropy > 1) {
+    const samples = planSamples(texture, u, v, dudx, dvdx, dudy, dvdy, bias, count);
+    sampleLines(texture, layer, reference, rgba, samples, count);
+    return;
+  }
+  if (texture.needsLevel) findLevels(texture, dudx, dvdx, dudy, dvdy, bias, count);
+  sampleLevel(texture, u, v, layer, reference, samplerRow(SamplerRow.Levels), rgba, count);
 }
 
 export function fetchTexel(
   texture: Texture,
-  x: Slice<i32>,
-  y: Slice<i32>,
-  levels: Slice<i32>,
+  x: Slice<v128>,
+  y: Slice<v128>,
+  layer: Slice<v128>,
+  level: Slice<v128>,
   rgba: Slice<v128>,
   count: i32,
 ): void {
-  const texels = slice<v128>(scratch(TEXELS));
-  const scale = unitScale(texture.format);
-  for (let i = 0; i < count; i++) {
-    for (let lane = 0; lane < 4; lane++) {
-      const level = within(levels[4 * i + lane], texture.levels);
-      const start = rowStart(texture, level, 0, within(y[4 * i + lane], sizeAt(texture.height, level)));
-      const index = start + within(x[4 * i + lane], sizeAt(texture.width, level));
-      texels[lane] = f32x4.mul(readTexel(texture.format, texture.texels, index), scale);
-    }
-    storeTransposed(rgba.addressOf(i), ROW_BYTES, texels[0], texels[1], texels[2], texels[3]);
-  }
+  locateTexels(texture, x, y, layer, level, count);
+  if (texture.layout === Layout.Float4) copyWords(texture, rgba, count);
+  else filter(texture, slice<v128>(0), rgba, count);
 }

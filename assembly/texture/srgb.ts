@@ -1,8 +1,8 @@
 import { slice } from '../simd/slice';
-import { SHORT_ONE } from './texture';
+import { SHORT_ONE } from '../surface';
 
 /**
- * Turns a row of sRGB bytes into Rgba16 where it lies. The bytes come in the second half of the row, so each is read
+ * Turns a row of sRGB bytes into Short4 where it lies. The bytes come in the second half of the row, so each is read
  * before it is written over. `table` holds the linear short for each byte.
  */
 export function expandSrgbRow(row: usize, count: i32, table: usize): void {

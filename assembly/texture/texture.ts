@@ -1,45 +1,49 @@
-// How a texture lies in memory. The build turns this file into offsets and constants for the host.
+// What the host tells the sampler and the blitter. The build turns this file into offsets and constants for the host.
 //
-// Every face of every level has a border of one texel, which holds what lies beyond its edge: the far side if it repeats,
-// a copy of the edge if not, and in a cube map the neighbouring face. So the four texels of a bilinear sample are always
-// two adjacent pairs. A level's faces follow each other like further rows.
+// Every layer of every level of a sampled image has a border of one texel, which holds what lies beyond its edge: the far
+// side, or in a cube map the neighbouring face. So the four texels of a bilinear sample are always two adjacent pairs.
+// Rows run from t = 0, and a level's layers follow each other like further rows.
 
-export enum Format {
-  Rgba8,
-  /** Linear light, from sRGB: four 16-bit channels in which SHORT_ONE is 1. */
-  Rgba16,
-  RgbaFloat,
-  Depth,
-}
-
-/** 255 × 128: 1 in the 16-bit lanes that colours are filtered in. */
-export const SHORT_ONE = 32640;
+import { Layout } from '../surface';
 
 export enum Wrap {
   Repeat,
+  /** A cube's face, which is filtered into its border. */
+  Seamless,
+  // These two stop at the centres of the outer texels, and so give the border no weight.
   Clamp,
   Mirror,
 }
 
-/** A Level follows for each level, and the last once more. */
+/** An image as one sampler sees it. A Level follows for each level, and the last once more. */
 @unmanaged
 export class Texture {
+  // Shaders read these for themselves; see src/core/shader-abi.ts.
   width: i32;
   height: i32;
+  layers: i32;
   levels: i32;
-  faces: i32;
-  format: Format;
-  texels: usize;
+  mipmapNearest: i32;
+  needsLevel: i32;
+  minLod: f32;
+  maxLod: f32;
+
   wrapS: Wrap;
   wrapT: Wrap;
-  /** Flags: which filters are `nearest`. */
   magnifyNearest: i32;
   minifyNearest: i32;
-  mipmapNearest: i32;
-  /** Whether sampling depends on the level of detail. */
-  needsLevel: i32;
-  /** An Ordering. */
+
+  // Textures that agree in all the fields above share their taps.
+
+  /** The first texel of the base level's border. */
+  texels: usize;
+  layout: Layout;
+  isVolume: i32;
+  wrapR: Wrap;
+  /** See COMPARISONS in src/core/backend/state.ts. */
   compare: i32;
+  /** The most samples in one lookup. */
+  anisotropy: f32;
 }
 
 @unmanaged
@@ -51,4 +55,13 @@ export class Level {
   pitch: i32;
   /** The index of the border's first texel. */
   start: i32;
+}
+
+/** Where one column or one row of a blit comes from: between two of the source's. Rows count from the top. */
+@unmanaged
+export class BlitSource {
+  first: i32;
+  second: i32;
+  /** Of the second. */
+  weight: f32;
 }

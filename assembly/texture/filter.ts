@@ -1,0 +1,35 @@
+// The second half of sampling: from the Taps to rows of channels.
+
+import { BATCH_VECTORS } from '../../src/core/shader-abi';
+import { addressOf, Slice } from '../simd/slice';
+import { Layout } from '../surface';
+import { filterDepths, filterShadow } from './filter-depths';
+import { copyWords, filterFloats } from './filter-floats';
+import { filterBytes, filterShorts } from './filter-integers';
+import { SamplerRow, samplerRow } from './scratch';
+import { Texture } from './texture';
+import { mixWeighted } from './weights';
+
+/** `references` is the address of a row for a shadow lookup, and otherwise 0. */
+export function filter(texture: Texture, references: Slice<v128>, rgba: Slice<v128>, count: i32): void {
+  const layout = texture.layout;
+  if (layout === Layout.Byte4) filterBytes(texture, rgba, count);
+  else if (layout === Layout.Short4) filterShorts(texture, rgba, count);
+  else if (layout === Layout.Float4) filterFloats(texture, rgba, count);
+  else if (layout === Layout.Word4) copyWords(texture, rgba, count);
+  else if (addressOf(references)) filterShadow(texture, references, rgba, count);
+  else filterDepths(texture, rgba, count);
+}
+
+/** For a lookup that is made of several: mixes one more into `rgba`, by the sampler's row of weights. */
+export function filterAndMix(texture: Texture, references: Slice<v128>, rgba: Slice<v128>, count: i32): void {
+  const partial = samplerRow(SamplerRow.Partial);
+  const weights = samplerRow(SamplerRow.Weights);
+  filter(texture, references, partial, count);
+  const channels = addressOf(references) ? 1 : 4;
+  for (let channel = 0; channel < channels; channel++) {
+    const mixed = rgba.from(channel * BATCH_VECTORS);
+    const added = partial.from(channel * BATCH_VECTORS);
+    for (let i = 0; i < count; i++) mixed[i] = mixWeighted(mixed[i], added[i], weights[i]);
+  }
+}

@@ -1,0 +1,64 @@
+// Single pixels of any layout, with a channel in each lane. Those of Byte4 and Short4 are floats in the layout's own unit;
+// all others keep their bits.
+
+import { roundToHalf } from '../simd/half';
+import { floats, ints, rounded, saturateAny, toFloats } from '../simd/lanes';
+import { fillVectors } from '../simd/slice';
+import { Layout, SHORT_ONE } from '../surface';
+
+export function readPixel(layout: Layout, address: usize): v128 {
+  if (layout === Layout.Byte4) {
+    return toFloats(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(address))));
+  }
+  if (layout === Layout.Short4) return toFloats(v128.load16x4_u(address));
+  return layout >= Layout.Float1 ? v128.load32_zero(address) : v128.load(address);
+}
+
+/** The mean of a colour's four samples, with halves rounded up. Of anything else, the first sample. */
+export function resolvePixel(layout: Layout, address: usize, sampleBytes: i32): v128 {
+  const first = readPixel(layout, address);
+  if (layout > Layout.Float4) return first;
+  const firstTwo = f32x4.add(first, readPixel(layout, address + sampleBytes));
+  const lastTwo = f32x4.add(readPixel(layout, address + 2 * sampleBytes), readPixel(layout, address + 3 * sampleBytes));
+  const mean = f32x4.mul(f32x4.add(firstTwo, lastTwo), floats(0.25));
+  return layout === Layout.Float4 ? mean : f32x4.floor(f32x4.add(mean, floats(0.5)));
+}
+
+/** Halves go to the even side, so that mipmaps grow neither lighter nor darker. */
+export function writePixel(layout: Layout, half: bool, address: usize, pixel: v128): void {
+  if (layout <= Layout.Short4) {
+    const shorts = i16x8.narrow_i32x4_u(rounded(pixel), rounded(pixel));
+    if (layout === Layout.Byte4) v128.store32_lane(address, i8x16.narrow_i16x8_u(shorts, shorts), 0);
+    else v128.store64_lane(address, shorts, 0);
+  } else if (layout >= Layout.Float1) {
+    v128.store32_lane(address, pixel, 0);
+  } else {
+    v128.store(address, half ? roundToHalf(pixel) : pixel);
+  }
+}
+
+/** What stands for 1, in every lane. */
+export function unitOf(layout: Layout): v128 {
+  if (layout === Layout.Word4) return ints(1);
+  return floats(layout === Layout.Byte4 ? 255 : layout === Layout.Short4 ? f32(SHORT_ONE) : 1);
+}
+
+/** From one unit of colour to that of another layout. */
+export function convertPixel(pixel: v128, fromUnit: v128, to: Layout, toUnit: v128): v128 {
+  const plain = f32x4.div(pixel, fromUnit);
+  return to === Layout.Float4 ? plain : f32x4.mul(saturateAny(plain), toUnit);
+}
+
+/** (0, 0, 0, 1), which channels that a format lacks hold. */
+export function blankPixel(layout: Layout): v128 {
+  return v128.and(unitOf(layout), i32x4(0, 0, 0, -1));
+}
+
+/** Fills whole vectors with (0, 0, 0, 1), or with the farthest depth. */
+export function fillBlank(layout: Layout, address: usize, vectors: i32): void {
+  let pixels = blankPixel(layout);
+  if (layout === Layout.Byte4) pixels = ints(255 << 24);
+  else if (layout === Layout.Short4) pixels = i16x8(0, 0, 0, i16(SHORT_ONE), 0, 0, 0, i16(SHORT_ONE));
+  else if (layout === Layout.Float1) pixels = floats(1);
+  fillVectors(address, vectors, pixels);
+}

@@ -1,0 +1,77 @@
+import { COMPARISONS, type TextureView, type ViewOptions } from '../../../core/backend/index.js';
+import type { JsSampler } from '../../../core/js-shader.js';
+import { Level, Texture, Wrap } from '../layout.generated.js';
+import { type Engine, Stored } from '../stored.js';
+import type { WasmImage } from './image.js';
+import { KernelSampler } from './kernel-sampler.js';
+import { KERNEL_LAYOUTS } from './texel-layout.js';
+
+const WRAPS = { repeat: Wrap.Repeat, clamp: Wrap.Clamp, mirror: Wrap.Mirror } as const;
+
+/** The kernel's `Texture` struct. */
+export class WasmView extends Stored implements TextureView {
+  readonly image: WasmImage;
+  readonly needsLevel: boolean;
+  /** A bit for each level whose borders it reads. */
+  readonly #borderedLevels: number;
+  readonly #sampleRows: number;
+
+  /** `sampleRows` is the address of SAMPLE_BYTES for its JsSampler. */
+  constructor(engine: Engine, sampleRows: number, image: WasmImage, { baseLevel, maxLevel, sampler }: ViewOptions) {
+    const levels = image.layout.levels.slice(baseLevel, maxLevel + 1);
+    super(engine, Texture.BYTES + (levels.length + 1) * Level.BYTES, 'a sampler');
+    const { kind, format } = image.shape;
+    const { magnify, minify } = sampler;
+    const [base] = levels;
+    const [wrapS, wrapT] = [sampler.wrapS, sampler.wrapT].map((wrap) =>
+      kind === 'cube' ? Wrap.Seamless : WRAPS[wrap],
+    );
+    const anisotropy = minify === 'linear' && kind !== '3d' ? sampler.anisotropy : 1;
+    const readsBorders = [magnify, minify].includes('linear') && Math.min(wrapS, wrapT) < Wrap.Clamp;
+
+    this.image = image;
+    this.needsLevel = levels.length > 1 || magnify !== minify || anisotropy > 1;
+    this.#borderedLevels = readsBorders ? ((1 << levels.length) - 1) << baseLevel : 0;
+    this.#sampleRows = sampleRows;
+    this.setFields(Texture, {
+      width: base.width,
+      height: base.height,
+      layers: base.layers,
+      levels: levels.length,
+      mipmapNearest: sampler.mipmap === 'nearest',
+      needsLevel: this.needsLevel,
+      wrapS,
+      wrapT,
+      wrapR: WRAPS[sampler.wrapR],
+      magnifyNearest: magnify === 'nearest',
+      minifyNearest: minify === 'nearest',
+      texels: image.address + base.start,
+      layout: KERNEL_LAYOUTS[format.layout],
+      isVolume: kind === '3d',
+      compare: COMPARISONS[sampler.compare],
+    });
+
+    const { ints, floats } = engine.heap;
+    floats[this.address / 4 + Texture.minLod] = sampler.minLod;
+    floats[this.address / 4 + Texture.maxLod] = sampler.maxLod;
+    floats[this.address / 4 + Texture.anisotropy] = anisotropy;
+    for (const [index, { width, height, start }] of [...levels, levels[levels.length - 1]].entries()) {
+      const at = (this.address + Texture.BYTES + index * Level.BYTES) / 4;
+      floats[at + Level.width] = width * 256;
+      floats[at + Level.height] = height * 256;
+      ints[at + Level.pitch] = width + 2;
+      ints[at + Level.start] = (start - base.start) / image.layout.pixelBytes;
+    }
+  }
+
+  /** Call it for each draw that samples it, once the passes that write its image have run. */
+  prepare(): void {
+    this.image.fillBorders(this.#borderedLevels);
+  }
+
+  jsSampler(): JsSampler {
+    this.image.finish();
+    this.prepare();
+    return new KernelSampler(this.engine, this.#sampleRows, this);
+  }
+}
