@@ -6,6 +6,7 @@ export const SHADER_LIMITS = {
   sourceLength: 2 ** 20,
   /** Characters in a name or a number, as GLSL ES 3.00 sets it. */
   tokenLength: 1024,
+  webgl1TokenLength: 256,
   /** Tokens that macros take as arguments or expand to, in all. A long one counts once per 32 characters. */
   macroTokens: 2 ** 20,
   /**
@@ -17,6 +18,7 @@ export const SHADER_LIMITS = {
   parameters: 256,
   /** Levels of structs inside one another. */
   structNesting: 32,
+  webglStructNesting: 4,
   /** Scalars in one array or struct. */
   typeSize: 65536,
   /** Scalars in all constant expressions and their parts. */

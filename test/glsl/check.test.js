@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ShaderError } from '../../src/core/errors.js';
 import { checkShader } from '../../src/glsl/check/index.js';
-import { INVALID, shaderFrom, UNSUPPORTED, VALID } from './language-rules.js';
+import { INVALID, shaderFrom, VALID } from './language-rules.js';
 
 function errorOf(source, stage = 'fragment') {
   try {
@@ -21,10 +21,6 @@ describe.each(['vertex', 'fragment'])('a %s shader', (stage) => {
   test.each(INVALID[stage])('may not hold %j', (text, reason) => {
     expect(errorOf(shaderFrom(text), stage).reason).toContain(reason);
   });
-});
-
-test.each(UNSUPPORTED)('names the missing feature in %j', (text, feature) => {
-  expect(errorOf(shaderFrom(text)).reason).toMatch(new RegExp(`${feature}.* not supported`));
 });
 
 describe('an error', () => {
@@ -51,8 +47,9 @@ describe('an error', () => {
   });
 
   test.each([
-    ['', 'add "#version 300 es"'],
-    ['void main() {}', 'add "#version 300 es"'],
+    ['', 'void main()'],
+    ['layout(location = 0) out vec4 a;', 'add "#version 300 es"'],
+    ['in vec4 a;', 'add "#version 300 es"'],
     ['#version 330 core\nvoid main() {}', 'write "#version 300 es"'],
     ['#version 300 es\nout vec4 color;', 'add "precision highp float;"'],
     ['#version 300 es\n', 'void main()'],

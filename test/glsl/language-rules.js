@@ -142,8 +142,3 @@ export const INVALID = {
     ['#define J(a, b) a ## b @ J(+, 1);', 'cannot make one token'],
   ],
 };
-
-/** Valid GLSL that needs something that rastra does not have. */
-export const UNSUPPORTED = [
-  ['layout(location = 0) out vec4 a; layout(location = 1) out vec4 b; @ b = a;', 'several fragment outputs'],
-];

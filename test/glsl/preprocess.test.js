@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PIPELINE_RULES } from '../../src/glsl/index.js';
 import { preprocess } from '../../src/glsl/preprocess/index.js';
 
 test.each([
@@ -15,6 +16,6 @@ test.each([
   ['__LINE__ \\\n__LINE__ /*\n*/ __LINE__\n#line 20 3\n__LINE__ __FILE__ __VERSION__', '2 3 4 20 3 300'],
   ['a+++b<<=1.e-3f/**/c', 'a ++ + b <<= 1.e-3f c'],
 ])('%j becomes %j', (text, expected) => {
-  const tokens = preprocess({ stage: 'vertex', source: `#version 300 es\n${text}` }).rest();
+  const tokens = preprocess({ stage: 'vertex', source: `#version 300 es\n${text}` }, PIPELINE_RULES).rest();
   expect(tokens.map((token) => token.text).join(' ')).toBe(expected);
 });

@@ -1,5 +1,6 @@
 // Uniform blocks and their layout qualifiers.
 
+import { SHADER_LIMITS } from '../limits.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
@@ -21,7 +22,7 @@ export function checkUniformBlock(
 ): void {
   const layout = checkBlockQualifiers(context, qualifiers, token);
   const fields = checkFields(context, members, (member) => checkMemberQualifiers(layout, member.qualifiers));
-  const type = makeStruct(token.text, fields, token);
+  const type = makeStruct(token.text, fields, token, SHADER_LIMITS.structNesting);
   if (containsSampler(type)) fail(token, 'a uniform block cannot hold a sampler');
   const block: UniformBlock = { name: token.text, packing: layout.packing, type, position: token };
   context.scopes.declare(token, { kind: 'uniform block' });
@@ -41,7 +42,10 @@ function checkBlockQualifiers(context: Context, qualifiers: syntax.Qualifiers, t
   if (qualifiers.storage?.text !== 'uniform') fail(token, 'expected "uniform": GLSL ES 3.00 has no other blocks');
   allowQualifiers(qualifiers, ['layout', 'storage'], 'a uniform block');
   if (qualifiers.precision) rejectQualifier(qualifiers.precision, 'a uniform block');
-  return applyLayout(context.blockLayout, qualifiers, false);
+  const layout = applyLayout(context.blockLayout, qualifiers, false);
+  if (context.rules.webgl && layout.packing !== 'std140')
+    fail(token, `WebGL has only the std140 layout, not "${layout.packing}"`);
+  return layout;
 }
 
 function checkMemberQualifiers(layout: Layout, qualifiers: syntax.Qualifiers): Pick<Layout, 'matrixOrder'> {

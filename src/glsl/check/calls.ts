@@ -6,12 +6,12 @@ import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import { type BasicType, BUILTIN_TYPES, isBasic, sameType, type Type } from '../types.js';
+import { type BasicType, isBasic, sameType, type Type } from '../types.js';
 import type { Context } from './context.js';
 import { checkExpression, checkWrite, expectConstant, expectType } from './expressions.js';
 import { isData } from './operators.js';
 import { adviceFor } from './predeclared.js';
-import { findType, withDimension } from './specifiers.js';
+import { checkWholeValue, findType, withDimension } from './specifiers.js';
 import type { Expression, UserFunction } from './tree.js';
 
 /** The types of arguments or parameters: `vec3, float`. */
@@ -27,12 +27,16 @@ export function checkCall(
 ): Expression {
   const args = nodes.map((node) => checkExpression(context, node));
   const meaning = context.scopes.find(name.text);
-  if (array || meaning?.kind === 'struct' || BUILTIN_TYPES.has(name.text)) {
-    return checkConstructor(name, withDimension(context, findType(context, name), array, args.length), args);
+  if (array || meaning?.kind === 'struct' || context.dialect.types.has(name.text)) {
+    const type = withDimension(context, findType(context, name), array, args.length);
+    if (array) checkWholeValue(context, type, 'construct', name);
+    return checkConstructor(name, type, args);
   }
   limitParameters(args.length, name);
-  if (meaning?.kind === 'function') return checkUserCall(context, name, meaning.overloads, args);
-  if (meaning) fail(name, `"${name.text}" is a ${meaning.kind} here, not a function`);
+  if (meaning?.kind === 'function') {
+    const isOwn = meaning.overloads.has(typeList(args)) || !isBuiltinName(name.text, context);
+    if (isOwn) return checkUserCall(context, name, meaning.overloads, args);
+  } else if (meaning) fail(name, `"${name.text}" is a ${meaning.kind} here, not a function`);
   return checkBuiltinCall(context, name, args);
 }
 
@@ -91,12 +95,14 @@ function checkUserCall(
 
 function checkBuiltinCall(context: Context, position: Token, args: Expression[]): Expression {
   const name = position.text;
-  if (!isBuiltinName(name)) fail(position, `no function "${name}" is declared above this call${adviceFor(name)}`);
+  if (!isBuiltinName(name, context))
+    fail(position, `no function "${name}" is declared above this call${adviceFor(name, context)}`);
   const types = args.map((arg) => arg.type);
-  const builtin = findBuiltin(name, types, context.stage);
+  const builtin = findBuiltin(name, types, context);
   if (!builtin) {
     const call = `${name}(${typeList(args)})`;
-    if (findBuiltin(name, types, 'fragment')) fail(position, `only a fragment shader can call ${call}`);
+    const stage = context.stage === 'vertex' ? 'fragment' : 'vertex';
+    if (findBuiltin(name, types, { ...context, stage })) fail(position, `only a ${stage} shader can call ${call}`);
     fail(position, `there is no built-in function ${call}`);
   }
   for (const i of builtin.outParameters) checkWrite(context, args[i]);

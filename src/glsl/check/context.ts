@@ -1,6 +1,8 @@
 import type { ShaderStage } from '../../core/errors.js';
+import type { Dialect, Language } from '../dialect.js';
 import { limitNesting } from '../limits.js';
 import type { Token } from '../preprocess/lexer.js';
+import type { Extension, ShaderRules } from '../rules.js';
 import type { Position } from '../source.js';
 import type { MatrixOrder, Type } from '../types.js';
 import { Scopes } from './scopes.js';
@@ -14,32 +16,43 @@ export interface FunctionFacts {
   variables: Set<Variable>;
   depth: number;
   returns: boolean;
+  hasPrototype: boolean;
 }
 
 /** All that the checker remembers as it goes through a shader. */
-export class Context {
+export class Context implements Language {
   readonly stage: ShaderStage;
-  readonly scopes = new Scopes();
+  readonly dialect: Dialect;
+  readonly rules: ShaderRules;
+  readonly extensions: ReadonlySet<Extension>;
+  readonly scopes: Scopes;
   readonly globals: Variable[] = [];
   readonly blocks: UniformBlock[] = [];
   readonly functions = new Map<UserFunction, FunctionFacts>();
-  blockLayout: { packing: UniformBlock['packing']; matrixOrder: MatrixOrder } = {
-    packing: 'shared',
-    matrixOrder: 'column_major',
-  };
+  blockLayout: { packing: UniformBlock['packing']; matrixOrder: MatrixOrder };
   /** The function whose body is being checked. */
   current?: FunctionFacts;
   depth = 0;
   /** How many of each are around the statement being checked. */
   loops = 0;
   switches = 0;
+  /** Whether Appendix A of GLSL ES 1.00 applies, and if so the indices of those loops. */
+  readonly isMinimal: boolean;
+  readonly loopIndices = new Set<Variable>();
   /** Grows with each expression that may write to a variable. */
   sideEffects = 0;
   constantScalars = 0;
   constantOperations = 0;
 
-  constructor(stage: ShaderStage) {
+  constructor(language: Language) {
+    const { stage, dialect, rules, extensions } = language;
     this.stage = stage;
+    this.dialect = dialect;
+    this.rules = rules;
+    this.extensions = extensions;
+    this.scopes = new Scopes(language);
+    this.blockLayout = { packing: rules.webgl ? 'std140' : 'shared', matrixOrder: 'column_major' };
+    this.isMinimal = !!rules.webgl && dialect.version === 100;
   }
 
   /** Goes one level down the tree; the caller lowers `depth` again. */

@@ -1,5 +1,6 @@
 // Gives each expression its type, and finds whether it is constant.
 
+import { NEEDS_300 } from '../dialect.js';
 import { SHADER_LIMITS } from '../limits.js';
 import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
@@ -8,9 +9,11 @@ import { fail, type Position } from '../source.js';
 import { BOOL, INT, isInteger, sameType, type Type, UINT, vectorOf } from '../types.js';
 import { checkCall } from './calls.js';
 import type { Context } from './context.js';
+import { checkMinimalIndex } from './minimal.js';
 import { binaryType, conversionAdvice, isData, takesUnary } from './operators.js';
 import { adviceFor } from './predeclared.js';
-import { containsSampler, fieldIndex } from './structs.js';
+import { checkWholeValue } from './specifiers.js';
+import { containsArray, containsSampler, fieldIndex } from './structs.js';
 import type { ArithmeticOperator, BinaryOperator, Expression, UnaryOperator } from './tree.js';
 
 export function checkExpression(context: Context, node: syntax.Expression): Expression {
@@ -61,11 +64,16 @@ export function checkWrite(context: Context, target: Expression): void {
   if (readOnly || storage === 'const' || storage === 'uniform' || storage === 'in') {
     fail(part.position, `cannot write to "${name}": "${readOnly ? 'const' : storage}" variables are read-only`);
   }
+  if (context.loopIndices.has(part.variable))
+    fail(part.position, `in WebGL, a loop's body cannot change its index "${name}"`);
   if (containsSampler(target.type)) fail(part.position, 'cannot write to a sampler');
 }
 
 function checkNode(context: Context, node: syntax.Expression): Expression {
   const position = node.token;
+  const { dialect } = context;
+  if (dialect.reservedOperators.has(position.text))
+    fail(position, `"${position.text}" is reserved in ${dialect.name}${NEEDS_300}`);
   switch (node.kind) {
     case 'literal':
       return literal(node.type, node.value, position);
@@ -75,7 +83,7 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
     case 'postfix':
       return checkUnary(context, position, checkExpression(context, node.operand), node.kind === 'prefix');
     case 'binary':
-      return checkBinary(position, checkExpression(context, node.left), checkExpression(context, node.right));
+      return checkBinary(context, position, checkExpression(context, node.left), checkExpression(context, node.right));
     case 'assign':
       return checkAssignment(
         context,
@@ -83,8 +91,14 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
         checkExpression(context, node.left),
         checkExpression(context, node.right),
       );
-    case 'sequence':
-      return sequence(checkExpression(context, node.left), checkExpression(context, node.right), position);
+    case 'sequence': {
+      const [left, right] = [node.left, node.right].map((operand) => checkExpression(context, operand));
+      if (dialect.version === 300) for (const operand of [left, right]) checkPortableOperand(context, operand, ',');
+      return {
+        ...sequence(left, right, position),
+        constant: dialect.constantSequences && left.constant && right.constant,
+      };
+    }
     case 'conditional': {
       const condition = checkCondition(context, node.condition);
       const whenTrue = checkExpression(context, node.whenTrue);
@@ -95,6 +109,8 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
         'like the first, the second choice of "?:"',
       );
       if (containsSampler(type)) fail(position, '"?:" cannot choose between samplers');
+      checkWholeValue(context, type, 'choose', position);
+      checkPortableOperand(context, whenTrue, '?:');
       const constant = condition.constant && whenTrue.constant && whenFalse.constant;
       return { kind: 'conditional', condition, whenTrue, whenFalse, type, constant, position };
     }
@@ -109,6 +125,11 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
   }
 }
 
+function checkPortableOperand({ rules }: Context, { type, position }: Expression, operator: string): void {
+  if (rules.webgl && (type.kind === 'void' || containsArray(type)))
+    fail(position, `in WebGL, "${operator}" does not work on void, arrays, or structs with arrays`);
+}
+
 function literal(type: Type, value: number, position: Position): Expression {
   return { kind: 'literal', value, type, constant: true, position };
 }
@@ -118,7 +139,8 @@ function sequence(left: Expression, right: Expression, position: Position): Expr
 }
 
 function checkName(context: Context, name: Token): Expression {
-  const meaning = context.scopes.find(name.text) ?? fail(name, `"${name.text}" is not declared${adviceFor(name.text)}`);
+  const meaning =
+    context.scopes.find(name.text) ?? fail(name, `"${name.text}" is not declared${adviceFor(name.text, context)}`);
   if (meaning.kind !== 'variable') fail(name, `"${name.text}" is a ${meaning.kind}, not a variable`);
   const { variable } = meaning;
   variable.used = true;
@@ -152,15 +174,17 @@ function resultType(token: Token, operator: BinaryOperator, left: Type, right: T
   return fail(token, `"${token.text}" does not work on ${left.name} and ${right.name}${advice}`);
 }
 
-function checkBinary(position: Token, left: Expression, right: Expression): Expression {
+function checkBinary(context: Context, position: Token, left: Expression, right: Expression): Expression {
   const operator = position.text as BinaryOperator;
   const type = resultType(position, operator, left.type, right.type);
+  checkWholeValue(context, left.type, 'compare', position);
   return { kind: 'binary', operator, left, right, type, constant: left.constant && right.constant, position };
 }
 
 function checkAssignment(context: Context, position: Token, target: Expression, value: Expression): Expression {
   checkWrite(context, target);
   const { type } = target;
+  checkWholeValue(context, type, 'assign', position);
   const operator = (position.text.slice(0, -1) || undefined) as ArithmeticOperator | undefined;
   const result = operator ? resultType(position, operator, type, value.type) : value.type;
   if (!sameType(result, type) || !isData(type)) {
@@ -172,9 +196,12 @@ function checkAssignment(context: Context, position: Token, target: Expression, 
 function checkIndex(context: Context, position: Token, base: Expression, index: Expression): Expression {
   const [type, length] = elementsOf(base.type) ?? fail(position, `${base.type.name} cannot be indexed`);
   expectInteger(index, 'an index');
-  if (containsSampler(type)) expectConstant(index, 'an index into samplers');
+  if (context.isMinimal) checkMinimalIndex(context, base, index);
+  const isEs300 = context.dialect.version === 300;
+  if (isEs300 && containsSampler(type)) expectConstant(index, 'an index into samplers');
   if (base.kind === 'variable' && base.variable.block?.instance) expectConstant(index, 'an index into uniform blocks');
   if (
+    (isEs300 || context.rules.webgl === 2) &&
     base.kind === 'variable' &&
     base.variable.storage === 'out' &&
     base.type.kind === 'array' &&
@@ -227,6 +254,7 @@ function checkLength(context: Context, position: Token, node: syntax.Expression)
   const { sideEffects } = context;
   const array = checkExpression(context, node);
   if (array.type.kind !== 'array') fail(position, `only arrays have .length(), and this is ${array.type.name}`);
+  checkWholeValue(context, array.type, 'take the length of', position);
   const length = literal(INT, array.type.length, position);
   return context.sideEffects === sideEffects ? length : sequence(array, length, position);
 }

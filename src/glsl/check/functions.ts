@@ -1,6 +1,6 @@
 // Prototypes, definitions, and the rules about which function may call which.
 
-import { isBuiltinName } from '../builtins/index.js';
+import { findBuiltin, isBuiltinName } from '../builtins/index.js';
 import { limitNesting, limitParameters } from '../limits.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
@@ -12,6 +12,7 @@ import {
   allowQualifiers,
   checkElementType,
   checkPrecision,
+  checkWholeValue,
   findType,
   rejectQualifier,
   rejectVoid,
@@ -27,11 +28,15 @@ export function checkFunction(context: Context, node: syntax.FunctionDeclaration
   const returnType = withDimension(context, checkElementType(context, node.returnType), node.returnType.array);
   checkPrecision(context, returnType, node.qualifiers, node.returnType.token);
   if (containsSampler(returnType)) fail(token, 'a function cannot return a sampler');
+  checkWholeValue(context, returnType, 'return', token);
   limitParameters(node.parameters.length, token);
   const parameters = node.parameters.map((parameter) => checkParameter(context, parameter));
   if (token.text === 'main' && (returnType !== VOID || parameters.length > 0))
     fail(token, 'main must be "void main()"');
   const facts = declareFunction(context, token, returnType, parameters);
+  if (!body && facts.hasPrototype && !context.dialect.repeatsPrototypes)
+    fail(token, `${token.text}(${typeList(parameters)}) already has a prototype`);
+  facts.hasPrototype ||= !body;
 
   context.scopes.inside(() => {
     for (const [i, { name }] of node.parameters.entries()) {
@@ -50,7 +55,8 @@ export function checkFunction(context: Context, node: syntax.FunctionDeclaration
 function checkParameter(context: Context, { qualifiers, type: specifier, name, array }: syntax.Parameter): Variable {
   const position = name ?? specifier.token;
   allowQualifiers(qualifiers, ['const', 'storage'], 'a parameter');
-  if (qualifiers.storage?.text === 'uniform') rejectQualifier(qualifiers.storage, 'a parameter');
+  if (qualifiers.storage && !['in', 'out', 'inout'].includes(qualifiers.storage.text))
+    rejectQualifier(qualifiers.storage, 'a parameter');
   const type = withDimension(
     context,
     withDimension(context, findType(context, specifier.token), specifier.array),
@@ -69,8 +75,11 @@ function checkParameter(context: Context, { qualifiers, type: specifier, name, a
 /** Adds the overload, or finds the earlier declaration of it and checks that the two agree. */
 function declareFunction(context: Context, token: Token, returnType: Type, parameters: Variable[]): FunctionFacts {
   const name = token.text;
-  if (isBuiltinName(name))
-    fail(token, `${name}() is built in, and cannot be redefined or overloaded; choose another name`);
+  const types = parameters.map(({ type }) => type);
+  if (context.dialect.overloadsBuiltins ? findBuiltin(name, types, context) : isBuiltinName(name, context)) {
+    const forbidden = context.dialect.overloadsBuiltins ? 'redefined' : 'redefined or overloaded';
+    fail(token, `${name}() is built in, and cannot be ${forbidden}; choose another name`);
+  }
   let meaning = context.scopes.find(name);
   if (meaning?.kind !== 'function') {
     meaning = { kind: 'function', overloads: new Map() };
@@ -92,6 +101,7 @@ function declareFunction(context: Context, token: Token, returnType: Type, param
     variables: new Set(),
     depth: 0,
     returns: false,
+    hasPrototype: false,
   };
   meaning.overloads.set(signature, declared);
   context.functions.set(declared, facts);

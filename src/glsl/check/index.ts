@@ -4,7 +4,7 @@ import type { ShaderStage } from '../../core/errors.js';
 import { parse } from '../parse/index.js';
 import type { Declaration } from '../parse/syntax.js';
 import { preprocess } from '../preprocess/index.js';
-import { PIPELINE_RULES } from '../rules.js';
+import { PIPELINE_RULES, type ShaderRules } from '../rules.js';
 import { fail, Rejection, type ShaderSource, shaderError } from '../source.js';
 import { checkDefaultLayout, checkUniformBlock } from './blocks.js';
 import { Context } from './context.js';
@@ -14,39 +14,31 @@ import { checkDefaultPrecision } from './specifiers.js';
 import type { CheckedShader, Statement } from './tree.js';
 import { checkFragmentOutputs, checkVariables, makeInvariant } from './variables.js';
 
-/** Throws a ShaderError for the first thing that is wrong. */
-export function checkShader(stage: ShaderStage, source: string): CheckedShader {
+/** Checks one stage on its own. Throws a ShaderError for the first thing that is wrong. */
+export function checkShader(stage: ShaderStage, source: string, rules: ShaderRules = PIPELINE_RULES): CheckedShader {
   const shader = { stage, source };
   try {
-    return check(shader);
+    return check(shader, rules);
   } catch (error) {
     throw error instanceof Rejection ? shaderError(shader, error.position, error.message) : error;
   }
 }
 
-function check(shader: ShaderSource): CheckedShader {
-  const tokens = preprocess(shader);
-  const context = new Context(shader.stage);
+function check(shader: ShaderSource, rules: ShaderRules): CheckedShader {
+  const tokens = preprocess(shader, rules);
+  const context = new Context(tokens.language);
   predeclare(context);
   const initializers = parse(tokens).flatMap((declaration) => checkDeclaration(context, declaration));
   checkCallGraph(context);
-  if (shader.stage === 'fragment') checkFragmentOutputs(context, PIPELINE_RULES.limits.drawBuffers);
+  if (shader.stage === 'fragment') checkFragmentOutputs(context);
   const functions = [...context.functions.keys()];
   const main =
     functions.find(({ name, body }) => name === 'main' && body) ??
     fail(tokens.peek(), 'the shader needs a "void main() { … }"');
   markActiveVariables(context, main);
-  return {
-    ...shader,
-    rules: PIPELINE_RULES,
-    version: 300,
-    extensions: new Set(),
-    globals: context.globals,
-    initializers,
-    blocks: context.blocks,
-    functions,
-    main,
-  };
+  if (tokens.allInvariant) for (const variable of context.globals) variable.invariant ||= variable.storage === 'out';
+  const { dialect, extensions, globals, blocks } = context;
+  return { ...shader, rules, version: dialect.version, extensions, globals, initializers, blocks, functions, main };
 }
 
 function checkDeclaration(context: Context, node: Declaration): Statement[] {

@@ -1,3 +1,4 @@
+import type { Language } from '../dialect.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import type { Precision, StructType } from '../types.js';
@@ -23,6 +24,11 @@ export class Scopes {
   private readonly bindings = new Map<string, Binding | undefined>();
   /** The names bound in each open scope, outermost first. */
   private readonly levels: string[][] = [[]];
+  private readonly reserved: RegExp;
+
+  constructor({ rules, dialect }: Language) {
+    this.reserved = !rules.webgl ? /^gl_/ : dialect.version === 300 ? /^(?:gl|_?webgl)_/ : /^(?:gl|_?webgl)_|__/;
+  }
 
   get isGlobal(): boolean {
     return this.levels.length === 1;
@@ -34,12 +40,21 @@ export class Scopes {
 
   /** Binds a name that the shader chose. */
   declare(name: Token, meaning: Meaning): void {
-    rejectReservedName(name);
+    this.rejectReserved(name);
     const existing = this.bindings.get(name.text);
     if (existing?.level === this.levels.length) {
       fail(name, `"${name.text}" is already declared in this scope, as a ${existing.meaning.kind}`);
     }
     this.bind(name.text, meaning);
+  }
+
+  rejectReserved(name: Token): void {
+    const [part] = this.reserved.exec(name.text) ?? [];
+    if (part)
+      fail(
+        name,
+        `"${name.text}" cannot be declared: names that ${part === '__' ? 'contain' : 'start with'} ${part} are reserved`,
+      );
   }
 
   bind(name: string, meaning: Meaning): void {
@@ -66,9 +81,4 @@ export class Scopes {
     const meaning = this.find(`precision ${type}`);
     return meaning?.kind === 'precision' ? meaning.precision : undefined;
   }
-}
-
-export function rejectReservedName(name: Token): void {
-  if (name.text.startsWith('gl_'))
-    fail(name, `"${name.text}" cannot be declared: names that start with gl_ are reserved`);
 }

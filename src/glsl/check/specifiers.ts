@@ -1,15 +1,16 @@
 // From types and qualifiers as written to types: structs, array sizes and precision.
 
+import { NEEDS_300, QUALIFIER_ORDER, type QualifierKind } from '../dialect.js';
+import { SHADER_LIMITS } from '../limits.js';
 import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
-import { QUALIFIER_ORDER, type QualifierKind } from '../parse/words.js';
 import type { Token } from '../preprocess/lexer.js';
-import { fail } from '../source.js';
-import { BUILTIN_TYPES, elementOf, type Field, isBasic, type Precision, type Type } from '../types.js';
+import { fail, type Position } from '../source.js';
+import { elementOf, type Field, isBasic, type Precision, type Type } from '../types.js';
 import type { Context } from './context.js';
 import { checkExpression, expectConstant, expectInteger } from './expressions.js';
-import { rejectReservedName } from './scopes.js';
-import { makeArray, makeStruct } from './structs.js';
+import { adviceFor } from './predeclared.js';
+import { containsArray, makeArray, makeStruct } from './structs.js';
 
 /** `subject` names what is declared: "a parameter". Precision is judged by the type instead. */
 export function allowQualifiers(qualifiers: syntax.Qualifiers, allowed: QualifierKind[], subject: string): void {
@@ -26,7 +27,9 @@ export function rejectQualifier(token: Token, subject: string): never {
 export function findType(context: Context, name: Token): Type {
   const meaning = context.scopes.find(name.text);
   if (meaning?.kind === 'struct') return meaning.type;
-  return BUILTIN_TYPES.get(name.text) ?? fail(name, `"${name.text}" is not a type`);
+  return (
+    context.dialect.types.get(name.text) ?? fail(name, `"${name.text}" is not a type${adviceFor(name.text, context)}`)
+  );
 }
 
 /** The type without its brackets. A struct that it defines comes into scope. */
@@ -36,7 +39,12 @@ export function checkElementType(context: Context, { token, struct }: syntax.Typ
     allowQualifiers(qualifiers, [], 'a field of a struct');
     return {};
   });
-  const type = makeStruct(struct.name?.text ?? 'struct', fields, token);
+  const type = makeStruct(
+    struct.name?.text ?? 'struct',
+    fields,
+    token,
+    SHADER_LIMITS[context.rules.webgl ? 'webglStructNesting' : 'structNesting'],
+  );
   if (struct.name) context.scopes.declare(struct.name, { kind: 'struct', type });
   return type;
 }
@@ -53,7 +61,7 @@ export function checkFields(
     const shared = withDimension(context, checkElementType(context, member.type), member.type.array);
     const precision = checkPrecision(context, shared, member.qualifiers, member.token);
     for (const { name, array, initializer } of member.declarators) {
-      rejectReservedName(name);
+      context.scopes.rejectReserved(name);
       rejectVoid(shared, name);
       if (initializer) fail(name, `the member "${name.text}" cannot have an initializer`);
       if (fields.has(name.text)) fail(name, `two members are named "${name.text}"`);
@@ -67,10 +75,16 @@ export function rejectVoid(type: Type, token: Token): void {
   if (type.kind === 'void') fail(token, 'void can only be the return type of a function');
 }
 
+/** `action` is what is done to a whole value of the type: "assign". */
+export function checkWholeValue({ dialect }: Context, type: Type, action: string, position: Position): void {
+  if (!dialect.arraysAreValues && containsArray(type))
+    fail(position, `${dialect.name} cannot ${action} an array, or a struct with one${NEEDS_300}`);
+}
+
 /** The type as an array if there are brackets. Empty ones take the `impliedLength`. */
 export function withDimension(context: Context, type: Type, array?: syntax.ArraySuffix, impliedLength?: number): Type {
   if (!array) return type;
-  if (type.kind === 'array') fail(array.token, 'GLSL ES 3.00 has no arrays of arrays');
+  if (type.kind === 'array') fail(array.token, 'GLSL ES has no arrays of arrays');
   if (!array.size) {
     return makeArray(
       type,
@@ -100,7 +114,7 @@ export function checkPrecision(
   return (
     (precision?.text as Precision | undefined) ??
     context.scopes.precisionOf(name) ??
-    fail(token, `${name} has no default precision here; add "precision highp ${name};" after the #version line`)
+    fail(token, `${name} has no default precision here; add "precision highp ${name};" at the top`)
   );
 }
 

@@ -2,9 +2,10 @@ import { evaluateConstant } from '../lower/constant.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import { BOOL, VOID } from '../types.js';
+import { BOOL, elementOf, VOID } from '../types.js';
 import type { Context, FunctionFacts } from './context.js';
 import { checkCondition, checkExpression, expectConstant, expectInteger, expectType } from './expressions.js';
+import { checkMinimalLoop } from './minimal.js';
 import { checkDefaultPrecision } from './specifiers.js';
 import type { Expression, Statement, SwitchClause } from './tree.js';
 import { checkVariables } from './variables.js';
@@ -33,8 +34,12 @@ function checkStatement(context: Context, node: syntax.Statement): Statement | S
     case 'precision':
       checkDefaultPrecision(context, node);
       return [];
-    case 'expression':
-      return { kind: 'expression', expression: checkExpression(context, node.expression), position };
+    case 'expression': {
+      const expression = checkExpression(context, node.expression);
+      if (context.rules.webgl && context.blocks.some(({ type }) => type === elementOf(expression.type)))
+        fail(position, 'a uniform block is not a value');
+      return { kind: 'expression', expression, position };
+    }
     case 'block':
       return { kind: 'block', body: scopes.inside(() => checkStatements(context, node.body)), position };
     case 'if': {
@@ -68,6 +73,8 @@ function checkLoop(context: Context, node: syntax.Loop): Statement {
       ? checkDeclaredCondition(context, node.condition, init)
       : node.condition && checkCondition(context, node.condition);
   const step = node.step && checkExpression(context, node.step);
+  const index = context.isMinimal && checkMinimalLoop({ init, condition, step, position: node.token });
+  if (index) context.loopIndices.add(index);
   context.loops++;
   const body = checkBody(context, node.body);
   context.loops--;

@@ -8,6 +8,7 @@ interface StructFacts {
   depth: number;
   fieldIndices: Map<string, number>;
   hasSampler: boolean;
+  hasArray: boolean;
 }
 
 const knownFacts = new WeakMap<StructType, StructFacts>();
@@ -15,12 +16,13 @@ const knownFacts = new WeakMap<StructType, StructFacts>();
 function factsOf(struct: StructType): StructFacts {
   const known = knownFacts.get(struct);
   if (known) return known;
-  const facts: StructFacts = { depth: 1, fieldIndices: new Map(), hasSampler: false };
+  const facts: StructFacts = { depth: 1, fieldIndices: new Map(), hasSampler: false, hasArray: false };
   for (const [index, { name, type }] of struct.fields.entries()) {
     const element = elementOf(type);
     if (element.kind === 'struct') facts.depth = Math.max(facts.depth, factsOf(element).depth + 1);
     facts.fieldIndices.set(name, index);
     facts.hasSampler ||= containsSampler(type);
+    facts.hasArray ||= containsArray(type);
   }
   knownFacts.set(struct, facts);
   return facts;
@@ -31,14 +33,18 @@ export function containsSampler(type: Type): boolean {
   return element.kind === 'struct' ? factsOf(element).hasSampler : element.kind === 'sampler';
 }
 
+export function containsArray(type: Type): boolean {
+  return type.kind === 'struct' ? factsOf(type).hasArray : type.kind === 'array';
+}
+
 export function fieldIndex(struct: StructType, name: string): number | undefined {
   return factsOf(struct).fieldIndices.get(name);
 }
 
-export function makeStruct(name: string, fields: Field[], position: Position): StructType {
+export function makeStruct(name: string, fields: Field[], position: Position, nesting: number): StructType {
   const struct = limitSize(structOf(name, fields), position);
-  if (factsOf(struct).depth > SHADER_LIMITS.structNesting) {
-    fail(position, `structs are nested deeper than the limit of ${SHADER_LIMITS.structNesting}`);
+  if (factsOf(struct).depth > nesting) {
+    fail(position, `structs are nested deeper than the limit of ${nesting}`);
   }
   return struct;
 }

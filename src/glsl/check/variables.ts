@@ -1,24 +1,26 @@
 // Declarations of variables: ordinary ones, uniforms, and a stage's inputs and outputs.
 
 import { LIMITS } from '../../core/limits.js';
+import { NEEDS_300, type QualifierKind } from '../dialect.js';
 import { evaluateConstant } from '../lower/constant.js';
+import { children } from '../lower/survey.js';
 import type * as syntax from '../parse/syntax.js';
-import type { QualifierKind } from '../parse/words.js';
 import type { Token } from '../preprocess/lexer.js';
-import { fail } from '../source.js';
-import { elementOf, isBasic, isInteger, lengthOf, type Type } from '../types.js';
+import { fail, START } from '../source.js';
+import { arrayOf, elementOf, isBasic, isInteger, lengthOf, type Type } from '../types.js';
 import type { Context } from './context.js';
 import { checkExpression, expectConstant, expectType } from './expressions.js';
 import {
   allowQualifiers,
   checkElementType,
   checkPrecision,
+  checkWholeValue,
   rejectQualifier,
   rejectVoid,
   withDimension,
 } from './specifiers.js';
 import { containsSampler } from './structs.js';
-import type { Statement, Variable } from './tree.js';
+import type { Expression, Statement, Variable } from './tree.js';
 
 /** Gives the `declare` statements of those variables that have one. */
 export function checkVariables(context: Context, node: syntax.Variables): Statement[] {
@@ -27,12 +29,13 @@ export function checkVariables(context: Context, node: syntax.Variables): Statem
   const element = checkElementType(context, node.type);
   rejectVoid(element, node.token);
   const precision = checkPrecision(context, element, qualifiers, node.token);
+  if (node.type.array) checkWholeValue(context, arrayOf(element, 1), 'name the type of', node.type.array.token);
   // With `float[] a = …, b = …`, each initializer gives its own length.
   const unsized = declarators.length > 0 && !node.type.array?.size ? node.type.array : undefined;
   const shared = unsized ? element : withDimension(context, element, node.type.array);
   const isInterface = storage === 'in' || storage === 'out';
-  if (isInterface) checkInterfaceType(context, shared, qualifiers, node.token);
-  const details = { precision, ...(isInterface && interfaceDetails(context, qualifiers)) };
+  if (isInterface) checkInterfaceType(context, shared, storage, qualifiers, node.token);
+  const details = { precision, ...(isInterface && interfaceDetails(context, storage, qualifiers)) };
 
   const statements: Statement[] = [];
   for (const declarator of declarators) {
@@ -48,7 +51,10 @@ export function checkVariables(context: Context, node: syntax.Variables): Statem
       const role = `the initializer of "${name.text}"`;
       if (qualifiers.storage) fail(name, `"${storage}" variables cannot have an initializer`);
       expectType(initializer, type, role);
-      if (storage !== 'local') expectConstant(initializer, role);
+      checkWholeValue(context, type, 'initialize', name);
+      if (storage === 'global' && !context.dialect.constantGlobalInitializers)
+        checkGlobalInitializer(initializer, role);
+      else if (storage !== 'local') expectConstant(initializer, role);
       if (storage === 'const') variable.value = evaluateConstant(context, initializer);
     } else if (storage === 'const') {
       fail(name, `the constant "${name.text}" needs an initializer`);
@@ -57,6 +63,18 @@ export function checkVariables(context: Context, node: syntax.Variables): Statem
       statements.push({ kind: 'declare', variable, initializer, position: name });
   }
   return statements;
+}
+
+function checkGlobalInitializer(node: Expression, role: string): void {
+  if (node.constant) return;
+  const isAllowed =
+    node.kind === 'variable'
+      ? !node.variable.builtin && ['global', 'uniform'].includes(node.variable.storage)
+      : node.kind === 'builtin'
+        ? node.builtin.foldable
+        : !['call', 'assign', 'update'].includes(node.kind);
+  if (!isAllowed) fail(node.position, `${role} can only compute with constants, uniforms and other globals`);
+  for (const child of children(node)) checkGlobalInitializer(child as Expression, role);
 }
 
 function isVarying(context: Context, storage?: string): boolean {
@@ -78,6 +96,7 @@ function checkStorage(context: Context, qualifiers: syntax.Qualifiers): Variable
     allowQualifiers(qualifiers, ['storage'], 'a uniform outside a block');
     return storage;
   }
+  if (context.dialect.version === 100) return checkOlderStorage(context, qualifiers, qualifiers.storage);
   if (storage !== 'in' && storage !== 'out') rejectQualifier(qualifiers.storage, 'a global variable');
   const allowed: QualifierKind[] = isVarying(context, storage) ? ['interpolation', 'centroid'] : ['layout'];
   if (storage === 'out') allowed.push('invariant');
@@ -85,9 +104,20 @@ function checkStorage(context: Context, qualifiers: syntax.Qualifiers): Variable
   return storage;
 }
 
-function interfaceDetails(context: Context, qualifiers: syntax.Qualifiers): Partial<Variable> {
+function checkOlderStorage({ stage }: Context, qualifiers: syntax.Qualifiers, token: Token): 'in' | 'out' {
+  if (token.text === 'varying') {
+    allowQualifiers(qualifiers, ['storage', 'invariant'], 'a varying');
+    return stage === 'vertex' ? 'out' : 'in';
+  }
+  if (token.text !== 'attribute') fail(token, `"${token.text}" is not allowed on a global variable${NEEDS_300}`);
+  if (stage === 'fragment') fail(token, 'only a vertex shader has attributes');
+  allowQualifiers(qualifiers, ['storage'], 'an attribute');
+  return 'in';
+}
+
+function interfaceDetails(context: Context, storage: string, qualifiers: syntax.Qualifiers): Partial<Variable> {
   const details: Partial<Variable> = { invariant: !!qualifiers.invariant };
-  if (isVarying(context, qualifiers.storage?.text)) {
+  if (isVarying(context, storage)) {
     details.interpolation = qualifiers.interpolation?.text === 'flat' ? 'flat' : 'smooth';
     details.centroid = !!qualifiers.centroid;
   }
@@ -99,14 +129,21 @@ function interfaceDetails(context: Context, qualifiers: syntax.Qualifiers): Part
   return details;
 }
 
-function checkInterfaceType(context: Context, type: Type, qualifiers: syntax.Qualifiers, token: Token): void {
-  const storage = qualifiers.storage?.text;
+function checkInterfaceType(
+  context: Context,
+  type: Type,
+  storage: string,
+  qualifiers: syntax.Qualifiers,
+  token: Token,
+): void {
   const subject = interfaceName(context, storage);
   const varying = isVarying(context, storage);
   const element = elementOf(type);
   if (element.size > LIMITS.varyingComponents) {
     fail(token, `${element.name} has ${element.size} scalars; the limit for ${subject} is ${LIMITS.varyingComponents}`);
   }
+  if (context.dialect.version === 100 && !(isBasic(element) && element.scalar === 'float'))
+    fail(token, `${subject} cannot be ${element.name}`);
   const parts = varying && element.kind === 'struct' ? element.fields.map((field) => field.type) : [element];
   const isColor = !varying && storage === 'out';
   for (const part of parts) {
@@ -129,14 +166,22 @@ function checkArrayInterface(context: Context, type: Type, storage: string | und
 /** `invariant name;` */
 export function makeInvariant(context: Context, name: Token): void {
   const meaning = context.scopes.find(name.text);
-  if (meaning?.kind !== 'variable' || meaning.variable.storage !== 'out') {
+  // In GLSL ES 1.00 both ends of a varying are declared invariant.
+  const takesInputs = context.dialect.version === 100 && context.stage === 'fragment' && name.text !== 'gl_FrontFacing';
+  if (
+    meaning?.kind !== 'variable' ||
+    !(meaning.variable.storage === 'out' || (takesInputs && meaning.variable.storage === 'in'))
+  ) {
     fail(name, `only an output that is already declared can be invariant, and "${name.text}" is not one`);
   }
   if (meaning.variable.used) fail(name, `"${name.text}" must be made invariant before it is used`);
   meaning.variable.invariant = true;
 }
 
-export function checkFragmentOutputs({ globals }: Context, drawBuffers: number): void {
+export function checkFragmentOutputs({ globals, rules }: Context): void {
+  const { drawBuffers } = rules.limits;
+  const older = globals.filter(({ name, used }) => used && (name === 'gl_FragColor' || name === 'gl_FragData'));
+  if (older.length > 1) fail(START, 'a shader cannot use both gl_FragColor and gl_FragData');
   const outputs = globals.filter(({ storage, builtin }) => storage === 'out' && !builtin);
   const taken = new Set<number>();
   for (const { name, type, location, position } of outputs) {

@@ -11,6 +11,7 @@ import { linkAttributes } from './attributes.js';
 import { linkFeedback } from './feedback.js';
 import { mismatch } from './matching.js';
 import { linkOutputs } from './outputs.js';
+import { checkPacking } from './packing.js';
 import { UniformLinker } from './uniforms.js';
 import { VaryingLinker } from './varyings.js';
 
@@ -49,6 +50,7 @@ export function lowerShaders(
   const { captured, feedback, active: activeCaptured } = linkFeedback(vertex, options, varyings);
   const { outputs, declared, locations } = linkOutputs(fragment);
   const linker = new UniformLinker(vertex, fragment);
+  if (vertex.rules.webgl) checkPacking(vertex, fragment, varyings.variables);
 
   const { uniforms, uniformWords, blocks, samplers, drawIdWord } = linker;
   const layout = { slots, uniforms: linker.slots, locations };

@@ -14,7 +14,7 @@ export interface Survey {
 
 type Node = Statement | Expression;
 
-function children(node: Node): (Node | undefined)[] {
+export function children(node: Node): (Node | undefined)[] {
   switch (node.kind) {
     case 'expression':
       return [node.expression];

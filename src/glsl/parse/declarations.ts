@@ -1,6 +1,7 @@
 // Qualifiers, types and the variables declared with them.
 
-import type { Cursor } from '../preprocess/cursor.js';
+import { QUALIFIER_ORDER } from '../dialect.js';
+import type { ShaderTokens } from '../preprocess/cursor.js';
 import { integerValue } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import { parseArraySuffix, parseAssignment } from './expressions.js';
@@ -13,13 +14,12 @@ import type {
   TypeSpecifier,
   Variables,
 } from './syntax.js';
-import { isIdentifier, mayNameType, parseIdentifier, QUALIFIER_ORDER, QUALIFIERS } from './words.js';
+import { atIdentifier, atTypeName, nextQualifier, parseIdentifier } from './words.js';
 
 /** Whether `qualifier …`, `struct …`, `Type name` or `Type[…] name` comes next. */
-export function atDeclaration(cursor: Cursor): boolean {
-  const first = cursor.peek();
-  if (QUALIFIERS.has(first.text) || first.text === 'struct') return true;
-  if (!mayNameType(first)) return false;
+export function atDeclaration(cursor: ShaderTokens): boolean {
+  if (nextQualifier(cursor) || cursor.at('struct')) return true;
+  if (!atTypeName(cursor)) return false;
   let ahead = 1;
   for (let depth = 0; depth > 0 || cursor.peek(ahead).text === '['; ahead++) {
     const { kind, text } = cursor.peek(ahead);
@@ -28,12 +28,12 @@ export function atDeclaration(cursor: Cursor): boolean {
     if (text === ']') depth--;
   }
   const following = cursor.peek(ahead);
-  return following.kind === 'name' || (';,'.includes(following.text) && !isIdentifier(first));
+  return following.kind === 'name' || (';,'.includes(following.text) && !atIdentifier(cursor));
 }
 
-export function parseQualifiers(cursor: Cursor): Qualifiers {
+export function parseQualifiers(cursor: ShaderTokens): Qualifiers {
   const qualifiers: Qualifiers = { layoutItems: [] };
-  for (let kind = QUALIFIERS.get(cursor.peek().text); kind; kind = QUALIFIERS.get(cursor.peek().text)) {
+  for (let kind = nextQualifier(cursor); kind; kind = nextQualifier(cursor)) {
     const token = cursor.next();
     for (const later of QUALIFIER_ORDER.slice(QUALIFIER_ORDER.indexOf(kind))) {
       const other = qualifiers[later];
@@ -49,7 +49,7 @@ export function parseQualifiers(cursor: Cursor): Qualifiers {
   return qualifiers;
 }
 
-function parseLayoutItems(cursor: Cursor): LayoutItem[] {
+function parseLayoutItems(cursor: ShaderTokens): LayoutItem[] {
   const items: LayoutItem[] = [];
   cursor.expect('(');
   do {
@@ -64,44 +64,44 @@ function parseLayoutItems(cursor: Cursor): LayoutItem[] {
   return items;
 }
 
-export function parseType(cursor: Cursor): TypeSpecifier {
+export function parseType(cursor: ShaderTokens): TypeSpecifier {
   const token = cursor.peek();
   if (cursor.accept('struct')) {
     const name = cursor.at('{') ? undefined : parseIdentifier(cursor);
     return { token, struct: { name, members: parseMembers(cursor) }, array: parseDimension(cursor) };
   }
-  if (!mayNameType(token)) cursor.unexpected('a type');
+  if (!atTypeName(cursor)) cursor.unexpected('a type');
   return { token: cursor.next(), array: parseDimension(cursor) };
 }
 
-export function parseDimension(cursor: Cursor): ArraySuffix | undefined {
+export function parseDimension(cursor: ShaderTokens): ArraySuffix | undefined {
   const array = parseArraySuffix(cursor);
-  if (cursor.at('[')) fail(cursor.peek(), 'GLSL ES 3.00 has no arrays of arrays');
+  if (cursor.at('[')) fail(cursor.peek(), 'GLSL ES has no arrays of arrays');
   return array;
 }
 
 /** The braces of a struct or a uniform block, and what is between them. */
-export function parseMembers(cursor: Cursor): Variables[] {
+export function parseMembers(cursor: ShaderTokens): Variables[] {
   const members: Variables[] = [];
   cursor.expect('{');
   do {
     const qualifiers = parseQualifiers(cursor);
     if (cursor.at('struct')) fail(cursor.peek(), 'a struct cannot be defined here; define it first, on its own');
-    const member = parseVariables(cursor, qualifiers, parseType(cursor));
-    if (member.declarators.length === 0) fail(member.token, 'this member needs a name');
-    members.push(member);
+    const type = parseType(cursor);
+    if (cursor.at(';') || cursor.at(',')) fail(type.token, 'this member needs a name');
+    members.push(parseVariables(cursor, qualifiers, type));
   } while (!cursor.accept('}'));
   return members;
 }
 
-export function parseDeclarator(cursor: Cursor): Declarator {
+export function parseDeclarator(cursor: ShaderTokens): Declarator {
   const name = parseIdentifier(cursor);
   const array = parseDimension(cursor);
   return { name, array, initializer: cursor.accept('=') ? parseAssignment(cursor) : undefined };
 }
 
 /** What follows the type, with the semicolon. */
-export function parseVariables(cursor: Cursor, qualifiers: Qualifiers, type: TypeSpecifier): Variables {
+export function parseVariables(cursor: ShaderTokens, qualifiers: Qualifiers, type: TypeSpecifier): Variables {
   const declarators = cursor.at(';') || cursor.at(',') ? [] : [parseDeclarator(cursor)];
   while (cursor.accept(',')) declarators.push(parseDeclarator(cursor));
   if (cursor.at('(')) fail(cursor.peek(), 'a function can be declared only at global scope; is a "}" missing above?');
@@ -110,8 +110,8 @@ export function parseVariables(cursor: Cursor, qualifiers: Qualifiers, type: Typ
 }
 
 /** What follows the word `precision`. */
-export function parseDefaultPrecision(cursor: Cursor): DefaultPrecision {
-  if (QUALIFIERS.get(cursor.peek().text) !== 'precision') cursor.unexpected('lowp, mediump or highp');
+export function parseDefaultPrecision(cursor: ShaderTokens): DefaultPrecision {
+  if (nextQualifier(cursor) !== 'precision') cursor.unexpected('lowp, mediump or highp');
   const declaration: DefaultPrecision = { kind: 'precision', token: cursor.next(), type: cursor.expectName() };
   cursor.expect(';');
   return declaration;

@@ -1,24 +1,25 @@
 // Expressions, by precedence climbing.
 
-import { type Cursor, PRECEDENCE } from '../preprocess/cursor.js';
+import { type Dialect, NEEDS_300 } from '../dialect.js';
+import { PRECEDENCE, type ShaderTokens } from '../preprocess/cursor.js';
 import { integerValue, type Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import { BOOL, BUILTIN_TYPES, FLOAT, INT, UINT } from '../types.js';
+import { BOOL, FLOAT, INT, UINT } from '../types.js';
 import type { ArraySuffix, Expression } from './syntax.js';
-import { mayNameType, parseIdentifier } from './words.js';
+import { atTypeName, parseIdentifier } from './words.js';
 
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
 const PREFIXES = new Set(['+', '-', '!', '~', '++', '--']);
 const FLOAT_LITERAL = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)f?$/i;
 
-export function parseExpression(cursor: Cursor): Expression {
+export function parseExpression(cursor: ShaderTokens): Expression {
   let left = parseAssignment(cursor);
   while (cursor.at(',')) left = { kind: 'sequence', token: cursor.next(), left, right: parseAssignment(cursor) };
   return left;
 }
 
 /** An expression with no comma outside brackets. */
-export function parseAssignment(cursor: Cursor): Expression {
+export function parseAssignment(cursor: ShaderTokens): Expression {
   return cursor.nested(() => {
     const left = parseBinary(cursor, 1);
     const token = cursor.peek();
@@ -32,7 +33,7 @@ export function parseAssignment(cursor: Cursor): Expression {
   });
 }
 
-export function parseArraySuffix(cursor: Cursor): ArraySuffix | undefined {
+export function parseArraySuffix(cursor: ShaderTokens): ArraySuffix | undefined {
   const token = cursor.peek();
   if (!cursor.accept('[')) return undefined;
   const size = cursor.at(']') ? undefined : parseExpression(cursor);
@@ -40,7 +41,7 @@ export function parseArraySuffix(cursor: Cursor): ArraySuffix | undefined {
   return { token, size };
 }
 
-function parseBinary(cursor: Cursor, minimumPrecedence: number): Expression {
+function parseBinary(cursor: ShaderTokens, minimumPrecedence: number): Expression {
   let left = parseUnary(cursor);
   for (;;) {
     const precedence = PRECEDENCE.get(cursor.peek().text) ?? 0;
@@ -50,7 +51,7 @@ function parseBinary(cursor: Cursor, minimumPrecedence: number): Expression {
   }
 }
 
-function parseUnary(cursor: Cursor): Expression {
+function parseUnary(cursor: ShaderTokens): Expression {
   if (PREFIXES.has(cursor.peek().text)) {
     return { kind: 'prefix', token: cursor.next(), operand: cursor.nested(() => parseUnary(cursor)) };
   }
@@ -73,9 +74,9 @@ function parseUnary(cursor: Cursor): Expression {
   }
 }
 
-function parsePrimary(cursor: Cursor): Expression {
+function parsePrimary(cursor: ShaderTokens): Expression {
   const token = cursor.peek();
-  if (token.kind === 'number') return parseNumber(cursor.next());
+  if (token.kind === 'number') return parseNumber(cursor.next(), cursor.language.dialect);
   if (cursor.accept('true') || cursor.accept('false')) {
     return { kind: 'literal', token, type: BOOL, value: Number(token.text === 'true') };
   }
@@ -84,18 +85,19 @@ function parsePrimary(cursor: Cursor): Expression {
     cursor.expect(')');
     return inner;
   }
-  if (!mayNameType(token)) cursor.unexpected('an expression');
+  if (!atTypeName(cursor)) cursor.unexpected('an expression');
   cursor.next();
   // Only what follows tells the constructor `S[2](…)` from the element `s[2]`.
   const array = parseArraySuffix(cursor);
   if (cursor.accept('(')) return { kind: 'call', token, array, args: parseArguments(cursor) };
-  if (BUILTIN_TYPES.has(token.text)) fail(token, `"${token.text}" is a type; to make a value, write ${token.text}(…)`);
+  if (cursor.language.dialect.types.has(token.text))
+    fail(token, `"${token.text}" is a type; to make a value, write ${token.text}(…)`);
   const name: Expression = { kind: 'name', token };
   if (!array) return name;
   return { kind: 'index', token: array.token, base: name, index: array.size ?? fail(array.token, 'expected an index') };
 }
 
-function parseArguments(cursor: Cursor): Expression[] {
+function parseArguments(cursor: ShaderTokens): Expression[] {
   const args: Expression[] = [];
   if (!cursor.accept('void') && !cursor.at(')')) {
     do args.push(parseAssignment(cursor));
@@ -105,7 +107,9 @@ function parseArguments(cursor: Cursor): Expression[] {
   return args;
 }
 
-function parseNumber(token: Token): Expression {
+function parseNumber(token: Token, dialect: Dialect): Expression {
+  if (!dialect.numberSuffixes && /u$|^[^x]*f$/i.test(token.text))
+    fail(token, `a number has no suffix in ${dialect.name}${NEEDS_300}`);
   const integer = integerValue(token);
   if (integer !== undefined) {
     const unsigned = /u$/i.test(token.text);

@@ -1,4 +1,4 @@
-import type { Cursor } from '../preprocess/cursor.js';
+import type { ShaderTokens } from '../preprocess/cursor.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import {
@@ -12,7 +12,7 @@ import {
 import { parseExpression } from './expressions.js';
 import type { Expression, Loop, Statement, Variables } from './syntax.js';
 
-export function parseBlock(cursor: Cursor): Statement[] {
+export function parseBlock(cursor: ShaderTokens): Statement[] {
   const opening = cursor.peek();
   const body: Statement[] = [];
   cursor.expect('{');
@@ -23,7 +23,7 @@ export function parseBlock(cursor: Cursor): Statement[] {
   return body;
 }
 
-function parseStatement(cursor: Cursor): Statement {
+function parseStatement(cursor: ShaderTokens): Statement {
   return cursor.nested((): Statement => {
     const token = cursor.peek();
     if (cursor.at('{')) return { kind: 'block', token, body: parseBlock(cursor) };
@@ -44,10 +44,11 @@ function parseStatement(cursor: Cursor): Statement {
       cursor.expect('while');
       return endWith(';', cursor, { kind: 'loop', token, body, condition: parseParenthesized(cursor) });
     }
-    if (cursor.accept('switch'))
+    if (cursor.acceptKeyword('switch'))
       return { kind: 'switch', token, selector: parseParenthesized(cursor), body: parseBlock(cursor) };
-    if (cursor.accept('case')) return endWith(':', cursor, { kind: 'label', token, value: parseExpression(cursor) });
-    if (cursor.accept('default')) return endWith(':', cursor, { kind: 'label', token });
+    if (cursor.acceptKeyword('case'))
+      return endWith(':', cursor, { kind: 'label', token, value: parseExpression(cursor) });
+    if (cursor.acceptKeyword('default')) return endWith(':', cursor, { kind: 'label', token });
     if (cursor.accept('return')) {
       return endWith(';', cursor, {
         kind: 'return',
@@ -63,14 +64,14 @@ function parseStatement(cursor: Cursor): Statement {
 }
 
 /** A declaration, an expression or nothing, with its semicolon. */
-function parseSimpleStatement(cursor: Cursor): Statement {
+function parseSimpleStatement(cursor: ShaderTokens): Statement {
   const token = cursor.peek();
   if (cursor.accept(';')) return { kind: 'block', token, body: [] };
   if (atDeclaration(cursor)) return parseVariables(cursor, parseQualifiers(cursor), parseType(cursor));
   return endWith(';', cursor, { kind: 'expression', token, expression: parseExpression(cursor) });
 }
 
-function parseForOrWhile(cursor: Cursor, token: Token): Loop {
+function parseForOrWhile(cursor: ShaderTokens, token: Token): Loop {
   cursor.expect('(');
   if (token.text === 'while') {
     return {
@@ -87,7 +88,7 @@ function parseForOrWhile(cursor: Cursor, token: Token): Loop {
 }
 
 /** An expression, or `bool name = …`. */
-function parseCondition(cursor: Cursor): Expression | Variables {
+function parseCondition(cursor: ShaderTokens): Expression | Variables {
   if (!atDeclaration(cursor)) return parseExpression(cursor);
   const qualifiers = parseQualifiers(cursor);
   const type = parseType(cursor);
@@ -96,12 +97,12 @@ function parseCondition(cursor: Cursor): Expression | Variables {
   return { kind: 'variables', token: type.token, qualifiers, type, declarators: [declarator] };
 }
 
-function parseParenthesized(cursor: Cursor): Expression {
+function parseParenthesized(cursor: ShaderTokens): Expression {
   cursor.expect('(');
   return endWith(')', cursor, parseExpression(cursor));
 }
 
-function endWith<const T>(text: string, cursor: Cursor, parsed: T): T {
+function endWith<const T>(text: string, cursor: ShaderTokens, parsed: T): T {
   cursor.expect(text);
   return parsed;
 }

@@ -34,7 +34,7 @@ export interface Qualifiers {
   layout?: Token;
   const?: Token;
   centroid?: Token;
-  /** `in`, `out`, `inout` or `uniform`. */
+  /** `in`, `out`, `inout`, `uniform`, `attribute` or `varying`. */
   storage?: Token;
   precision?: Token;
   layoutItems: LayoutItem[];

@@ -1,3 +1,4 @@
+import type { Language } from '../dialect.js';
 import { limitNesting } from '../limits.js';
 import { fail } from '../source.js';
 import { describe, type Token } from './lexer.js';
@@ -74,5 +75,23 @@ export class Cursor {
     const result = parse();
     this.depth--;
     return result;
+  }
+}
+
+/** The tokens of a whole shader, and the language that its directives chose. */
+export class ShaderTokens extends Cursor {
+  readonly language: Language;
+  /** A pragma makes every output invariant. */
+  readonly allInvariant: boolean;
+
+  constructor(tokens: Token[], last: Token, language: Language, allInvariant: boolean) {
+    super(tokens, last, 'shader');
+    this.language = language;
+    this.allInvariant = allInvariant;
+  }
+
+  /** For a word that is a keyword in only one version. */
+  acceptKeyword(text: string): boolean {
+    return this.at(text) && this.language.dialect.keywords.has(text) && this.accept(text);
   }
 }

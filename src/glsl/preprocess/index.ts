@@ -1,9 +1,11 @@
 // The preprocessor: source text in, tokens out, with directives obeyed and macros expanded.
 
+import { type Dialect, ES_100, ES_300 } from '../dialect.js';
 import { SHADER_LIMITS } from '../limits.js';
+import type { Extension, ShaderRules } from '../rules.js';
 import { fail, type ShaderSource, START } from '../source.js';
 import { evaluateInteger } from './condition.js';
-import { Cursor } from './cursor.js';
+import { Cursor, ShaderTokens } from './cursor.js';
 import { describe, Lexer, type Token } from './lexer.js';
 import { Macros } from './macros.js';
 
@@ -15,52 +17,72 @@ interface Conditional {
   hasElse: boolean;
 }
 
+const NO_TOKEN: Token = { ...START, kind: 'end', text: '', spaced: false, expanded: false, frozen: false };
+
 /** The tokens of a shader. */
-export function preprocess(shader: ShaderSource): Cursor {
+export function preprocess(shader: ShaderSource, rules: ShaderRules): ShaderTokens {
   const { length } = shader.source;
   if (length > SHADER_LIMITS.sourceLength) {
     fail(START, `the source has ${length} characters; the limit is ${SHADER_LIMITS.sourceLength}`);
   }
-  return new Preprocessor(shader).run();
+  return new Preprocessor(shader, rules).run();
 }
 
 class Preprocessor {
   private readonly shader: ShaderSource;
   private readonly lexer: Lexer;
-  private readonly macros = new Macros();
+  private readonly rules: ShaderRules;
+  private readonly macros: Macros;
+  private readonly dialect: Dialect;
+  private readonly available: Extension[];
+  private readonly enabled = new Set<Extension>();
+  /** The first line, until it has been dealt with. */
+  private firstLine: Token[] | undefined;
   private readonly conditionals: Conditional[] = [];
   /** What is left of the current line of code, last token first. */
   private code: Token[] = [];
   private codeHasBegun = false;
+  private allInvariant = false;
 
-  constructor(shader: ShaderSource) {
+  constructor(shader: ShaderSource, rules: ShaderRules) {
     this.shader = shader;
-    this.lexer = new Lexer(shader.source);
+    this.rules = rules;
+    this.lexer = new Lexer(shader.source, SHADER_LIMITS[rules.webgl === 1 ? 'webgl1TokenLength' : 'tokenLength']);
+    this.macros = new Macros(!!rules.webgl);
+    this.dialect = this.readVersion();
+    this.available = this.dialect.extensions.filter((name) => rules.extensions.includes(name));
+    this.macros.predefined.set('__VERSION__', this.dialect.version);
+    for (const name of this.available) this.macros.predefined.set(name, 1);
   }
 
-  run(): Cursor {
-    const version = this.readVersion();
+  run(): ShaderTokens {
     const tokens = this.macros.expand(() => this.nextCodeToken());
     const unclosed = this.conditionals.pop()?.opening;
     if (unclosed) fail(unclosed, `this #${unclosed.text} has no #endif`);
-    return new Cursor(tokens, tokens.at(-1) ?? version, 'shader');
+    const language = { stage: this.shader.stage, dialect: this.dialect, rules: this.rules, extensions: this.enabled };
+    return new ShaderTokens(tokens, tokens.at(-1) ?? NO_TOKEN, language, this.allInvariant);
   }
 
   private get skipping(): boolean {
     return (this.conditionals.at(-1)?.state ?? 'taking') !== 'taking';
   }
 
-  private readVersion(): Token {
+  private readVersion(): Dialect {
     const line = this.lexer.readLine();
     const words = line.map((token) => token.text).join(' ');
-    if (words === '# version 300 es') return line[0];
-    if (words.startsWith('# version')) fail(line[0], 'only GLSL ES 3.00 is supported: write "#version 300 es"');
-    return fail(line[0] ?? START, 'add "#version 300 es" as the first line: shaders are GLSL ES 3.00');
+    if (line[0]?.text !== '#' || line[1]?.text !== 'version') this.firstLine = line;
+    if (this.firstLine || words === '# version 100') return ES_100;
+    if (this.rules.highestVersion === 100) fail(line[0], 'only GLSL ES 1.00 is supported here: write "#version 100"');
+    if (words !== '# version 300 es')
+      fail(line[0], 'only GLSL ES is supported: write "#version 300 es" or "#version 100"');
+    if (this.rules.webgl && line[0].line > 1) fail(line[0], '"#version 300 es" must be on the very first line');
+    return ES_300;
   }
 
   private nextCodeToken(): Token | undefined {
     while (this.code.length === 0) {
-      const line = this.lexer.readLine();
+      const line = this.firstLine ?? this.lexer.readLine();
+      this.firstLine = undefined;
       if (line.length === 0) return undefined;
       if (line[0].text === '#') this.obey(new Cursor(line.slice(1), line[line.length - 1], 'line'));
       else if (!this.skipping) this.code = line.reverse();
@@ -92,18 +114,15 @@ class Preprocessor {
         this.renumber(this.expandRest(cursor, false));
         break;
       case 'extension':
-        this.checkExtension(directive, cursor);
+        this.setExtension(directive, cursor);
         break;
       case 'pragma':
-        // Results here are always invariant, and no other pragma means anything.
-        if (this.shader.stage === 'fragment' && spell(cursor) === 'STDGL invariant(all)') {
-          fail(directive, 'only a vertex shader can use #pragma STDGL invariant(all)');
-        }
+        this.pragma(directive, spell(cursor));
         break;
       default:
         if (directive.text === 'error') fail(directive, `#error ${spell(cursor)}`);
         if (directive.text === 'version') fail(directive, '#version can stand only once, on the first line');
-        fail(directive, `${describe(directive)} is not a directive of GLSL ES 3.00`);
+        fail(directive, `${describe(directive)} is not a directive of ${this.dialect.name}`);
     }
   }
 
@@ -149,15 +168,26 @@ class Preprocessor {
     if (file !== undefined) this.macros.predefined.set('__FILE__', file);
   }
 
-  /** There are no extensions, which matters only to a shader that requires one. */
-  private checkExtension(directive: Token, cursor: Cursor): void {
-    if (this.codeHasBegun) fail(directive, '#extension must come before any code');
+  /** Results here are always invariant, so that pragma matters only to linking. No other means anything. */
+  private pragma(directive: Token, text: string): void {
+    if (text !== 'STDGL invariant(all)') return;
+    if (this.shader.stage === 'vertex') this.allInvariant = true;
+    else if (this.dialect === ES_300) fail(directive, 'only a vertex shader can use #pragma STDGL invariant(all)');
+  }
+
+  private setExtension(directive: Token, cursor: Cursor): void {
     const name = cursor.expectName();
     cursor.expect(':');
-    if (name.text !== 'all' && cursor.at('require')) fail(name, `the extension ${name.text} is not supported`);
-    const behaviors = name.text === 'all' ? ['warn', 'disable'] : ['enable', 'warn', 'disable'];
-    if (!behaviors.some((behavior) => cursor.accept(behavior))) cursor.unexpected(behaviors.join(' or '));
+    const isAll = name.text === 'all';
+    const behaviors = isAll ? ['warn', 'disable'] : ['require', 'enable', 'warn', 'disable'];
+    const behavior = behaviors.find((word) => cursor.accept(word)) ?? cursor.unexpected(behaviors.join(' or '));
     cursor.expectEnd();
+    if (this.codeHasBegun && (this.dialect.extensionsComeFirst || behavior === 'disable'))
+      fail(directive, '#extension must come before any code');
+    const named = this.available.filter((extension) => isAll || extension === name.text);
+    if (behavior === 'require' && named.length === 0)
+      fail(name, `the extension ${name.text} is not supported in ${this.dialect.name} here`);
+    for (const extension of named) this.enabled[behavior === 'disable' ? 'delete' : 'add'](extension);
   }
 }
 

@@ -32,8 +32,10 @@ export class Lexer {
   private charactersDropped = 0;
   private lineBreaksPassed = 0;
   private firstLine = 1;
+  private readonly tokenLength: number;
 
-  constructor(source: string) {
+  constructor(source: string, tokenLength: number) {
+    this.tokenLength = tokenLength;
     this.text = source.replace(CONTINUATION, '');
     this.index = source.startsWith('\ufeff') ? 1 : 0;
     this.continuations = [...source.matchAll(CONTINUATION)];
@@ -81,7 +83,7 @@ export class Lexer {
     const text = name || number || this.take(SYMBOL);
     const kind = name ? 'name' : number ? 'number' : 'symbol';
     const token: Token = { kind, text, line, offset, spaced, expanded: false, frozen: false };
-    limitLength(token);
+    limitLength(token, this.tokenLength);
     return token;
   }
 
@@ -104,10 +106,8 @@ export class Lexer {
   }
 }
 
-export function limitLength(token: Token): void {
-  if (token.text.length > SHADER_LIMITS.tokenLength) {
-    fail(token, `this ${token.kind} is longer than the limit of ${SHADER_LIMITS.tokenLength} characters`);
-  }
+export function limitLength(token: Token, limit: number = SHADER_LIMITS.tokenLength): void {
+  if (token.text.length > limit) fail(token, `this ${token.kind} is longer than the limit of ${limit} characters`);
 }
 
 /** What kind of token the text is, if it is exactly one. */

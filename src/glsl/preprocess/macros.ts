@@ -52,7 +52,6 @@ export class Macros {
   readonly predefined = new Map([
     ['GL_ES', 1],
     ['GL_FRAGMENT_PRECISION_HIGH', 1],
-    ['__VERSION__', 300],
     ['__FILE__', 0],
     ['__LINE__', 0],
   ]);
@@ -60,6 +59,12 @@ export class Macros {
   line = 1;
   private readonly macros = new Map<string, Macro>();
   private tokensHandled = 0;
+  private readonly reservesDefined: boolean;
+
+  /** With `reservesDefined`, no macro may be called `defined` or expand to that operator, which C++ leaves undefined. */
+  constructor(reservesDefined: boolean) {
+    this.reservesDefined = reservesDefined;
+  }
 
   has(name: string): boolean {
     return this.macros.has(name) || this.predefined.has(name);
@@ -92,6 +97,7 @@ export class Macros {
     for (let token = input.next(); token; token = input.next()) {
       const macro = token.kind === 'name' && !token.frozen ? this.macros.get(token.text) : undefined;
       if (condition && token.text === 'defined') {
+        if (token.expanded && this.reservesDefined) fail(token, 'in WebGL, "defined" cannot come out of a macro');
         output.push(numberAt(token, Number(this.has(readDefinedName(input, token)))));
       } else if (!macro) {
         output.push(token.kind === 'name' ? this.replacePredefined(token) : token);
@@ -115,7 +121,11 @@ export class Macros {
 
   private readChangeableName(cursor: Cursor): Token {
     const name = cursor.expectName();
-    if (this.predefined.has(name.text) || name.text.startsWith('GL_')) {
+    if (
+      this.predefined.has(name.text) ||
+      name.text.startsWith('GL_') ||
+      (this.reservesDefined && name.text === 'defined')
+    ) {
       fail(name, `the macro name "${name.text}" is reserved`);
     }
     return name;
