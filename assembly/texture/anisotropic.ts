@@ -9,6 +9,9 @@ import { locate } from './locate';
 import { lastLookup, SamplerRow, samplerRow } from './scratch';
 import { Texture } from './texture';
 
+/** A ratio this little above a whole number takes no further sample, so a surface that faces the eye takes one. */
+const SLACK: f32 = 0.0625;
+
 /** Fills the sampler's rows with each lane's level and line of samples. Gives the most samples that any lane takes. */
 export function planSamples(
   texture: Texture,
@@ -35,13 +38,13 @@ export function planSamples(
     const shorter = i32x4.max_s(i32x4.min_s(alongX, alongY), one);
     const squaredRatio = i32x4.max_s(i32x4.min_u(f32x4.div(longer, shorter), mostSquared), one);
     const ratio = f32x4.sqrt(squaredRatio);
-    const samples = f32x4.ceil(ratio);
+    const samples = f32x4.ceil(f32x4.sub(ratio, floats(SLACK)));
     most = i32x4.max_s(most, samples);
     samplerRow(SamplerRow.SampleCounts)[i] = samples;
     samplerRow(SamplerRow.Levels)[i] = levelOfStep(f32x4.abs(f32x4.div(longer, squaredRatio)), bias, i);
 
     // The line is the step less one sample's width, so it shrinks to a point as the ratio falls to 1.
-    const share = f32x4.sub(one, f32x4.div(one, ratio));
+    const share = v128.and(f32x4.sub(one, f32x4.div(one, ratio)), f32x4.gt(samples, one));
     const isAlongX = i32x4.eq(longer, alongX);
     const lineU = f32x4.mul(v128.bitselect(dudx[i], dudy[i], isAlongX), share);
     const lineV = f32x4.mul(v128.bitselect(dvdx[i], dvdy[i], isAlongX), share);

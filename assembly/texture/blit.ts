@@ -1,15 +1,18 @@
 // Fills a rectangle of one surface from another. Its rows count from the top, and the host has worked out a BlitSource for
 // each of them and for each column, all inside the source.
 
+import { ROW_BYTES } from '../../src/core/shader-abi';
+import { roundToHalf } from '../simd/half';
 import { floats, ints } from '../simd/lanes';
-import { structAt } from '../simd/slice';
-import { Layout, Surface, TILE_SIZE } from '../surface';
-import { blankPixel, convertPixel, readPixel, resolvePixel, unitOf, writePixel } from './pixels';
+import { addressOf, Slice, structAt } from '../simd/slice';
+import { Layout, Surface, TILE_SHIFT, TILE_SIZE } from '../surface';
+import { blankPixel, convertPixels, readPixel, resolvePixel, writePixel } from './pixels';
+import { SamplerRow, samplerRow } from './scratch';
 import { BlitSource } from './texture';
 import { mixWeighted } from './weights';
 
 /** `memory.copy` is a call out of the kernel, and slow on shared memory. */
-function copyWords(to: usize, from: usize, bytes: i32): void {
+function copyRun(to: usize, from: usize, bytes: i32): void {
   let at = 0;
   for (; at + 16 <= bytes; at += 16) v128.store(to + at, v128.load(from + at));
   for (; at < bytes; at += 4) store<i32>(to + at, load<i32>(from + at));
@@ -36,35 +39,100 @@ export function copyPixels(
     const sourceY = structAt<BlitSource>(rows, y).first;
     for (let x = 0; x < width; ) {
       const run = min(width - x, min(runFrom(from, sourceLeft + x), runFrom(to, left + x)));
-      copyWords(to.pixelAt(left + x, top + y), from.pixelAt(sourceLeft + x, sourceY), run * to.pixelBytes);
+      copyRun(to.pixelAt(left + x, top + y), from.pixelAt(sourceLeft + x, sourceY), run * to.pixelBytes);
       x += run;
     }
   }
 }
 
-/** `first` and `second` are the starts of two rows. */
-function bilinear(
-  layout: Layout,
-  pixelBytes: i32,
-  column: BlitSource,
-  first: usize,
-  second: usize,
-  weight: v128,
-): v128 {
-  const left = column.first * pixelBytes;
-  const right = column.second * pixelBytes;
-  const weightX = floats(column.weight);
-  return mixWeighted(
-    mixWeighted(readPixel(layout, first + left), readPixel(layout, first + right), weightX),
-    mixWeighted(readPixel(layout, second + left), readPixel(layout, second + right), weightX),
-    weight,
-  );
+// Other blits go in runs of pixels, each within one row of one tile, through a row of vectors. The type parameter `Pixel`
+// is as large as one of a colour layout, and gives that layout loops of its own; `AnyPixel` stands for the others.
+
+if (TILE_SIZE * 16 > ROW_BYTES) ERROR('a run does not fit a row');
+
+type AnyPixel = u8;
+
+function layoutOf<Pixel>(surface: Surface): Layout {
+  if (sizeof<Pixel>() === sizeof<AnyPixel>()) return surface.layout;
+  return sizeof<Pixel>() === 4 ? Layout.Byte4 : sizeof<Pixel>() === 8 ? Layout.Short4 : Layout.Float4;
 }
 
-/**
- * For any blit. One that `filters` is from colours with one sample, which lie in rows. For a volume's mipmaps it also mixes
- * in the slice that lies `nextSlice` bytes on, by `sliceWeight`.
- */
+/** From colours with one sample, which lie in rows. `offset` is in bytes from the surface. */
+function filterRun<Pixel>(
+  from: Surface,
+  offset: i32,
+  columns: usize,
+  row: BlitSource,
+  pixels: Slice<v128>,
+  count: i32,
+): void {
+  const layout = layoutOf<Pixel>(from);
+  const first = from.pixelAt(0, row.first) + offset;
+  const second = from.pixelAt(0, row.second) + offset;
+  const weightY = floats(row.weight);
+  for (let i = 0; i < count; i++) {
+    const column = structAt<BlitSource>(columns, i);
+    const left = column.first * sizeof<Pixel>();
+    const right = column.second * sizeof<Pixel>();
+    const weightX = floats(column.weight);
+    pixels[i] = mixWeighted(
+      mixWeighted(readPixel(layout, first + left), readPixel(layout, first + right), weightX),
+      mixWeighted(readPixel(layout, second + left), readPixel(layout, second + right), weightX),
+      weightY,
+    );
+  }
+}
+
+function pickRun<Pixel>(from: Surface, columns: usize, row: BlitSource, pixels: Slice<v128>, count: i32): void {
+  const layout = layoutOf<Pixel>(from);
+  const start = from.pixelAt(0, row.first);
+  const pixelBytes = from.pixelBytes;
+  const tileStep = from.tileStep;
+  const resolves = from.samples > 1;
+  for (let i = 0; i < count; i++) {
+    const x = structAt<BlitSource>(columns, i).first;
+    const address = start + (x >> TILE_SHIFT) * tileStep + (x & (TILE_SIZE - 1)) * pixelBytes;
+    pixels[i] = resolves ? resolvePixel(layout, address, pixelBytes >> 2) : readPixel(layout, address);
+  }
+}
+
+function readRun(
+  from: Surface,
+  filters: bool,
+  offset: i32,
+  columns: usize,
+  row: BlitSource,
+  pixels: Slice<v128>,
+  count: i32,
+): void {
+  const layout = from.layout;
+  if (!filters) {
+    if (layout === Layout.Byte4) pickRun<u32>(from, columns, row, pixels, count);
+    else pickRun<AnyPixel>(from, columns, row, pixels, count);
+  } else if (layout === Layout.Byte4) filterRun<u32>(from, offset, columns, row, pixels, count);
+  else if (layout === Layout.Short4) filterRun<u64>(from, offset, columns, row, pixels, count);
+  else filterRun<v128>(from, offset, columns, row, pixels, count);
+}
+
+function writeRun<Pixel>(to: Surface, address: usize, pixels: Slice<v128>, count: i32): void {
+  const layout = layoutOf<Pixel>(to);
+  const pixelBytes = to.pixelBytes;
+  const blank = blankPixel(layout);
+  const hasChannel = i32x4.lt_s(i32x4(0, 1, 2, 3), ints(to.channels));
+  for (let i = 0; i < count; i++)
+    writePixel(layout, address + i * pixelBytes, v128.bitselect(pixels[i], blank, hasChannel));
+}
+
+function storeRun(from: Layout, to: Surface, address: usize, pixels: Slice<v128>, count: i32): void {
+  const layout = to.layout;
+  if (from !== layout) convertPixels(from, layout, pixels, count);
+  if (to.half) for (let i = 0; i < count; i++) pixels[i] = roundToHalf(pixels[i]);
+  if (layout === Layout.Byte4) writeRun<u32>(to, address, pixels, count);
+  else if (layout === Layout.Short4) writeRun<u64>(to, address, pixels, count);
+  else writeRun<AnyPixel>(to, address, pixels, count);
+}
+
+/** For any blit. For a volume's mipmaps it also mixes in the slice that lies `nextSlice` bytes on, by `sliceWeight`. */
 export function resamplePixels(
   from: Surface,
   to: Surface,
@@ -78,36 +146,20 @@ export function resamplePixels(
   nextSlice: i32,
   sliceWeight: f32,
 ): void {
-  const layout = from.layout;
-  const pixelBytes = from.pixelBytes;
-  const resolves = from.samples > 1;
-  const toLayout = to.layout;
-  const half = to.half !== 0;
-  const fromUnit = unitOf(layout);
-  const toUnit = unitOf(toLayout);
-  const blank = blankPixel(toLayout);
-  const hasChannel = i32x4.lt_s(i32x4(0, 1, 2, 3), ints(to.channels));
-
+  const pixels = samplerRow(SamplerRow.Partial);
+  const behind = samplerRow(SamplerRow.Partial + 1);
   for (let y = 0; y < height; y++) {
     const row = structAt<BlitSource>(rows, y);
-    const first = from.pixelAt(0, row.first);
-    const second = from.pixelAt(0, row.second);
-    const weightY = floats(row.weight);
-    for (let x = 0; x < width; x++) {
-      const column = structAt<BlitSource>(columns, x);
-      let pixel: v128;
-      if (filters) {
-        pixel = bilinear(layout, pixelBytes, column, first, second, weightY);
-        if (sliceWeight > 0) {
-          const behind = bilinear(layout, pixelBytes, column, first + nextSlice, second + nextSlice, weightY);
-          pixel = mixWeighted(pixel, behind, floats(sliceWeight));
-        }
-      } else {
-        const address = from.pixelAt(column.first, row.first);
-        pixel = resolves ? resolvePixel(layout, address, pixelBytes >> 2) : readPixel(layout, address);
+    for (let x = 0; x < width; ) {
+      const count = min(width - x, TILE_SIZE - ((left + x) & (TILE_SIZE - 1)));
+      const sources = addressOf(structAt<BlitSource>(columns, x));
+      readRun(from, filters, 0, sources, row, pixels, count);
+      if (sliceWeight > 0) {
+        readRun(from, filters, nextSlice, sources, row, behind, count);
+        for (let i = 0; i < count; i++) pixels[i] = mixWeighted(pixels[i], behind[i], floats(sliceWeight));
       }
-      if (layout !== toLayout) pixel = convertPixel(pixel, fromUnit, toLayout, toUnit);
-      writePixel(toLayout, half, to.pixelAt(left + x, top + y), v128.bitselect(pixel, blank, hasChannel));
+      storeRun(from.layout, to, to.pixelAt(left + x, top + y), pixels, count);
+      x += count;
     }
   }
 }

@@ -1,25 +1,27 @@
 // The usual step from one mipmap to the next, several pixels at a time. It gives the same bits as resamplePixels.
 
-import { evenBytes, firsts, ints, joinBytes, oddBytes, seconds } from '../simd/lanes';
+import { roundToHalf } from '../simd/half';
+import { evenBytes, firsts, floats, ints, joinBytes, mixFloats, oddBytes, seconds } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { Layout, Surface } from '../surface';
 
 /**
- * For Byte4 and Short4, from a surface of just twice the size. It leaves the columns at the right that fill no whole vector,
- * and gives the first of them.
+ * From colours in a surface of just twice the size. It leaves the columns at the right that fill no whole vector, and gives
+ * the first of them.
  */
 export function halvePixels(from: Surface, to: Surface): i32 {
-  const isBytes = to.layout === Layout.Byte4;
   const vectors = (to.width * to.pixelBytes) >> 4;
   for (let y = to.height - 1; y >= 0; y--) {
-    let upper = from.pixelAt(0, 2 * y);
-    let lower = from.pixelAt(0, 2 * y + 1);
+    const upper = slice<v128>(from.pixelAt(0, 2 * y));
+    const lower = slice<v128>(from.pixelAt(0, 2 * y + 1));
     const halved = slice<v128>(to.pixelAt(0, y));
-    for (let i = 0; isBytes && i < vectors; i++, upper += 32, lower += 32) {
-      halved[i] = halveBytes(slice<u32>(upper), slice<u32>(lower));
-    }
-    for (let i = 0; !isBytes && i < vectors; i++, upper += 32, lower += 32) {
-      halved[i] = halveShorts(slice<u64>(upper), slice<u64>(lower));
+    if (to.layout === Layout.Byte4) {
+      for (let i = 0; i < vectors; i++) halved[i] = halveBytes(upper.from(2 * i), lower.from(2 * i));
+    } else if (to.layout === Layout.Short4) {
+      for (let i = 0; i < vectors; i++) halved[i] = halveShorts(upper.from(2 * i), lower.from(2 * i));
+    } else {
+      for (let i = 0; i < vectors; i++) halved[i] = halveFloats(upper.from(2 * i), lower.from(2 * i));
+      if (to.half) for (let i = 0; i < vectors; i++) halved[i] = roundToHalf(halved[i]);
     }
   }
   return (vectors << 4) / to.pixelBytes;
@@ -33,11 +35,11 @@ function meanOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
 }
 
 /** Four texels from two rows of eight. */
-function halveBytes(upper: Slice<u32>, lower: Slice<u32>): v128 {
-  const upperStart = upper.fourAt(0);
-  const upperEnd = upper.fourAt(4);
-  const lowerStart = lower.fourAt(0);
-  const lowerEnd = lower.fourAt(4);
+function halveBytes(upper: Slice<v128>, lower: Slice<v128>): v128 {
+  const upperStart = upper[0];
+  const upperEnd = upper[1];
+  const lowerStart = lower[0];
+  const lowerEnd = lower[1];
   const a = firsts(upperStart, upperEnd);
   const b = seconds(upperStart, upperEnd);
   const c = firsts(lowerStart, lowerEnd);
@@ -57,7 +59,13 @@ function meanOfPairs(upper: v128, lower: v128): v128 {
 }
 
 /** Two texels from two rows of four. */
-function halveShorts(upper: Slice<u64>, lower: Slice<u64>): v128 {
-  const first = meanOfPairs(upper.fourAt(0), lower.fourAt(0));
-  return i16x8.narrow_i32x4_u(first, meanOfPairs(upper.fourAt(2), lower.fourAt(2)));
+function halveShorts(upper: Slice<v128>, lower: Slice<v128>): v128 {
+  const first = meanOfPairs(upper[0], lower[0]);
+  return i16x8.narrow_i32x4_u(first, meanOfPairs(upper[1], lower[1]));
+}
+
+/** One texel from two rows of two. */
+function halveFloats(upper: Slice<v128>, lower: Slice<v128>): v128 {
+  const half = floats(0.5);
+  return mixFloats(mixFloats(lower[0], lower[1], half), mixFloats(upper[0], upper[1], half), half);
 }

@@ -1,9 +1,8 @@
 // Single pixels of any layout, with a channel in each lane. Those of Byte4 and Short4 are floats in the layout's own unit;
 // all others keep their bits.
 
-import { roundToHalf } from '../simd/half';
 import { floats, ints, rounded, saturateAny, toFloats } from '../simd/lanes';
-import { fillVectors } from '../simd/slice';
+import { fillVectors, Slice } from '../simd/slice';
 import { Layout, SHORT_ONE } from '../surface';
 
 export function readPixel(layout: Layout, address: usize): v128 {
@@ -16,6 +15,11 @@ export function readPixel(layout: Layout, address: usize): v128 {
 
 /** The mean of a colour's four samples, with halves rounded up. Of anything else, the first sample. */
 export function resolvePixel(layout: Layout, address: usize, sampleBytes: i32): v128 {
+  if (layout === Layout.Byte4) {
+    const pairs = i16x8.add(v128.load8x8_u(address), v128.load8x8_u(address + 8));
+    const sum = i32x4.add(i32x4.extend_low_i16x8_u(pairs), i32x4.extend_high_i16x8_u(pairs));
+    return toFloats(i32x4.shr_u(i32x4.add(sum, ints(2)), 2));
+  }
   const first = readPixel(layout, address);
   if (layout > Layout.Float4) return first;
   const firstTwo = f32x4.add(first, readPixel(layout, address + sampleBytes));
@@ -25,7 +29,7 @@ export function resolvePixel(layout: Layout, address: usize, sampleBytes: i32): 
 }
 
 /** Halves go to the even side, so that mipmaps grow neither lighter nor darker. */
-export function writePixel(layout: Layout, half: bool, address: usize, pixel: v128): void {
+export function writePixel(layout: Layout, address: usize, pixel: v128): void {
   if (layout <= Layout.Short4) {
     const shorts = i16x8.narrow_i32x4_u(rounded(pixel), rounded(pixel));
     if (layout === Layout.Byte4) v128.store32_lane(address, i8x16.narrow_i16x8_u(shorts, shorts), 0);
@@ -33,20 +37,24 @@ export function writePixel(layout: Layout, half: bool, address: usize, pixel: v1
   } else if (layout >= Layout.Float1) {
     v128.store32_lane(address, pixel, 0);
   } else {
-    v128.store(address, half ? roundToHalf(pixel) : pixel);
+    v128.store(address, pixel);
   }
 }
 
 /** What stands for 1, in every lane. */
-export function unitOf(layout: Layout): v128 {
+function unitOf(layout: Layout): v128 {
   if (layout === Layout.Word4) return ints(1);
   return floats(layout === Layout.Byte4 ? 255 : layout === Layout.Short4 ? f32(SHORT_ONE) : 1);
 }
 
 /** From one unit of colour to that of another layout. */
-export function convertPixel(pixel: v128, fromUnit: v128, to: Layout, toUnit: v128): v128 {
-  const plain = f32x4.div(pixel, fromUnit);
-  return to === Layout.Float4 ? plain : f32x4.mul(saturateAny(plain), toUnit);
+export function convertPixels(from: Layout, to: Layout, pixels: Slice<v128>, count: i32): void {
+  const scale = f32x4.div(floats(1), unitOf(from));
+  const unit = unitOf(to);
+  for (let i = 0; i < count; i++) {
+    const plain = f32x4.mul(pixels[i], scale);
+    pixels[i] = to === Layout.Float4 ? plain : f32x4.mul(saturateAny(plain), unit);
+  }
 }
 
 /** (0, 0, 0, 1), which channels that a format lacks hold. */

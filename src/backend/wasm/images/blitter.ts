@@ -85,13 +85,12 @@ export class Blitter {
     const placeY = stretch([0, above.height], [0, height]);
     const placeZ = stretch([0, above.layers], [0, layers]);
     const halves = above.width === 2 * width && above.height === 2 * height && above.layers === layers;
-    const isQuick = halves && image.shape.format.layout !== 'float4';
 
     for (let layer = 0; layer < layers; layer++) {
       const slice = sourceAt(placeZ(layer), above.layers, true);
       image.describe(level - 1, slice.first, this.#from);
       image.describe(level, layer, this.#to);
-      const x = isQuick ? kernel.halvePixels(this.#from, this.#to) : 0;
+      const x = halves ? kernel.halvePixels(this.#from, this.#to) : 0;
       if (x === width) continue;
       const blit = this.#layOut(above, height, { x, y: 0, width: width - x, height }, placeX, placeY, true);
       kernel.resamplePixels(...blit, true, above.layerStep, slice.weight);

@@ -114,6 +114,10 @@ class Borders {
     let target = this.#wordOf(to[0]);
     const sourceStep = (this.#wordOf(from[1]) - source) / steps || 0;
     const targetStep = (this.#wordOf(to[1]) - target) / steps || 0;
+    if (sourceStep === texelWords && targetStep === texelWords) {
+      words.copyWithin(target, source, source + (steps + 1) * texelWords);
+      return;
+    }
     for (let texel = 0; texel <= steps; texel++, source += sourceStep, target += targetStep) {
       for (let word = 0; word < texelWords; word++) words[target + word] = words[source + word];
     }

@@ -137,13 +137,17 @@ export class WasmImage extends Stored implements BackendImage {
       visit(this.addressOf(level, 0, 0, box.y + top), start + top * rowPitch, box.height * rowLength);
       return;
     }
+    const { rowStep } = levels[level];
     for (let layer = 0; layer < box.layers; layer++) {
+      const corner = this.addressOf(level, box.layer + layer, box.x, box.y);
       for (let y = 0; y < box.height; y++) {
-        const rowStart = start + layer * layerPitch + y * rowPitch;
-        for (let x = 0, run = box.width; x < box.width; x += run) {
-          if (isTiled) run = Math.min(box.width - x, TILE_SIZE - ((box.x + x) % TILE_SIZE));
-          const address = this.addressOf(level, box.layer + layer, box.x + x, box.y + y);
-          visit(address, rowStart + x * pixelLength, run * pixelLength);
+        const index = start + layer * layerPitch + y * rowPitch;
+        if (!isTiled) visit(corner - y * rowStep, index, rowLength);
+        else {
+          for (let x = 0, run = 0; x < box.width; x += run) {
+            run = Math.min(box.width - x, TILE_SIZE - ((box.x + x) % TILE_SIZE));
+            visit(this.addressOf(level, 0, box.x + x, box.y + y), index + x * pixelLength, run * pixelLength);
+          }
         }
       }
     }

@@ -26,7 +26,7 @@ export class WasmView extends Stored implements TextureView {
     const [wrapS, wrapT] = [sampler.wrapS, sampler.wrapT].map((wrap) =>
       kind === 'cube' ? Wrap.Seamless : WRAPS[wrap],
     );
-    const anisotropy = minify === 'linear' && kind !== '3d' ? sampler.anisotropy : 1;
+    const anisotropy = minify === 'linear' && kind !== '3d' ? Math.floor(sampler.anisotropy) : 1;
     const readsBorders = [magnify, minify].includes('linear') && Math.min(wrapS, wrapT) < Wrap.Clamp;
 
     this.image = image;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COMPARISONS } from '../../../../src/core/backend/index.js';
+import { MAX_UNBATCHED_VECTORS } from '../../../../src/core/shader-abi.js';
 import { clamp, sample, texelValue } from './definition.js';
 import {
   assertClose,
@@ -182,6 +183,40 @@ it('reads only the view’s own levels, whatever the operands', () => {
       images.call('fetchTexel', view, [wild(), wild(), wild(), wild()]),
     ];
     expect(new Set(results.flat(2))).toEqual(new Set([0.5]));
+  });
+});
+
+it('gives the same samples when a batch reuses the levels and taps of the lookup before', () => {
+  const images = openImages();
+  const spread = (step) => floats((lane) => ((lane * step) % 1) - 0.4);
+  const place = [spread(0.37), spread(0.61), integers((lane) => lane % 3), undefined];
+  const gradients = [spread(0.13), spread(0.29), spread(0.07), spread(0.03)];
+  const settings = fc.record({
+    shape: shapes(formats('byte4', 'float4'), ['2d', 'cube', 'array']),
+    sampler: samplers,
+    anisotropy: oneOf(1, 1, 4),
+    baseLevel: int(0, 1),
+    bias: oneOf(undefined, spread(0.83)),
+    name: oneOf('sampleGradients', 'sampleGradients', 'sampleLevel', 'fetchTexel'),
+  });
+  forAll(400, fc.tuple(settings, settings), ([first, other], random) => {
+    const withOneOf = (from, to) => {
+      const key = Object.keys(from)[below(random, Object.keys(from).length)];
+      return { ...from, [key]: key === 'sampler' ? withOneOf(from.sampler, to.sampler) : to[key] };
+    };
+    const changed =
+      random() < 0.5 ? withOneOf(first, other) : { ...first, sampler: withOneOf(first.sampler, other.sampler) };
+    const lookups = [first, changed, first].map(({ shape, sampler, anisotropy, baseLevel, bias, name }) => {
+      const image = images.createImage(shape);
+      fillRandomly(random, image);
+      const maxLevel = shape.levels - 1;
+      const options = { baseLevel: Math.min(baseLevel, maxLevel), maxLevel, sampler: { ...sampler, anisotropy } };
+      const view = images.createView(image, options);
+      const operands = { sampleGradients: [...place, ...gradients, bias], sampleLevel: [...place, gradients[0]] };
+      return (vectors) => images.call(name, view, operands[name] ?? place, vectors);
+    });
+    const alone = lookups.map((lookUp) => lookUp(MAX_UNBATCHED_VECTORS));
+    expect(lookups.map((lookUp) => lookUp(MAX_UNBATCHED_VECTORS + 1))).toEqual(alone);
   });
 });
 

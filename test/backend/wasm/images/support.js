@@ -33,17 +33,17 @@ export function openImages() {
   const rows = heap.allocate(16 * ROW_BYTES, 'rows').address;
 
   /**
-   * Calls a texture function for two vectors. An operand is a typed array of eight lanes, or undefined for the address 0.
-   * Gives each lane's four channels.
+   * Calls a texture function. An operand is a typed array of eight lanes, or undefined for the address 0. Gives the four
+   * channels of each of those lanes.
    */
-  function call(name, view, operands) {
+  function call(name, view, operands, vectors = 2) {
     view.prepare();
     const addresses = operands.map((lanes, index) => {
       const address = rows + (4 + index) * ROW_BYTES;
       if (lanes) heap.ints.set(new Int32Array(lanes.buffer), address / 4);
       return lanes ? address : 0;
     });
-    kernel[name](view.address, ...addresses, rows, 2);
+    kernel[name](view.address, ...addresses, rows, vectors);
     const words = view.image.shape.format.layout === 'word4' ? heap.ints : heap.floats;
     return LANES.map((lane) => [0, 1, 2, 3].map((channel) => words[(rows + channel * ROW_BYTES) / 4 + lane]));
   }
