@@ -1,6 +1,17 @@
 // The `rastra` entry: the pipeline alone. Scenes and loaders have entries of their own.
 
-export type { Blend, Comparison, Counters, Rect, TexelFilter, TextureFormat, Wrap } from './core/backend/index.js';
+export type {
+  BlendEquation,
+  BlendFactor,
+  Budget,
+  Comparison,
+  ComponentType,
+  Counters,
+  Rect,
+  StencilOperation,
+  TexelFilter,
+  Wrap,
+} from './core/backend/index.js';
 export {
   ArgumentError,
   type ErrorCode,

@@ -34,7 +34,10 @@ export class ArgumentError extends RastraError {
 export class LimitError extends RastraError {
   override name = 'LimitError';
 
-  constructor(message: string, code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' | 'TIME_LIMIT' = 'LIMIT_EXCEEDED') {
+  constructor(
+    message: string,
+    code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' | 'TIME_LIMIT' = 'LIMIT_EXCEEDED',
+  ) {
     super(code, message);
   }
 }

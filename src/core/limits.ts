@@ -4,6 +4,10 @@ import { MAX_ATTRIBUTE_SLOTS, MAX_POINT_SIZE } from './shader-abi.js';
 export const LIMITS = {
   /** Width or height of a frame, a viewport or a texture, in pixels. */
   size: 16384,
+  /** Images in an array texture, or slices in a 3D one. */
+  layers: 2048,
+  /** Bytes in one buffer. */
+  bufferBytes: 2 ** 31 - 1,
   /** Vertices, indices or instances in one geometry or draw. */
   elements: 2 ** 27,
   /** Scalar components of a program's attributes. */

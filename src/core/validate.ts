@@ -128,6 +128,12 @@ export function rgba(what: string, value: unknown): Color {
   return color as unknown as Color;
 }
 
+export function fourNumbers(what: string, value: unknown): Color {
+  const numbers = isList(value) && value.length === 4 ? Array.from(value) : undefined;
+  if (!numbers?.every((number) => typeof number === 'number')) throw invalid(what, 'four numbers', value);
+  return numbers as unknown as Color;
+}
+
 export type NumberArray =
   | Float32Array
   | Float64Array

@@ -89,7 +89,9 @@ export class ElementRanges {
     const primitive = topology.isWireframe ? 'edges' : topology.primitive;
     const indices = source && viewOf(source, start, count);
     const restart = source?.restarts ? 2 ** (8 * source.bytesEach) - 1 : -1;
-    const { lowest, highest, ends } = indices ? survey(indices, restart) : { lowest: start, highest: start + count - 1, ends: [count] };
+    const { lowest, highest, ends } = indices
+      ? survey(indices, restart)
+      : { lowest: start, highest: start + count - 1, ends: [count] };
     const bytesEach = source?.bytesEach ?? 0;
     const shared = { primitive, firstVertex: lowest, vertexCount: highest - lowest + 1, count, bytesEach } as const;
     if (source && source.bytesEach !== 1 && !topology.element && ends.length === 1) {

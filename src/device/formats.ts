@@ -46,7 +46,14 @@ function family<const Suffix extends string>(suffix: Suffix, kind: NumberKind, b
 
 function depth(bits: number[], ...types: TexelType[]): FormatInfo {
   const storage = { layout: 'float1', channels: 1, half: false } as const;
-  return { kind: 'depth', bits, channels: bits.length > 1 ? 'depth-stencil' : 'depth', types, storage, renderable: true };
+  return {
+    kind: 'depth',
+    bits,
+    channels: bits.length > 1 ? 'depth-stencil' : 'depth',
+    types,
+    storage,
+    renderable: true,
+  };
 }
 
 export const FORMATS = {

@@ -28,7 +28,8 @@ interface TypeInfo {
   fields?: readonly (readonly [number, number])[];
 }
 
-const fields = (...numbers: number[]) => numbers.flatMap((shift, at) => (at % 2 ? [] : [[shift, numbers[at + 1]] as const]));
+const fields = (...numbers: number[]) =>
+  numbers.flatMap((shift, at) => (at % 2 ? [] : [[shift, numbers[at + 1]] as const]));
 
 const TYPES = {
   int8: { Words: Int8Array, one: 0x7f },
@@ -67,7 +68,13 @@ export function texelLength({ channels, type }: Packing): number {
  * Fills `rgba` with four numbers for each texel from `start` on. Channels that the array lacks are (0, 0, 0, 1). Unless
  * they are `integers`, whole numbers are scaled to 0..1 or -1..1; stencil never is.
  */
-export function unpackRow(data: PackedArray, start: number, packing: Packing, integers: boolean, rgba: Float64Array): void {
+export function unpackRow(
+  data: PackedArray,
+  start: number,
+  packing: Packing,
+  integers: boolean,
+  rgba: Float64Array,
+): void {
   const { channels, type } = packing;
   const step = texelLength(packing);
   const places: readonly number[] = CHANNELS[channels];
@@ -103,7 +110,13 @@ function decoderOf(type: TexelType, index: number, isInteger: boolean): (word: n
 }
 
 /** The other way, for all but the packed floats and depth with stencil. Values are clamped to what the type holds. */
-export function packRow(rgba: Float64Array, packing: Packing, integers: boolean, data: PackedArray, start: number): void {
+export function packRow(
+  rgba: Float64Array,
+  packing: Packing,
+  integers: boolean,
+  data: PackedArray,
+  start: number,
+): void {
   const { one, fields } = TEXEL_TYPES[packing.type];
   const step = texelLength(packing);
   const isInteger = integers || packing.channels === 'stencil';

@@ -96,13 +96,20 @@ export function writeTexels(
 }
 
 /** `image` holds `format`, and has one sample. sRGB colours come encoded, as they were given. */
-export function readTexels(image: BackendImage, format: FormatInfo, level: number, box: Box, texels: PackedTexels): void {
+export function readTexels(
+  image: BackendImage,
+  format: FormatInfo,
+  level: number,
+  box: Box,
+  texels: PackedTexels,
+): void {
   const { layout } = image.shape.format;
   const isDepthAsIs = layout === 'float1' && texels.type === 'float32' && texels.channels === 'depth';
   const isByteAsIs = layout === 'byte4' && texels.type === 'uint8' && texels.channels === 'rgba';
   const asIs = isDepthAsIs || isByteAsIs ? (texels.data as TexelArray) : unconverted(image, format, texels);
   if (asIs) {
     image.read(level, box, { ...texels, data: asIs });
+    if (isDepthAsIs) clampDepths(asIs as Float32Array);
     return;
   }
 
@@ -123,6 +130,11 @@ export function readTexels(image: BackendImage, format: FormatInfo, level: numbe
       packRow(rgba, texels, isInteger(format), texels.data, start);
     }
   });
+}
+
+/** Rounding can leave a depth at the near plane just below 0. */
+function clampDepths(depths: Float32Array): void {
+  for (let at = 0; at < depths.length; at++) if (depths[at] < 0) depths[at] = 0;
 }
 
 /** From a stored word to its value. An integer is clamped to its format's bits, since a shader may write any. */

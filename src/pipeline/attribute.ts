@@ -1,7 +1,9 @@
-import type { WordBuffer } from '../core/backend/index.js';
+import { type BackendBuffer, COMPONENT_BYTES, type ComponentType, type VertexInput } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import type { BaseType } from '../core/program.js';
 import {
+  allocate,
   checkOptions,
   flag,
   integer,
@@ -9,28 +11,119 @@ import {
   isList,
   type NumberArray,
   numberArray,
+  oneOf,
   show,
   typedArrayName,
   withinLimit,
 } from '../core/validate.js';
-import { CHUNK_WORDS, chunk, type WordType } from './chunk.js';
-import type { Holdings } from './device.js';
+import type { ResourceSet } from '../device/device.js';
+import { ByteBuffer, bytesOf, checkAligned } from './buffer.js';
+import type { PipelineDevice } from './handle.js';
 
-export interface AttributeOptions {
-  data: NumberArray;
+interface SharedOptions {
   /** Components of each value: 1 to 4, or all of a matrix's. */
   size: number;
-  /** Maps an integer array's range to 0..1, or to -1..1 if it is signed. Default false. */
+  /** Maps an integer type's range to 0..1, or to -1..1 if it is signed. Default false. */
   normalized?: boolean;
-  /** Array elements, not bytes, from one value to the next. Default `size`. */
-  stride?: number;
-  /** Array elements before the first value. Default 0. */
-  offset?: number;
   /** 0, the default, gives a value to each vertex; n gives one to every n instances. */
   divisor?: number;
 }
 
-const OPTIONS = new Set(['data', 'size', 'normalized', 'stride', 'offset', 'divisor']);
+export interface ArrayAttributeOptions extends SharedOptions {
+  data: NumberArray;
+  /** Array elements, not bytes, from one value to the next. Default `size`. */
+  stride?: number;
+  /** Array elements before the first value. Default 0. */
+  offset?: number;
+}
+
+export interface BufferAttributeOptions extends SharedOptions {
+  buffer: ByteBuffer;
+  /** Default `float32`. */
+  type?: ComponentType;
+  /** From one value to the next. Default a value's own bytes. */
+  byteStride?: number;
+  /** Default 0. */
+  byteOffset?: number;
+}
+
+export type AttributeOptions = ArrayAttributeOptions | BufferAttributeOptions;
+
+/** Where an attribute's first value lies, and how it is read. */
+export type Source = Pick<VertexInput, 'buffer' | 'offset' | 'stride' | 'type' | 'as'>;
+
+export abstract class Attribute {
+  readonly size: number;
+  readonly divisor: number;
+  /** How many values it has. */
+  abstract readonly count: number;
+  protected readonly what: string;
+  protected readonly normalized: boolean;
+
+  static create(resources: ResourceSet, name: string, options: AttributeOptions): Attribute {
+    const what = `attribute ${show(name)}`;
+    if (isList(options)) throw invalid(what, '{ data, size }', options);
+    return (options as BufferAttributeOptions)?.buffer === undefined
+      ? new ArrayAttribute(resources, what, options as ArrayAttributeOptions)
+      : new BufferAttribute(resources.device as PipelineDevice, what, options as BufferAttributeOptions);
+  }
+
+  protected constructor(what: string, options: SharedOptions, known: ReadonlySet<string>) {
+    checkOptions(what, options, known);
+    const { size, normalized = false, divisor = 0 } = options;
+    this.what = what;
+    this.size = integer(`${what}: size`, size, 1, 16);
+    this.divisor = integer(`${what}: divisor`, divisor, 0, LIMITS.elements);
+    this.normalized = flag(`${what}: normalized`, normalized);
+  }
+
+  /** For a shader that reads it as that type. */
+  abstract source(base: BaseType): Source;
+  abstract update(values: NumberArray, first: number): void;
+}
+
+const BUFFER_OPTIONS = new Set(['buffer', 'type', 'size', 'normalized', 'byteStride', 'byteOffset', 'divisor']);
+const TYPES = Object.keys(COMPONENT_BYTES) as ComponentType[];
+
+/** Values in a buffer of the user's, in any layout. */
+export class BufferAttribute extends Attribute {
+  readonly buffer: ByteBuffer;
+  readonly count: number;
+  readonly #place: Omit<Source, 'as'>;
+
+  constructor(device: PipelineDevice, what: string, options: BufferAttributeOptions) {
+    super(what, options, BUFFER_OPTIONS);
+    this.buffer = device.own(`the buffer of ${what}`, options.buffer, ByteBuffer);
+    const type = oneOf(`${what}: type`, options.type ?? 'float32', TYPES);
+    const isPacked = type.includes('-');
+    if (isPacked && this.size % 4 !== 0) throw invalid(`${what}: with type "${type}", size`, '4', this.size);
+    const alignment = isPacked ? 4 : COMPONENT_BYTES[type];
+    const valueBytes = this.size * COMPONENT_BYTES[type];
+    const { byteStride = valueBytes, byteOffset = 0 } = options;
+    const { storage, byteLength } = this.buffer;
+    const offset = checkAligned(`${what}: byteOffset`, byteOffset, alignment, byteLength);
+    const stride = checkAligned(`${what}: byteStride`, byteStride, alignment, LIMITS.bufferBytes);
+    if (stride === 0) throw invalid(`${what}: byteStride`, 'above 0', stride);
+    this.#place = { buffer: storage, offset, stride, type };
+    this.count = Math.min(Math.max(0, Math.floor((byteLength - offset - valueBytes) / stride) + 1), LIMITS.elements);
+  }
+
+  source(base: BaseType): Source {
+    const { type } = this.#place;
+    if (base === 'float') return { ...this.#place, as: this.normalized ? 'normalized' : 'float' };
+    if (!this.normalized && /^u?int\d+$/.test(type)) return { ...this.#place, as: 'integer' };
+    const given = `${this.normalized ? 'normalized ' : ''}"${type}"`;
+    throw new ArgumentError(`${this.what} is ${given} in its buffer, but the vertex shader reads it as ${base}`);
+  }
+
+  update(): void {
+    throw new ArgumentError(`${this.what} lies in a buffer: update the buffer`);
+  }
+}
+
+const ARRAY_OPTIONS = new Set(['data', 'size', 'normalized', 'stride', 'offset', 'divisor']);
+const WORDS = { float32: Float32Array, int32: Int32Array, uint32: Uint32Array };
+type WordType = keyof typeof WORDS;
 
 const LARGEST_INTEGER: Record<string, number | undefined> = {
   Int8Array: 0x7f,
@@ -42,63 +135,53 @@ const LARGEST_INTEGER: Record<string, number | undefined> = {
   Uint32Array: 0xffffffff,
 };
 
-/** The word type that an array's values are stored as. Floats hold all 8- and 16-bit integers. */
+/** The words that an array's values are stored as. Floats hold all 8- and 16-bit integers. */
 function exactWordType(arrayName: string): WordType {
-  return arrayName === 'Int32Array' ? 'int' : arrayName === 'Uint32Array' ? 'uint' : 'float';
+  return arrayName === 'Int32Array' ? 'int32' : arrayName === 'Uint32Array' ? 'uint32' : 'float32';
 }
 
 /** Whether an array of doubles has a 32-bit integer that a float would round. */
 function hasWideIntegers(data: NumberArray): boolean {
   if (!Array.isArray(data) && typedArrayName(data) !== 'Float64Array') return false;
-  for (let i = 0; i < data.length; i++) {
-    const value = data[i];
-    if ((value === (value | 0) || value === value >>> 0) && Math.fround(value) !== value) return true;
-  }
-  return false;
+  return data.some((value) => (value === (value | 0) || value === value >>> 0) && Math.fround(value) !== value);
 }
 
-/** One attribute of a geometry, de-interleaved into a buffer for each component. */
-export class Attribute {
-  readonly size: number;
-  readonly divisor: number;
-  /** How many values it has. */
+/** A copy of an array's values, which can feed an input of any type. */
+class ArrayAttribute extends Attribute {
   readonly count: number;
-  readonly #holdings: Holdings;
-  readonly #what: string;
+  readonly #resources: ResourceSet;
   readonly #arrayName: string;
   readonly #stride: number;
   readonly #offset: number;
   /** What a normalised value is divided by. */
   readonly #unit: number | undefined;
   readonly #storedType: WordType;
-  /** The stored components, and converted copies of those that a shader reads as another type. */
-  readonly #buffers: Record<WordType, WordBuffer[]> = { float: [], int: [], uint: [] };
+  /** The stored values, and if those are floats that a shader reads as integers, a converted copy. */
+  readonly #buffers = new Map<WordType, BackendBuffer>();
 
-  constructor(holdings: Holdings, name: string, options: AttributeOptions) {
-    const what = `attribute ${show(name)}`;
-    if (isList(options)) throw invalid(what, '{ data, size }', options);
-    checkOptions(what, options, OPTIONS);
-    const { size, normalized = false, stride = size, offset = 0, divisor = 0 } = options;
+  constructor(resources: ResourceSet, what: string, options: ArrayAttributeOptions) {
+    super(what, options, ARRAY_OPTIONS);
+    const { stride = this.size, offset = 0 } = options;
     const data = numberArray(`${what}: data`, options.data);
-    this.#holdings = holdings;
-    this.#what = what;
+    this.#resources = resources;
     this.#arrayName = typedArrayName(data) ?? 'Array';
-    this.size = integer(`${what}: size`, size, 1, 16);
-    this.divisor = integer(`${what}: divisor`, divisor, 0, LIMITS.elements);
-    this.#stride = integer(`${what}: stride`, stride, size, LIMITS.elements);
+    this.#stride = integer(`${what}: stride`, stride, this.size, LIMITS.elements);
     this.#offset = integer(`${what}: offset`, offset, 0, data.length);
-    this.#unit = flag(`${what}: normalized`, normalized) ? LARGEST_INTEGER[this.#arrayName] : undefined;
-    this.#storedType = this.#unit ? 'float' : exactWordType(this.#arrayName);
+    this.#unit = this.normalized ? LARGEST_INTEGER[this.#arrayName] : undefined;
+    this.#storedType = this.#unit ? 'float32' : exactWordType(this.#arrayName);
     this.count = withinLimit(`${what}: the number of values`, this.#countValues(data), LIMITS.elements);
-
-    for (let component = 0; component < size; component++) {
-      this.#buffers[this.#storedType].push(this.#createBuffer());
-    }
+    this.#addBuffer(this.#storedType);
     this.#write(data, 0);
   }
 
+  source(base: BaseType): Source {
+    const type = base === 'float' || this.#storedType !== 'float32' ? this.#storedType : 'int32';
+    const buffer = this.#buffers.get(type) ?? this.#convertToIntegers();
+    return { buffer, offset: 0, stride: 4 * this.size, type, as: base === 'float' ? 'float' : 'integer' };
+  }
+
   update(values: NumberArray, first: number): void {
-    const what = this.#what;
+    const { what } = this;
     const data = numberArray(`${what}: data`, values);
     const arrayName = typedArrayName(data) ?? 'Array';
     const keepsItsValues = !this.#unit && exactWordType(arrayName) === this.#storedType;
@@ -112,67 +195,45 @@ export class Attribute {
     this.#write(data, first);
   }
 
-  /** One component of every value, as words of the type that a shader reads. */
-  buffer(component: number, type: WordType): WordBuffer {
-    // Signed and unsigned integers have the same bits, so one buffer serves both.
-    const kept = type === 'float' ? type : this.#storedType === 'uint' ? 'uint' : 'int';
-    this.#buffers[kept][component] ??= this.#convert(this.#buffers[this.#storedType][component], kept);
-    return this.#buffers[kept][component];
-  }
-
-  #createBuffer(): WordBuffer {
-    return this.#holdings.add(this.#holdings.device.backend.createBuffer(this.count));
+  #addBuffer(type: WordType): BackendBuffer {
+    const buffer = this.#resources.add(this.#resources.device.backend.createBuffer(4 * this.size * this.count));
+    this.#buffers.set(type, buffer);
+    return buffer;
   }
 
   #countValues({ length }: NumberArray): number {
     const available = length - this.#offset;
     if (this.#stride === this.size && available % this.size !== 0) {
-      throw new ArgumentError(`${this.#what} has ${available} numbers, not a multiple of its size, ${this.size}`);
+      throw new ArgumentError(`${this.what} has ${available} numbers, not a multiple of its size, ${this.size}`);
     }
     return Math.max(0, Math.floor((available - this.size) / this.#stride) + 1);
   }
 
   #write(data: NumberArray, first: number): void {
-    const count = this.#countValues(data);
     // Converting the stored floats later would be too late for those.
-    if (hasWideIntegers(data))
-      for (let component = 0; component < this.size; component++) this.buffer(component, 'int');
-    for (let done = 0; done < count; done += CHUNK_WORDS) {
-      for (const type of ['float', 'int', 'uint'] as const) {
-        this.#buffers[type].forEach((buffer, component) => {
-          const words = chunk[type].subarray(0, Math.min(CHUNK_WORDS, count - done));
-          gather(words, data, this.#offset + done * this.#stride + component, this.#stride, this.#unit);
-          buffer.write(first + done, words);
-        });
-      }
-    }
+    if (hasWideIntegers(data)) this.source('int');
+    for (const [type, buffer] of this.#buffers) buffer.write(4 * this.size * first, bytesOf(this.#wordsOf(data, type)));
   }
 
-  #convert(stored: WordBuffer, type: WordType): WordBuffer {
-    const converted = this.#createBuffer();
-    for (let done = 0; done < this.count; done += CHUNK_WORDS) {
-      const length = Math.min(CHUNK_WORDS, this.count - done);
-      stored.read(done, chunk.uint.subarray(0, length));
-      const words = chunk[type].subarray(0, length);
-      gather(words, chunk[this.#storedType], 0, 1, undefined);
-      converted.write(done, words);
+  #wordsOf(data: NumberArray, type: WordType): ArrayBufferView {
+    const { size } = this;
+    const [stride, offset, unit] = [this.#stride, this.#offset, this.#unit];
+    const Words = WORDS[type];
+    if (data instanceof Words && stride === size && !unit) return offset ? data.subarray(offset) : data;
+    const words = allocate<InstanceType<typeof Words>>(this.what, Words, size * this.#countValues(data));
+    for (let to = 0, from = offset; to < words.length; to += size, from += stride) {
+      // A signed type's lowest value is one further from zero than its highest.
+      for (let i = 0; i < size; i++) words[to + i] = unit ? Math.max(data[from + i] / unit, -1) : data[from + i];
     }
-    return converted;
+    return words;
   }
-}
 
-/** Fills `words` with every `stride`th number of `data`. */
-function gather(
-  words: (typeof chunk)[WordType],
-  data: NumberArray,
-  start: number,
-  stride: number,
-  unit: number | undefined,
-): void {
-  if (unit) {
-    // A signed type's lowest value is one further from zero than its highest.
-    for (let i = 0; i < words.length; i++) words[i] = Math.max(data[start + i * stride] / unit, -1);
-  } else {
-    for (let i = 0; i < words.length; i++) words[i] = data[start + i * stride];
+  #convertToIntegers(): BackendBuffer {
+    const stored = (this.#buffers.get('float32') as BackendBuffer).read();
+    const integers = allocate(this.what, Int32Array, this.size * this.count);
+    integers.set(new Float32Array(stored.buffer, stored.byteOffset, integers.length));
+    const buffer = this.#addBuffer('int32');
+    buffer.write(0, bytesOf(integers));
+    return buffer;
   }
 }

@@ -1,68 +1,76 @@
-import type { Rect } from '../core/backend/index.js';
+import type { Clear, Rect } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
-import { checkOptions, invalid, isFraction, rgba } from '../core/validate.js';
-import type { Device } from './device.js';
-import type { Destination, Drawer } from './draw.js';
-import { Program } from './program.js';
+import {
+  checkOptions,
+  fourNumbers,
+  integer,
+  invalid,
+  isFraction,
+  isList,
+  rgba,
+  withinLimit,
+} from '../core/validate.js';
+import type { FormatInfo } from '../device/formats.js';
+import { type Destination, targetOf } from './draw.js';
+import { type ColorMask, colorMasksOf } from './draw-state.js';
+import { emptyRect, isEmpty, placeScissor } from './rects.js';
+import type { RenderTarget } from './render-target.js';
 
 export interface ClearOptions extends Destination {
-  /** Default opaque black. False keeps the colours. */
-  color?: Color | false;
+  /** For every colour buffer, or for each. Default opaque black. False keeps the colours. */
+  color?: Color | false | readonly (Color | false)[];
   /** Default 1. False keeps the depths. */
   depth?: number | false;
+  /** Default 0. False keeps the stencil. */
+  stencil?: number | false;
   /** The only pixels to clear, from the top left. */
   scissor?: Rect;
+  colorMask?: ColorMask;
+  /** The bits of the stencil to clear. Default 255. */
+  stencilMask?: number;
 }
 
-const OPTIONS = new Set<keyof ClearOptions>(['color', 'depth', 'scissor', 'target', 'face']);
+const OPTIONS = new Set<keyof ClearOptions>([
+  'color',
+  'depth',
+  'stencil',
+  'scissor',
+  'colorMask',
+  'stencilMask',
+  'target',
+  'face',
+]);
 
-/** One triangle over the whole target. */
-const FILL_SHADERS = {
-  vertex: `#version 300 es
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`,
-  fragment: `#version 300 es
-precision highp float;
-uniform vec4 color;
-uniform float depth;
-out vec4 result;
-void main() { result = color; gl_FragDepth = depth; }`,
-};
+export function clear(frame: RenderTarget, options: ClearOptions): void {
+  checkOptions('clear', options, OPTIONS);
+  const { color = [0, 0, 0, 1], depth = 1, stencil = 0, stencilMask = 255, face = 0 } = options;
+  if (depth !== false && !isFraction(depth)) throw invalid('depth', 'from 0 to 1, or false', depth);
+  const target = targetOf(frame, options.target);
+  const formats = target.attachments.colors.map(({ storage }) => storage.format);
+  const isEach = isList(color) && typeof color[0] !== 'number';
+  if (isEach) withinLimit('the number of colours to clear to', color.length, formats.length);
+  const colors = formats.map((format, index) => checkColor(isEach ? (color[index] ?? false) : color, format));
+  const call: Clear = {
+    framebuffer: target.framebuffer(target.checkFace(face)),
+    scissor: placeScissor(emptyRect(), options.scissor, target),
+    colors,
+    colorMasks: colorMasksOf(options.colorMask),
+    depth: depth === false ? undefined : depth,
+    stencil: stencil === false ? 0 : integer('stencil', stencil, 0, 255),
+    stencilMask: stencil === false ? 0 : integer('stencilMask', stencilMask, 0, 255),
+  };
+  if (isEmpty(call.scissor)) return;
+  const { observer, backend } = frame.device;
+  observer?.clear(call);
+  target.markDrawn(face);
+  backend.clear(call);
+}
 
-/** Back ends clear only whole targets, so clearing a part is a draw. */
-export class Clearer {
-  readonly #device: Device;
-  readonly #drawer: Drawer;
-  #fillProgram: Program | undefined;
-
-  constructor(device: Device, drawer: Drawer) {
-    this.#device = device;
-    this.#drawer = drawer;
-  }
-
-  clear(options: ClearOptions): void {
-    checkOptions('clear', options, OPTIONS);
-    const { color: givenColor = [0, 0, 0, 1], depth: givenDepth = 1, scissor, face = 0 } = options;
-    if (givenDepth !== false && !isFraction(givenDepth)) throw invalid('depth', 'from 0 to 1, or false', givenDepth);
-    const color = givenColor === false ? undefined : rgba('color', givenColor);
-    const depth = givenDepth === false ? undefined : givenDepth;
-    const target = this.#drawer.targetOf(options);
-    this.#device.observer?.clear(target.face(face), color, depth, scissor);
-    if (scissor === undefined) {
-      target.face(face).clear(color, depth);
-      target.markChanged(face);
-      return;
-    }
-    this.#fillProgram ??= this.#device.create((holdings) => new Program(holdings, FILL_SHADERS));
-    this.#drawer.draw({
-      program: this.#fillProgram,
-      uniforms: { color, depth },
-      count: 3,
-      target,
-      face,
-      scissor,
-      depthTest: 'always',
-      depthWrite: depth !== undefined,
-      colorMask: color ? undefined : [false, false, false, false],
-    });
-  }
+function checkColor(color: unknown, { kind }: FormatInfo): Color | undefined {
+  if (color === false) return undefined;
+  if (kind === 'unorm' || kind === 'srgb') return rgba('color', color);
+  const numbers = fourNumbers('color', color);
+  const least = kind === 'int' ? -(2 ** 31) : 0;
+  if (kind !== 'float') for (const number of numbers) integer('each of color', number, least, least + 2 ** 32 - 1);
+  return numbers;
 }

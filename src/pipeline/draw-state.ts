@@ -1,9 +1,24 @@
 // The fixed-function state of a draw: from a caller's options to the fields of a back end's call.
 
-import type { Blend, Comparison, DrawCall, Rect } from '../core/backend/index.js';
+import {
+  ALL_CHANNELS,
+  type Comparison,
+  type DrawCall,
+  MAX_COLOR_ATTACHMENTS,
+  type Rect,
+} from '../core/backend/index.js';
 import { LIMITS } from '../core/limits.js';
-import { amount, checkOptions, finite, flag, integer, invalid, isList, oneOf, withinLimit } from '../core/validate.js';
-import { COMPARISONS } from './sampling.js';
+import { checkOptions, finite, flag, invalid, isFraction, isList, oneOf, withinLimit } from '../core/validate.js';
+import { sampleMaskOf } from '../device/calls.js';
+import { type Blend, blendStateOf } from './blend.js';
+import { intersect, isEmpty, placeRect, placeScissor } from './rects.js';
+import type { RenderTarget } from './render-target.js';
+import { COMPARISON_NAMES } from './sampling.js';
+import { type StencilOptions, stencilStateOf } from './stencil.js';
+
+type ChannelMask = readonly [boolean, boolean, boolean, boolean];
+/** Whether red, green, blue and alpha are written: to every colour buffer, or to each. */
+export type ColorMask = ChannelMask | readonly ChannelMask[];
 
 export interface DrawState {
   /** Where clip space lands, in pixels from the top left. Default the whole target. */
@@ -11,19 +26,25 @@ export interface DrawState {
   /** The only pixels that may change, from the top left. */
   scissor?: Rect;
   /** Default `back`. */
-  cull?: 'back' | 'front' | 'none';
+  cull?: 'back' | 'front' | 'both' | 'none';
   /** Default `ccw`. */
   frontFace?: 'ccw' | 'cw';
   /** True, the default, means `less`. False also turns depth writes off, as in GL: to keep them, use `always`. */
   depthTest?: boolean | Comparison;
   /** Default true. */
   depthWrite?: boolean;
+  /** The depths of the near and the far plane. Default 0 and 1. */
+  depthRange?: readonly [number, number];
   /** Pushes triangles back by `factor` × their depth slope + `units` × the smallest step of depth. */
   polygonOffset?: { factor?: number; units?: number };
+  stencil?: StencilOptions;
   /** Default `none`. */
   blend?: Blend;
-  /** Whether red, green, blue and alpha are written. */
-  colorMask?: readonly [boolean, boolean, boolean, boolean];
+  colorMask?: ColorMask;
+  /** With four samples, a fragment covers as many as its alpha says. Default false. */
+  alphaToCoverage?: boolean;
+  /** With four samples, only this share of them can be covered; or with `invert`, only the others. */
+  sampleCoverage?: { value: number; invert?: boolean };
   /** In pixels. Default 1. */
   lineWidth?: number;
 }
@@ -35,86 +56,95 @@ export const STATE_OPTIONS: readonly (keyof DrawState)[] = [
   'frontFace',
   'depthTest',
   'depthWrite',
+  'depthRange',
   'polygonOffset',
+  'stencil',
   'blend',
   'colorMask',
+  'alphaToCoverage',
+  'sampleCoverage',
   'lineWidth',
 ];
 
 /** A step that changes every 32-bit depth from 0 to 1. */
 export const DEPTH_UNIT = 2 ** -23;
 
-const CULLS = ['back', 'front', 'none'] as const;
+const CULLS = ['back', 'front', 'both', 'none'] as const;
 const WINDINGS = ['ccw', 'cw'] as const;
-const DEPTH_TESTS = [true, false, ...COMPARISONS];
-const BLENDS = ['none', 'alpha', 'premultiplied', 'additive'] as const;
+const DEPTH_TESTS = [true, false, ...COMPARISON_NAMES];
 const OFFSET_OPTIONS = new Set(['factor', 'units']);
-const RECT_OPTIONS = new Set(['x', 'y', 'width', 'height']);
+const COVERAGE_OPTIONS = new Set(['value', 'invert']);
 
-/** Sets a call's state for a target of the given size. Returns whether that leaves any pixel to draw to. */
-export function applyState(call: DrawCall, state: DrawState, width: number, height: number): boolean {
-  const { cull = 'back', frontFace = 'ccw', depthTest = true, depthWrite = true, blend = 'none' } = state;
-  const { viewport, scissor, polygonOffset, colorMask, lineWidth } = state;
+/** Sets a call's state for a target. Returns whether that leaves any pixel to draw to. */
+export function applyState(call: DrawCall, state: DrawState, target: RenderTarget): boolean {
+  const {
+    cull = 'back',
+    frontFace = 'ccw',
+    blend,
+    stencil,
+    alphaToCoverage = false,
+    sampleCoverage,
+    lineWidth,
+  } = state;
   call.cull = oneOf('cull', cull, CULLS);
   call.frontFace = oneOf('frontFace', frontFace, WINDINGS);
-  call.blend = oneOf('blend', blend, BLENDS);
-  call.colorMask = colorMask === undefined ? 0b1111 : maskBits(colorMask);
   call.lineWidth = lineWidth === undefined ? 1 : checkLineWidth(lineWidth);
+  applyDepthState(call, state, target.attachments.depth !== undefined);
+  call.stencil = stencil === undefined ? undefined : target.attachment('stencil') && stencilStateOf(stencil);
+  call.blend = blend === undefined ? undefined : blendStateOf(blend);
+  call.colorMasks = colorMasksOf(state.colorMask);
+  const sampleMask = sampleCoverage === undefined ? 0b1111 : checkCoverage(sampleCoverage);
+  call.sampleMask = target.samples > 1 ? sampleMask : 0b1111;
+  call.alphaToCoverage = flag('alphaToCoverage', alphaToCoverage) && target.samples > 1;
 
-  oneOf('depthTest', depthTest, DEPTH_TESTS);
-  call.depthCompare = depthTest === true ? 'less' : depthTest || 'always';
-  call.depthWrite = flag('depthWrite', depthWrite) && depthTest !== false;
+  const { size } = target.attachments;
+  placeRect(call.viewport, 'viewport', state.viewport, 1, size);
+  placeScissor(call.scissor, state.scissor, size);
+  if (state.viewport !== undefined) intersect(call.scissor, call.viewport);
+  return !isEmpty(call.scissor);
+}
+
+function applyDepthState(call: DrawCall, state: DrawState, hasDepth: boolean): void {
+  const { depthTest = true, depthWrite = true, depthRange, polygonOffset } = state;
+  const test = oneOf('depthTest', depthTest, DEPTH_TESTS) && hasDepth ? depthTest : false;
+  call.depthCompare = test === true ? 'less' : test || 'always';
+  call.depthWrite = flag('depthWrite', depthWrite) && test !== false;
+  if (depthRange !== undefined && !(isList(depthRange) && depthRange.length === 2 && depthRange.every(isFraction))) {
+    throw invalid('depthRange', '[near, far], each from 0 to 1', depthRange);
+  }
+  call.depthNear = depthRange ? depthRange[0] : 0;
+  call.depthFar = depthRange ? depthRange[1] : 1;
   if (polygonOffset !== undefined) checkOptions('polygonOffset', polygonOffset, OFFSET_OPTIONS);
   call.depthSlopeBias = finite('polygonOffset.factor', polygonOffset?.factor ?? 0);
   call.depthBias = finite('polygonOffset.units', polygonOffset?.units ?? 0) * DEPTH_UNIT;
-
-  setRect(call.viewport, 0, 0, width, height);
-  setRect(call.scissor, 0, 0, width, height);
-  if (viewport !== undefined) {
-    checkRect('viewport', viewport);
-    setRect(call.viewport, viewport.x, viewport.y, viewport.width, viewport.height);
-    intersect(call.scissor, viewport);
-  }
-  if (scissor !== undefined) {
-    checkRect('scissor', scissor);
-    intersect(call.scissor, scissor);
-  }
-  return call.scissor.width > 0 && call.scissor.height > 0;
 }
 
-function maskBits(mask: unknown): number {
+/** In a list, the buffers past its end are written whole. */
+export function colorMasksOf(mask: ColorMask | undefined): number {
+  if (mask === undefined) return ALL_CHANNELS;
+  if (!isList(mask) || !isList(mask[0])) return Math.imul(channelBits(mask), 0x11111111);
+  withinLimit('the number of colour masks', mask.length, MAX_COLOR_ATTACHMENTS);
+  return Array.from(mask as ArrayLike<unknown>).reduce<number>(
+    (bits, each, index) => bits ^ ((15 ^ channelBits(each)) << (4 * index)),
+    ALL_CHANNELS,
+  );
+}
+
+function channelBits(mask: unknown): number {
   if (!isList(mask) || mask.length !== 4) throw invalid('colorMask', 'four booleans', mask);
   let bits = 0;
   for (let channel = 0; channel < 4; channel++) bits |= Number(flag('each of colorMask', mask[channel])) << channel;
   return bits;
 }
 
+function checkCoverage(coverage: NonNullable<DrawState['sampleCoverage']>): number {
+  checkOptions('sampleCoverage', coverage, COVERAGE_OPTIONS);
+  const { value, invert = false } = coverage;
+  if (!isFraction(value)) throw invalid('sampleCoverage.value', 'from 0 to 1', value);
+  return sampleMaskOf(value, flag('sampleCoverage.invert', invert));
+}
+
 function checkLineWidth(width: number): number {
   if (finite('lineWidth', width) <= 0) throw invalid('lineWidth', 'above 0', width);
   return withinLimit('lineWidth', width, LIMITS.lineWidth);
-}
-
-function checkRect(what: string, rect: Rect): void {
-  checkOptions(what, rect, RECT_OPTIONS);
-  // An empty scissor is an ordinary result of clipping one box by another; an empty viewport is a mistake.
-  const least = what === 'viewport' ? 1 : 0;
-  integer(`${what}.x`, rect.x, -LIMITS.size, LIMITS.size);
-  integer(`${what}.y`, rect.y, -LIMITS.size, LIMITS.size);
-  amount(`${what}.width`, rect.width, least, LIMITS.size);
-  amount(`${what}.height`, rect.height, least, LIMITS.size);
-}
-
-function setRect(rect: Rect, x: number, y: number, width: number, height: number): void {
-  rect.x = x;
-  rect.y = y;
-  rect.width = width;
-  rect.height = height;
-}
-
-function intersect(rect: Rect, other: Rect): void {
-  const left = Math.max(rect.x, other.x);
-  const top = Math.max(rect.y, other.y);
-  const right = Math.min(rect.x + rect.width, other.x + other.width);
-  const bottom = Math.min(rect.y + rect.height, other.y + other.height);
-  setRect(rect, left, top, right - left, bottom - top);
 }

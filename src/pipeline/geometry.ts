@@ -1,22 +1,29 @@
-import type { AttributeSource } from '../core/backend/index.js';
+import { type BackendBuffer, COMPONENT_BYTES, type Elements, type VertexInput } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import type { AttributeInfo, ProgramInterface } from '../core/program.js';
-import { checkObject, checkOptions, type NumberArray, show, showNames, unknownName } from '../core/validate.js';
-import { Attribute, type AttributeOptions } from './attribute.js';
-import { Handle, type Holdings } from './device.js';
-import { Elements } from './elements.js';
+import { checkObject, checkOptions, flag, type NumberArray, show, showNames, unknownName } from '../core/validate.js';
+import type { ResourceSet } from '../device/device.js';
+import { ElementRanges } from '../device/elements.js';
+import type { Topology } from '../device/topology.js';
+import { Attribute, type AttributeOptions, BufferAttribute } from './attribute.js';
+import type { ByteBuffer } from './buffer.js';
+import { Handle } from './handle.js';
+import { type IndexBufferOptions, Indices, outOfRange } from './indices.js';
 
 export interface GeometryOptions {
-  /** By the names that vertex shaders give them. */
-  attributes?: Record<string, AttributeOptions | undefined>;
-  /** Without them, vertices are drawn in order. No index restarts a strip. */
-  indices?: NumberArray;
+  /** By the names that vertex shaders give them, or by their locations. */
+  attributes?: Record<string | number, AttributeOptions | undefined>;
+  /** Without them, vertices are drawn in order. */
+  indices?: NumberArray | IndexBufferOptions;
+  /** Whether the highest value of the indices' type, or -1 in a signed or plain array, starts a new strip. Default false. */
+  primitiveRestart?: boolean;
 }
 
-const OPTIONS = new Set(['attributes', 'indices']);
-const FLOAT_ONE_BITS = 0x3f800000;
+const OPTIONS = new Set(['attributes', 'indices', 'primitiveRestart']);
+const NO_CONSTANT = new Int32Array(4);
 
-/** Vertices and their order. It holds its own copy of the arrays that it was made from. */
+/** Vertices and their order. It holds its own copy of the arrays that it was made from, and shares the buffers. */
 export class Geometry extends Handle {
   /** @internal */
   static readonly maker = 'createGeometry';
@@ -25,93 +32,119 @@ export class Geometry extends Handle {
   /** The instances that its attributes have values for; undefined if none has a divisor. */
   readonly instanceCount: number | undefined;
   /** @internal */
-  readonly elements: Elements;
+  readonly indices: Indices | undefined;
   readonly #attributes = new Map<string, Attribute>();
-  readonly #bindings = new WeakMap<ProgramInterface, AttributeSource[]>();
+  /** The user's. */
+  readonly #buffers: ByteBuffer[];
+  readonly #ranges: ElementRanges;
+  readonly #bindings = new WeakMap<ProgramInterface, VertexInput[]>();
 
   /** @internal */
-  constructor(holdings: Holdings, options: GeometryOptions) {
-    super(holdings);
+  constructor(resources: ResourceSet, options: GeometryOptions) {
+    super(resources);
     checkOptions('createGeometry', options, OPTIONS);
-    const { attributes = {}, indices } = options;
+    const { attributes = {}, indices, primitiveRestart = false } = options;
     checkObject('attributes', attributes);
-    let firstName: string | undefined;
+    const buffers = new Set<ByteBuffer | undefined>();
+    let first: { name: string; count: number } | undefined;
     for (const [name, attributeOptions] of Object.entries(attributes)) {
       if (attributeOptions === undefined) continue;
-      const attribute = new Attribute(holdings, name, attributeOptions);
+      const attribute = Attribute.create(resources, name, attributeOptions);
       const { count, divisor } = attribute;
       this.#attributes.set(name, attribute);
-      if (divisor > 0) {
-        this.instanceCount = Math.min(this.instanceCount ?? Infinity, count * divisor);
-        continue;
-      }
-      firstName ??= name;
-      this.vertexCount ??= count;
-      if (count !== this.vertexCount) {
+      if (divisor > 0) this.instanceCount = Math.min(this.instanceCount ?? Infinity, count * divisor);
+      else this.vertexCount = Math.min(this.vertexCount ?? Infinity, count);
+      // A buffer may have room to spare, but arrays of different lengths are a mistake.
+      if (attribute instanceof BufferAttribute) buffers.add(attribute.buffer);
+      else if (divisor === 0) first ??= { name, count };
+      if (first && divisor === 0 && count !== first.count && !(attribute instanceof BufferAttribute)) {
         throw new ArgumentError(
-          `attribute ${show(name)} has ${count} vertices, but ${show(firstName)} has ${this.vertexCount}`,
+          `attribute ${show(name)} has ${count} vertices, but ${show(first.name)} has ${first.count}`,
         );
       }
     }
-    this.elements = new Elements(holdings, this.vertexCount, indices ?? undefined);
+    const restarts = flag('primitiveRestart', primitiveRestart);
+    if (indices !== undefined && indices !== null)
+      this.indices = new Indices(resources, indices, restarts, this.vertexCount);
+    this.#buffers = [...buffers.add(this.indices?.buffer)].filter((buffer) => buffer !== undefined);
+    this.#ranges = new ElementRanges(resources);
   }
 
   /** Replaces an attribute's values from value `first` on. `data` has the size, stride and offset given at creation. */
   updateAttribute(name: string, data: NumberArray, first = 0): void {
-    this.holdings.checkAlive('the geometry');
-    const attribute = this.#attributes.get(name);
+    this.checkAlive('the geometry');
+    const attribute = this.#attributes.get(String(name));
     if (!attribute) throw unknownName('the geometry', 'attribute', String(name), [...this.#attributes.keys()]);
     attribute.update(data, first);
   }
 
   /** Replaces the indices from the `first` on. */
   updateIndices(indices: NumberArray, first = 0): void {
-    this.holdings.checkAlive('the geometry');
-    this.elements.update(indices, first);
+    this.checkAlive('the geometry');
+    if (!this.indices) throw new ArgumentError('the geometry was created without indices');
+    this.indices.update(indices, first);
   }
 
   /** @internal */
-  has(attribute: string): boolean {
-    return this.#attributes.has(attribute);
+  override checkAlive(what: string): void {
+    super.checkAlive(what);
+    for (const buffer of this.#buffers) buffer.checkAlive(`a buffer of ${what}`);
   }
 
-  /** @internal What feeds each of a program's attribute slots. */
-  bind(layout: ProgramInterface): readonly AttributeSource[] {
-    let sources = this.#bindings.get(layout);
-    if (!sources) {
-      sources = Array.from({ length: layout.attributeSlots }, () => ({ buffer: undefined, constant: 0, divisor: 0 }));
-      for (const input of layout.attributes) this.#feed(input, sources);
-      this.#bindings.set(layout, sources);
+  /** @internal Its indices, or else its vertices; undefined with neither. */
+  get elementCount(): number | undefined {
+    return this.indices?.count ?? this.vertexCount;
+  }
+
+  /** @internal */
+  reads(buffer: BackendBuffer): boolean {
+    return this.#buffers.some(({ storage }) => storage === buffer);
+  }
+
+  /** @internal Sets a call's elements to a range of its own, which may hold no primitive. */
+  select(call: Elements, topology: Topology, first: number, count: number): void {
+    const { indices, vertexCount } = this;
+    const start = indices ? indices.byteOffset + first * indices.source.bytesEach : first;
+    this.#ranges.select(call, topology, indices?.source, start, count);
+    const end = call.firstVertex + call.vertexCount;
+    if (end > (vertexCount ?? LIMITS.elements)) throw outOfRange('an index', end - 1, vertexCount);
+  }
+
+  /** @internal */
+  has({ name, location }: AttributeInfo): boolean {
+    return this.#attributes.has(name) || this.#attributes.has(String(location));
+  }
+
+  /** @internal What feeds each of a program's attribute locations. */
+  bind(layout: ProgramInterface): readonly VertexInput[] {
+    let inputs = this.#bindings.get(layout);
+    if (!inputs) {
+      inputs = [];
+      for (const attribute of layout.attributes) this.#feed(attribute, inputs);
+      this.#bindings.set(layout, inputs);
     }
-    return sources;
+    return inputs;
   }
 
-  #feed({ name, base, columns, rows, firstSlot }: AttributeInfo, sources: AttributeSource[]): void {
-    const attribute = this.#attributes.get(name);
+  #feed({ name, location, base, columns, rows }: AttributeInfo, inputs: VertexInput[]): void {
+    const attribute = this.#attributes.get(name) ?? this.#attributes.get(String(location));
     if (!attribute) {
       const names = showNames([...this.#attributes.keys()]);
       throw new ArgumentError(
         `geometry has no attribute ${show(name)}, which the vertex shader reads (it has: ${names})`,
       );
     }
-    const givenRows = attribute.size / columns;
-    if (!Number.isInteger(givenRows) || givenRows > 4) {
+    const { divisor } = attribute;
+    const size = attribute.size / columns;
+    const { buffer, offset, stride, type, as } = attribute.source(base);
+    if (!Number.isInteger(size) || size > 4 || (type.includes('-') && size < 4)) {
       throw new ArgumentError(
         `attribute ${show(name)} has size ${attribute.size}, but the vertex shader reads ${columns * rows} components`,
       );
     }
-    const type = base === 'bool' ? 'uint' : base;
     for (let column = 0; column < columns; column++) {
-      for (let row = 0; row < rows; row++) {
-        const source = sources[firstSlot + column * rows + row];
-        if (row < givenRows) {
-          source.buffer = attribute.buffer(column * givenRows + row, type);
-          source.divisor = attribute.divisor;
-        } else if (row === 3) {
-          // As in GL, missing components come from (0, 0, 0, 1).
-          source.constant = type === 'float' ? FLOAT_ONE_BITS : 1;
-        }
-      }
+      const start = offset + column * size * COMPONENT_BYTES[type];
+      inputs[location + column] = { buffer, offset: start, stride, type, size, as, divisor, constant: NO_CONSTANT };
     }
   }
 }

@@ -1,8 +1,13 @@
 export type { NumberArray } from '../core/validate.js';
-export type { AttributeOptions } from './attribute.js';
+export type { BackendName } from '../device/device.js';
+export type { Mode } from '../device/topology.js';
+export type { ArrayAttributeOptions, AttributeOptions, BufferAttributeOptions } from './attribute.js';
+export type { Blend, BlendOptions } from './blend.js';
+export type { BlitOptions, BlitSide } from './blit.js';
+export type { BufferOptions, BufferPlace, ByteBuffer } from './buffer.js';
 export type { ClearOptions } from './clear.js';
 export type { Destination, DrawOptions } from './draw.js';
-export type { DrawState } from './draw-state.js';
+export type { ColorMask, DrawState } from './draw-state.js';
 export type {
   CubeSampler,
   FragmentInputs,
@@ -14,10 +19,14 @@ export type {
   VertexResult,
 } from './functions/types.js';
 export type { Geometry, GeometryOptions } from './geometry.js';
-export type { Program } from './program.js';
-export { type BackendName, createRasterizer, type Rasterizer, type RasterizerOptions } from './rasterizer.js';
-export type { DepthImage, RenderTarget, RenderTargetOptions } from './render-target.js';
+export type { IndexBufferOptions } from './indices.js';
+export type { Program, ProgramOptions } from './program.js';
+export type { Query } from './query.js';
+export { createRasterizer, createRasterizerSync, type Rasterizer, type RasterizerOptions } from './rasterizer.js';
+export type { DepthImage, RenderTarget, StencilImage } from './render-target.js';
 export type { Filter, SamplingOptions } from './sampling.js';
-export type { Texels, Texture, TextureOptions, TextureUpdate } from './texture.js';
-export type { Mode } from './topology.js';
+export type { StencilOptions } from './stencil.js';
+export type { OwnBufferOptions, RenderTargetOptions, TargetBufferOptions, TexturePlace } from './target-options.js';
+export type { Texture, TextureFormat, TextureOptions, TextureRegion, TextureUpdate } from './texture.js';
+export type { Texels } from './texture-data.js';
 export type { Uniforms, UniformValue } from './uniforms.js';

@@ -1,219 +1,191 @@
-import type { BackendTexture, Target, TextureDescriptor } from '../core/backend/index.js';
+import type { BackendImage, Framebuffer } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
-import {
-  allocate,
-  checkObject,
-  checkOptions,
-  integer,
-  invalid,
-  oneOf,
-  show,
-  typedArrayName,
-} from '../core/validate.js';
-import { Handle, type Holdings } from './device.js';
-import { describeTexture, SAMPLING_OPTIONS, type SamplingOptions } from './sampling.js';
-import { checkShape, Texture } from './texture.js';
+import { allocate, checkObject, integer, invalid, oneOf, show, typedArrayName } from '../core/validate.js';
+import type { ResourceSet } from '../device/device.js';
+import { isInteger } from '../device/formats.js';
+import { type PackedArray, type Packing, texelLength } from '../device/packing.js';
+import { readTexels } from '../device/texels.js';
+import type { Attachment } from './attachment.js';
+import { Handle } from './handle.js';
+import { type Attachments, attachmentsOf, type RenderTargetOptions } from './target-options.js';
+import { checkSize, type Texture } from './texture.js';
 
-export interface RenderTargetOptions {
+/** One number for each pixel, top row first. */
+interface Plane<Data> {
   width: number;
   height: number;
-  /** Default 1. */
-  samples?: 1 | 4;
-  /** Six square faces, to be sampled as a cube map. */
-  cube?: boolean;
-  /** How the `color` texture is sampled. Default bilinear and clamped. */
-  color?: SamplingOptions;
-  /** How the `depth` texture is sampled. Default nearest and clamped. */
-  depth?: SamplingOptions;
+  data: Data;
 }
 
-/** Window depth from 0 to 1, top row first. */
-export interface DepthImage {
-  width: number;
-  height: number;
-  data: Float32Array<ArrayBuffer>;
-}
+/** Window depth from 0 to 1. */
+export type DepthImage = Plane<Float32Array<ArrayBuffer>>;
+export type StencilImage = Plane<Uint8Array<ArrayBuffer>>;
 
-const OPTIONS = new Set(['width', 'height', 'samples', 'cube', 'color', 'depth']);
-const TEXTURE_OPTIONS = new Set(SAMPLING_OPTIONS);
-
-/** A colour and a depth buffer to draw into, which later draws can sample. */
+/** Colour, depth and stencil buffers to draw into, which later draws can sample. */
 export class RenderTarget extends Handle {
   /** @internal */
   static readonly maker = 'createRenderTarget';
   readonly samples: 1 | 4;
-  readonly #color: DrawnTexture;
-  readonly #depth: DrawnTexture;
-  readonly #colorSampling: SamplingOptions;
-  readonly #depthSampling: SamplingOptions;
-  #faces: Target[];
+  /** What has been drawn so far, by output location, as textures with the bottom row at t = 0. */
+  readonly colors: readonly Texture[];
+  /** @internal */
+  readonly attachments: Attachments;
+  readonly #all: Attachment[];
+  /** By face, for as long as the sum of the storages' versions stays the same. */
+  #framebuffers: Framebuffer[] = [];
+  #version = -1;
 
   /** @internal */
-  constructor(holdings: Holdings, options: RenderTargetOptions) {
-    super(holdings);
-    refuseFormat(options);
-    refuseFormat(options?.color);
-    checkOptions('createRenderTarget', options, OPTIONS);
-    const { width, height, samples = 1, cube = false, color = {}, depth = {} } = options;
-    checkOptions('color', color, TEXTURE_OPTIONS);
-    checkOptions('depth', depth, TEXTURE_OPTIONS);
-    this.samples = oneOf('samples', samples, [1, 4]);
-    this.#colorSampling = { ...color };
-    this.#depthSampling = { ...depth };
-    const descriptors = this.#describe(width, height, cube);
-    this.#color = new DrawnTexture(this, descriptors.color);
-    this.#depth = new DrawnTexture(this, descriptors.depth);
-    this.#faces = this.#createFaces(descriptors.color);
+  constructor(resources: ResourceSet, options: RenderTargetOptions) {
+    super(resources);
+    this.attachments = attachmentsOf(this, options);
+    const { size, colors, depth, stencil } = this.attachments;
+    this.samples = oneOf('samples', options.samples ?? 1, [1, 4]);
+    this.colors = Object.freeze(colors.map(({ texture }) => texture as Texture));
+    this.#all = [...colors, depth, stencil].filter((attachment) => attachment !== undefined);
+    this.#allocate(size);
   }
 
   get width(): number {
-    return this.#color.width;
+    return this.attachments.size.width;
   }
 
   get height(): number {
-    return this.#color.height;
+    return this.attachments.size.height;
   }
 
-  /** What has been drawn so far, as an `rgba8` texture with the bottom row at t = 0. */
+  /** The first of `colors`. */
   get color(): Texture {
-    return this.#color;
+    return this.attachment('color').texture as Texture;
   }
 
   /** The depth of what has been drawn so far, for a plain or a shadow sampler. */
   get depth(): Texture {
-    return this.#depth;
+    return this.attachment('depth').texture as Texture;
   }
 
   /** A new size leaves it transparent black at depth 1. Its textures stay valid. */
   resize(width: number, height: number): void {
-    this.holdings.checkAlive('the render target');
+    this.checkAlive('the render target');
     if (width === this.width && height === this.height) return;
-    const descriptors = this.#describe(width, height, this.#color.cube);
-    const oldFaces = this.#faces;
-    this.#faces = this.#createFaces(descriptors.color);
-    const oldTextures = [this.#color.reshape(descriptors.color), this.#depth.reshape(descriptors.depth)];
-    for (const resource of [...oldFaces, ...oldTextures]) this.holdings.release(resource);
+    if (!this.#all.every(({ isOwn }) => isOwn))
+      throw new ArgumentError('a target that was given textures has their size');
+    this.#allocate(checkSize({ width, height, cube: this.attachments.size.kind === 'cube' }));
   }
 
-  /** Finishes drawing, and returns the colour buffer: in `image`, if one is given. */
+  /** Finishes drawing, and returns the first colour buffer as bytes: in `image`, if one is given. */
   readPixels(image?: Image, face = 0): Image {
-    const source = this.face(face);
-    const result = this.#imageToFill(image, Uint8ClampedArray, 4);
-    source.readColor(result.data);
-    return result;
+    const attachment = this.attachment('color');
+    if (isInteger(attachment.storage.format))
+      throw new ArgumentError('the target holds integers: use target.color.read()');
+    return this.#read(attachment, face, { channels: 'rgba', type: 'uint8' }, Uint8ClampedArray, image);
   }
 
   /** Finishes drawing, and returns the depth of each pixel's first sample: in `image`, if one is given. */
   readDepth(image?: DepthImage, face = 0): DepthImage {
-    const source = this.face(face);
-    const result = this.#imageToFill(image, Float32Array, 1);
-    source.readDepth(result.data);
-    return result;
+    return this.#read(this.attachment('depth'), face, { channels: 'depth', type: 'float32' }, Float32Array, image);
   }
 
-  /** @internal */
-  face(face: number): Target {
-    this.holdings.checkAlive('the render target');
-    return this.#faces[integer('face', face, 0, this.#faces.length - 1)];
-  }
-
-  /** @internal Call it after drawing to a face. */
-  markChanged(face: number): void {
-    this.#color.staleFaces |= 1 << face;
-    this.#depth.staleFaces |= 1 << face;
-  }
-
-  #describe(width: number, height: number, cube: boolean): Record<'color' | 'depth', TextureDescriptor> {
-    const shape = checkShape(width, height, cube);
-    return {
-      color: describeTexture({ ...shape, format: 'rgba8' }, this.#colorSampling, 'bilinear', 'clamp'),
-      depth: describeTexture({ ...shape, format: 'depth' }, this.#depthSampling, 'nearest', 'clamp'),
-    };
-  }
-
-  #createFaces({ width, height, faces }: TextureDescriptor): Target[] {
-    const { holdings } = this;
-    const targets: Target[] = [];
-    try {
-      while (targets.length < faces) {
-        targets.push(holdings.add(holdings.device.backend.createTarget(width, height, this.samples)));
-      }
-    } catch (error) {
-      for (const target of targets) holdings.release(target);
-      throw error;
-    }
-    return targets;
-  }
-
-  #imageToFill<Data extends { length: number }>(
-    image: { width: number; height: number; data: Data } | undefined,
-    Type: new (length: number) => Data,
-    channels: number,
-  ): { width: number; height: number; data: Data } {
-    const { width, height } = this;
-    const length = width * height * channels;
-    if (image === undefined) return { width, height, data: allocate('an image', Type, length) };
-    checkObject('the image to fill', image);
-    if (image.width !== width || image.height !== height) {
-      throw new ArgumentError(`the image is ${show(image.width)}×${show(image.height)}, not ${width}×${height}`);
-    }
-    if (typedArrayName(image.data) !== Type.name || image.data.length !== length) {
-      throw invalid("the image's data", `a ${Type.name}(${length})`, image.data);
-    }
-    return image;
-  }
-}
-
-/** "Unknown option" would leave the reader looking for the right name. */
-function refuseFormat(options: unknown): void {
-  const format = (options as { format?: unknown } | undefined)?.format;
-  if (format === undefined) return;
-  throw new ArgumentError(
-    `a render target takes no format (got ${show(format)}): its colour is always rgba8, and only createTexture makes sRGB and float textures`,
-  );
-}
-
-const ALL_FACES = 0b111111;
-
-/** A copy of one of a target's buffers. It takes no memory until it is sampled, and is refreshed only then. */
-class DrawnTexture extends Texture {
-  /** A bit for each face that has changed since it was copied. */
-  staleFaces = ALL_FACES;
-  readonly #target: RenderTarget;
-  #storage: BackendTexture | undefined;
-
-  constructor(target: RenderTarget, descriptor: TextureDescriptor) {
-    super(target.holdings, descriptor);
-    this.#target = target;
-  }
-
-  update(): void {
-    throw new ArgumentError("a render target's texture cannot be updated: draw into the target");
+  /** The same for stencil. */
+  readStencil(image?: StencilImage, face = 0): StencilImage {
+    return this.#read(this.attachment('stencil'), face, { channels: 'stencil', type: 'uint8' }, Uint8Array, image);
   }
 
   override dispose(): void {
-    throw new ArgumentError("a render target's texture cannot be disposed by itself: dispose the target");
-  }
-
-  /** Returns the storage that it no longer needs. */
-  reshape(descriptor: TextureDescriptor): BackendTexture | undefined {
-    const storage = this.#storage;
-    this.descriptor = descriptor;
-    this.#storage = undefined;
-    this.staleFaces = ALL_FACES;
-    return storage;
-  }
-
-  prepare(): BackendTexture {
-    const { holdings, descriptor } = this;
-    this.#storage ??= holdings.add(holdings.device.backend.createTexture(descriptor));
-    if (this.staleFaces === 0) return this.#storage;
-    for (let face = 0; face < descriptor.faces; face++) {
-      if (this.staleFaces & (1 << face)) this.#storage.copy(face, this.#target.face(face));
+    // The user's textures outlive it, so they must get what was drawn for them.
+    for (const { storage, texture } of this.#all.filter(({ isOwn }) => !isOwn)) {
+      if (!this.device.disposed && !(texture ?? this.depth).isDisposed) storage.upToDate();
     }
-    if (descriptor.levels > 1) this.#storage.generateMipmaps();
-    this.staleFaces = 0;
-    return this.#storage;
+    super.dispose();
+  }
+
+  /** @internal */
+  override checkAlive(what: string): void {
+    super.checkAlive(what);
+    for (const { isOwn, texture } of this.#all) if (!isOwn) texture?.checkAlive(`a texture of ${what}`);
+  }
+
+  /** @internal */
+  attachment(buffer: 'color' | 'depth' | 'stencil', index = 0): Attachment {
+    const attachment = buffer === 'color' ? this.attachments.colors[index] : this.attachments[buffer];
+    if (attachment) return attachment;
+    const hint = buffer === 'stencil' ? ': create it, or the rasterizer, with stencil: true' : '';
+    throw new ArgumentError(`the target has no ${buffer} buffer${index ? ` ${index}` : ''}${hint}`);
+  }
+
+  /** @internal */
+  checkFace(face: number): number {
+    return integer('face', face, 0, this.attachments.size.layers - 1);
+  }
+
+  /** @internal */
+  framebuffer(face: number): Framebuffer {
+    let version = 0;
+    for (const { storage } of this.#all) version += storage.version;
+    if (version !== this.#version) this.#framebuffers = [];
+    this.#version = version;
+    const { colors, depth, stencil } = this.attachments;
+    this.#framebuffers[face] ??= {
+      width: this.width,
+      height: this.height,
+      samples: this.samples,
+      colors: colors.map((color) => color.surface(face)),
+      depth: depth?.surface(face),
+      stencil: stencil?.surface(face),
+    };
+    return this.#framebuffers[face];
+  }
+
+  /** @internal Call it for every draw, clear or blit into a face. */
+  markDrawn(face: number): void {
+    for (const attachment of this.#all) attachment.markDrawn(face);
+  }
+
+  /** It keeps its old size if there is no memory for the new one. */
+  #allocate(size: Attachments['size']): void {
+    const images: BackendImage[] = [];
+    let adoptions: (() => void)[];
+    try {
+      adoptions = this.#all.map((attachment) => attachment.allocate(this, size, images));
+    } catch (error) {
+      for (const image of images) this.resources.release(image);
+      throw error;
+    }
+    for (const adopt of adoptions) adopt();
+    this.attachments.size = size;
+  }
+
+  #read<Data extends ArrayBufferView & { length: number }>(
+    attachment: Attachment,
+    face: number,
+    packing: Packing,
+    Type: new (length: number) => Data,
+    given: Plane<Data> | undefined,
+  ): Plane<Data> {
+    this.checkAlive('the render target');
+    this.checkFace(face);
+    const { width, height } = this;
+    const rowLength = width * texelLength(packing);
+    const plane = given === undefined ? { width, height, data: allocate('an image', Type, rowLength * height) } : given;
+    checkObject('the image to fill', plane);
+    if (plane.width !== width || plane.height !== height) {
+      throw new ArgumentError(`the image is ${show(plane.width)}×${show(plane.height)}, not ${width}×${height}`);
+    }
+    if (typedArrayName(plane.data) !== Type.name || plane.data.length !== rowLength * height) {
+      throw invalid("the image's data", `a ${Type.name}(${rowLength * height})`, plane.data);
+    }
+    const { buffer, byteOffset, length } = plane.data;
+    const data: PackedArray = new (packing.type === 'uint8' ? Uint8Array : Float32Array)(
+      buffer as ArrayBuffer,
+      byteOffset,
+      length,
+    );
+    const topFirst = { ...packing, data, start: length - rowLength, rowPitch: -rowLength, layerPitch: 0 };
+    this.device.deliver(() => {
+      const { image, level, layer } = attachment.resolved(face);
+      readTexels(image, attachment.storage.format, level, { x: 0, y: 0, width, height, layer, layers: 1 }, topFirst);
+    });
+    return plane;
   }
 }

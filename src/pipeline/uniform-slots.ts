@@ -1,18 +1,33 @@
-// The places that a uniform's value can go. Each checks what it is given and stores it in a program's `UniformStore`.
+// The places that a uniform's value can go. Each checks what it is given, and stores it for the next draw.
 
-import type { BackendTexture } from '../core/backend/index.js';
+import type { BufferSlice, TextureView } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { BlockInfo, SamplerInfo, Shape } from '../core/program.js';
 import { invalid, isList, show, unknownName } from '../core/validate.js';
-import type { Device } from './device.js';
+import type { ResourceSet } from '../device/device.js';
+import { baseTypeOf } from '../device/formats.js';
+import { bytesOf, isBytes, isPlace, sliceAt } from './buffer.js';
+import type { PipelineDevice } from './handle.js';
 import { Texture } from './texture.js';
 
-/** What a draw hands to the back end. */
-export interface UniformStore {
-  words: Int32Array;
-  /** The same memory as `words`. */
-  floats: Float32Array;
-  textures: (BackendTexture | undefined)[];
+/** The numbers of a program's uniforms, or of one of its blocks. */
+export class WordStore {
+  readonly words: Int32Array;
+  /** The same memory. */
+  readonly floats: Float32Array;
+
+  constructor(length: number) {
+    this.words = new Int32Array(length);
+    this.floats = new Float32Array(this.words.buffer);
+  }
+}
+
+/** Where a value lies in a store: its first word, and the words from one element, column and row to the next. */
+export interface Placement {
+  first: number;
+  element: number;
+  column: number;
+  row: number;
 }
 
 export interface Slot {
@@ -26,54 +41,65 @@ function glslTypeName({ base, columns, rows }: Shape): string {
 
 /** A scalar, vector or matrix, or an array of them. As in WebGL, an array may be given only its first elements. */
 export class NumberSlot implements Slot {
-  readonly #store: UniformStore;
+  readonly #store: WordStore;
   readonly #name: string;
   readonly #shape: Shape;
   readonly #components: number;
-  readonly #firstWord: number;
+  readonly #placement: Placement;
   readonly #elements: number;
+  /** Whether the floats of one element lie side by side. */
+  readonly #isPlain: boolean;
 
-  constructor(store: UniformStore, name: string, shape: Shape, firstWord: number, elements: number) {
+  constructor(store: WordStore, name: string, shape: Shape, placement: Placement, elements: number) {
+    const { base, columns, rows } = shape;
     this.#store = store;
     this.#name = name;
     this.#shape = shape;
-    this.#components = shape.columns * shape.rows;
-    this.#firstWord = firstWord;
+    this.#components = columns * rows;
+    this.#placement = placement;
     this.#elements = elements;
+    this.#isPlain = base === 'float' && placement.row === 1 && (columns === 1 || placement.column === rows);
   }
 
   /** The rest of an array from one element on, which is what WebGL means by `weights[2]`. */
   from(element: number): NumberSlot | undefined {
     if (element >= this.#elements) return undefined;
-    const firstWord = this.#firstWord + element * this.#components;
-    return new NumberSlot(this.#store, `${this.#name}[${element}]`, this.#shape, firstWord, this.#elements - element);
+    const placement = { ...this.#placement, first: this.#placement.first + element * this.#placement.element };
+    return new NumberSlot(this.#store, `${this.#name}[${element}]`, this.#shape, placement, this.#elements - element);
   }
 
   set(value: unknown): void {
     const components = this.#components;
-    if (value instanceof Float32Array && value.length === components && this.#shape.base === 'float') {
+    const { first } = this.#placement;
+    if (value instanceof Float32Array && value.length === components && this.#isPlain) {
       // The usual matrix or vector, which needs no further checks.
       const { floats } = this.#store;
-      const firstWord = this.#firstWord;
-      for (let i = 0; i < components; i++) floats[firstWord + i] = value[i];
+      for (let i = 0; i < components; i++) floats[first + i] = value[i];
     } else if (!isList(value)) {
       if (components > 1) throw this.#mismatch(value);
-      this.#setWord(this.#firstWord, value);
+      this.#setWord(first, value);
     } else if (isList(value[0]) && value.length <= this.#elements) {
-      for (let i = 0; i < value.length; i++) this.#setElements(this.#firstWord + i * components, value[i], 1);
+      for (let i = 0; i < value.length; i++) this.#setElements(first + i * this.#placement.element, value[i], 1);
     } else {
-      this.#setElements(this.#firstWord, value, this.#elements);
+      this.#setElements(first, value, this.#elements);
     }
   }
 
-  #setElements(firstWord: number, values: unknown, most: number): void {
+  #setElements(first: number, values: unknown, most: number): void {
     const components = this.#components;
     if (!isList(values)) throw this.#mismatch(values);
     const { length } = values;
     if (length % components !== 0 || length > most * components || (length <= 0 && most === 1)) {
       throw this.#mismatch(values);
     }
-    for (let i = 0; i < length; i++) this.#setWord(firstWord + i, values[i]);
+    const { columns, rows } = this.#shape;
+    const steps = this.#placement;
+    for (let i = 0, start = first; i < length; start += steps.element) {
+      for (let column = 0; column < columns; column++) {
+        for (let row = 0; row < rows; row++)
+          this.#setWord(start + column * steps.column + row * steps.row, values[i++]);
+      }
+    }
   }
 
   #setWord(word: number, value: unknown): void {
@@ -95,93 +121,107 @@ export class NumberSlot implements Slot {
   }
 }
 
-export class SamplerSlot implements Slot {
-  readonly #store: UniformStore;
-  readonly #device: Device;
-  readonly #sampler: SamplerInfo;
-  readonly #index: number;
-  readonly #what: string;
-  readonly #faces: number;
-  readonly #isShadow: boolean;
+const KIND_NAMES = { '2d': 'a 2D texture', cube: 'a cube map', array: 'an array', '3d': 'a 3D texture' };
 
-  constructor(store: UniformStore, device: Device, sampler: SamplerInfo, index: number) {
-    this.#store = store;
+export class SamplerSlot implements Slot {
+  texture: Texture | undefined;
+  readonly info: SamplerInfo;
+  readonly #device: PipelineDevice;
+  readonly #what: string;
+
+  constructor(device: PipelineDevice, info: SamplerInfo) {
+    this.info = info;
     this.#device = device;
-    this.#sampler = sampler;
-    this.#index = index;
-    this.#what = `the texture of uniform "${sampler.name}"`;
-    this.#faces = sampler.type.includes('Cube') ? 6 : 1;
-    this.#isShadow = sampler.type.endsWith('Shadow');
+    this.#what = `the texture of uniform "${info.name}"`;
   }
 
   set(value: unknown): void {
-    const { type, used } = this.#sampler;
+    const { type, kind, base, shadow, used } = this.info;
     if (!used) return;
     const texture = this.#device.own(this.#what, value, Texture);
-    const { faces, format } = texture.descriptor;
-    if (faces !== this.#faces) {
-      throw new ArgumentError(`${this.#what} is ${faces === 6 ? 'a' : 'not a'} cube map, but its type is ${type}`);
+    const { format, extent } = texture.storage;
+    if (extent.kind !== kind) {
+      const found = kind === 'cube' ? 'not a cube map' : KIND_NAMES[extent.kind];
+      throw new ArgumentError(`${this.#what} is ${found}, but its type is ${type}`);
     }
-    if (this.#isShadow && format !== 'depth') {
-      throw new ArgumentError(`${this.#what} has format "${format}", but a ${type} needs "depth"`);
+    if (shadow ? format.kind !== 'depth' : baseTypeOf(format) !== base) {
+      const needed = shadow ? '"depth"' : `one of ${base}s`;
+      throw new ArgumentError(`${this.#what} has format "${texture.format}", but a ${type} needs ${needed}`);
     }
-    this.#store.textures[this.#index] = texture.prepare();
+    this.texture = texture;
+  }
+
+  view(): TextureView | undefined {
+    const { name, type, used } = this.info;
+    if (this.texture || !used) return this.texture?.view();
+    throw new ArgumentError(`uniforms has no texture for ${type} "${name}", which the program samples`);
   }
 }
 
-/** A struct, an array of structs or of samplers, or a uniform block. */
+/** A struct, or an array of structs or of samplers. */
 export class GroupSlot implements Slot {
   /** By field name or array index. */
   readonly members = new Map<string, Slot>();
-  block: BlockInfo | undefined;
-  readonly #store: UniformStore;
-  readonly #name: string;
+  protected readonly name: string;
 
-  constructor(store: UniformStore, name: string) {
-    this.#store = store;
-    this.#name = name;
+  constructor(name: string) {
+    this.name = name;
   }
 
   set(value: unknown): void {
-    const isBytes = ArrayBuffer.isView(value) || isArrayBuffer(value);
-    if (isBytes && this.block) {
-      unpackStd140(this.block, value, this.#store.words);
-      return;
-    }
-    if (isBytes || typeof value !== 'object' || value === null) {
-      const expected = this.members.has('0') ? 'an array' : `an object of its members${this.block ? ', or bytes' : ''}`;
-      throw invalid(`uniform "${this.#name}"`, expected, value);
+    if (isBytes(value) || typeof value !== 'object' || value === null) {
+      const others = this instanceof BlockSlot ? ', bytes or a buffer' : '';
+      throw invalid(
+        `uniform "${this.name}"`,
+        this.members.has('0') ? 'an array' : `an object of its members${others}`,
+        value,
+      );
     }
     for (const key in value) {
       const member = this.members.get(key);
-      if (!member) throw unknownName(`uniform "${this.#name}"`, 'member', key, [...this.members.keys()]);
+      if (!member) throw unknownName(`uniform "${this.name}"`, 'member', key, [...this.members.keys()]);
       const memberValue = (value as Record<string, unknown>)[key];
       if (memberValue !== undefined) member.set(memberValue);
     }
   }
 }
 
-/** Unlike `instanceof`, it knows shared buffers and those of other realms, which would pass for objects with no members. */
-function isArrayBuffer(value: unknown): value is ArrayBufferLike {
-  const tag = (value as ArrayBufferLike | undefined)?.[Symbol.toStringTag];
-  return tag === 'ArrayBuffer' || tag === 'SharedArrayBuffer';
-}
+/** A uniform block. Unless it is given a buffer, its members and bytes collect in a store, which goes to one of its own. */
+export class BlockSlot extends GroupSlot {
+  readonly info: BlockInfo;
+  readonly store: WordStore;
+  readonly #bytes: Uint8Array;
+  readonly #resources: ResourceSet;
+  #own: BufferSlice | undefined;
+  #given: BufferSlice | undefined;
 
-function unpackStd140(block: BlockInfo, data: ArrayBufferLike | ArrayBufferView, words: Int32Array): void {
-  if (data.byteLength < block.byteLength) {
-    throw new ArgumentError(`uniform block "${block.name}" takes ${block.byteLength} bytes, not ${data.byteLength}`);
+  constructor(resources: ResourceSet, info: BlockInfo) {
+    super(info.name);
+    this.info = info;
+    this.store = new WordStore(info.byteLength / 4);
+    this.#bytes = bytesOf(this.store.words);
+    this.#resources = resources;
   }
-  const bytes = ArrayBuffer.isView(data) ? new DataView(data.buffer, data.byteOffset) : new DataView(data);
-  for (const { uniform, offset, arrayStride, matrixStride, rowMajor } of block.members) {
-    const [columnStride, rowStride] = rowMajor && uniform.columns > 1 ? [4, matrixStride] : [matrixStride, 4];
-    let word = uniform.firstWord;
-    for (let element = 0; element < uniform.elements; element++) {
-      for (let column = 0; column < uniform.columns; column++) {
-        for (let row = 0; row < uniform.rows; row++) {
-          const bits = bytes.getInt32(offset + element * arrayStride + column * columnStride + row * rowStride, true);
-          words[word++] = uniform.base === 'bool' ? Number(bits !== 0) : bits;
-        }
-      }
-    }
+
+  reset(): void {
+    this.store.words.fill(0);
+    this.#given = undefined;
+  }
+
+  override set(value: unknown): void {
+    const { byteLength } = this.info;
+    const what = `uniform block "${this.name}"`;
+    if (isPlace(value)) this.#given = sliceAt(this.#resources.device as PipelineDevice, what, value, byteLength);
+    else if (!isBytes(value)) super.set(value);
+    else if (value.byteLength >= byteLength) this.#bytes.set(bytesOf(value).subarray(0, byteLength));
+    else throw new ArgumentError(`${what} takes ${byteLength} bytes, not ${value.byteLength}`);
+  }
+
+  slice(): BufferSlice | undefined {
+    if (this.#given || !this.info.used) return this.#given;
+    const resources = this.#resources;
+    this.#own ??= { buffer: resources.add(resources.device.backend.createBuffer(this.#bytes.length)), offset: 0 };
+    this.#own.buffer.write(0, this.#bytes);
+    return this.#own;
   }
 }

@@ -1,15 +1,26 @@
-import { ArgumentError } from '../core/errors.js';
-import type { ProgramInterface, SamplerInfo } from '../core/program.js';
+import type { BufferSlice, Framebuffer, TextureView } from '../core/backend/index.js';
+import type { BlockMember, ProgramInterface } from '../core/program.js';
 import { checkObject, unknownName } from '../core/validate.js';
-import type { Device } from './device.js';
+import type { ResourceSet } from '../device/device.js';
+import type { BufferPlace } from './buffer.js';
+import type { PipelineDevice } from './handle.js';
 import type { Texture } from './texture.js';
-import { GroupSlot, NumberSlot, SamplerSlot, type Slot, type UniformStore } from './uniform-slots.js';
+import {
+  BlockSlot,
+  GroupSlot,
+  NumberSlot,
+  type Placement,
+  SamplerSlot,
+  type Slot,
+  WordStore,
+} from './uniform-slots.js';
 
-/** Numbers, flat or an array for each element; a texture; an object for a struct; std140 bytes for a block. */
+/** Numbers, flat or an array for each element; a texture; an object for a struct; std140 bytes or a buffer for a block. */
 export type UniformValue =
   | number
   | boolean
   | Texture
+  | BufferPlace
   | ArrayBufferLike
   | ArrayBufferView
   | { readonly length: number; readonly [index: number]: UniformValue }
@@ -27,63 +38,96 @@ function splitLastStep(path: string): { parent: string; key: string } | undefine
   return match ? { parent: match[1], key: match[2] ?? match[3] } : undefined;
 }
 
-/** Turns the uniforms of a draw into a program's words and textures. */
+function placeInBlock({ offset, arrayStride, matrixStride, rowMajor, columns }: BlockMember): Placement {
+  const [column, row] = rowMajor && columns > 1 ? [1, matrixStride / 4] : [matrixStride / 4, 1];
+  return { first: offset / 4, element: arrayStride / 4, column, row };
+}
+
+/** Turns the uniforms of a draw into what a back end takes: words, views by sampler and slices by block. */
 export class UniformBinder {
-  readonly store: UniformStore;
+  readonly store: WordStore;
+  readonly views: (TextureView | undefined)[];
+  readonly slices: (BufferSlice | undefined)[];
+  readonly #layout: ProgramInterface;
   /** By every path that leads to one. */
   readonly #slots = new Map<string, Slot>();
-  readonly #samplers: readonly SamplerInfo[];
+  readonly #samplers: SamplerSlot[];
+  readonly #blocks: BlockSlot[];
 
-  constructor(device: Device, { uniforms, uniformWords, samplers, blocks }: ProgramInterface) {
-    const words = new Int32Array(uniformWords);
-    const store = { words, floats: new Float32Array(words.buffer), textures: samplers.map(() => undefined) };
-    this.store = store;
-    this.#samplers = samplers;
-    for (const uniform of uniforms) {
-      this.#add(uniform.name, new NumberSlot(store, uniform.name, uniform, uniform.firstWord, uniform.elements));
+  constructor(resources: ResourceSet, layout: ProgramInterface) {
+    this.#layout = layout;
+    this.store = new WordStore(layout.uniformWords);
+    this.views = layout.samplers.map(() => undefined);
+    this.slices = layout.blocks.map(() => undefined);
+    this.#samplers = layout.samplers.map((info) => new SamplerSlot(resources.device as PipelineDevice, info));
+    this.#blocks = layout.blocks.map((info) => new BlockSlot(resources, info));
+    for (const uniform of layout.uniforms) {
+      const { name, firstWord, columns, rows, elements } = uniform;
+      const placement = { first: firstWord, element: columns * rows, column: rows, row: 1 };
+      this.#add(name, new NumberSlot(this.store, name, uniform, placement, elements));
     }
-    for (const [index, sampler] of samplers.entries()) {
-      this.#add(sampler.name, new SamplerSlot(store, device, sampler, index));
-    }
-    for (const block of blocks) {
-      const group = this.#group(block.name);
-      group.block = block;
-      if (group.members.size > 0) continue;
-      // The members of a block with no instance name stand at the top level.
-      for (const { uniform } of block.members) {
-        const [name] = uniform.name.split(/[.[]/);
-        group.members.set(name, this.#slots.get(name) as Slot);
-      }
-    }
+    for (const sampler of this.#samplers) this.#add(sampler.info.name, sampler);
+    for (const block of this.#blocks) this.#addBlock(block);
+  }
+
+  get names(): string[] {
+    const { uniforms, blocks, samplers } = this.#layout;
+    const members = blocks.flatMap(({ name, hasInstanceName, members }) =>
+      members.map((member) => (hasInstanceName ? `${name}.${member.name}` : member.name)),
+    );
+    return [...members, ...[...uniforms, ...samplers].map(({ name }) => name)];
   }
 
   /** Starts afresh, so that whatever is not given is zero, whatever an earlier draw gave. */
   bind(uniforms: Uniforms): void {
     checkObject('uniforms', uniforms);
-    const { words, textures } = this.store;
-    words.fill(0);
-    for (let i = 0; i < textures.length; i++) textures[i] = undefined;
+    const [samplers, blocks] = [this.#samplers, this.#blocks];
+    this.store.words.fill(0);
+    for (let i = 0; i < samplers.length; i++) samplers[i].texture = undefined;
+    for (let i = 0; i < blocks.length; i++) blocks[i].reset();
 
     for (const name in uniforms) {
       const value = uniforms[name];
       if (value !== undefined) (this.#slots.get(name) ?? this.#arrayElement(name)).set(value);
     }
-    for (let i = 0; i < textures.length; i++) {
-      if (textures[i] || !this.#samplers[i].used) continue;
-      const { name, type } = this.#samplers[i];
-      throw new ArgumentError(`uniforms has no texture for ${type} "${name}", which the program samples`);
+    for (let i = 0; i < samplers.length; i++) this.views[i] = samplers[i].view();
+    for (let i = 0; i < blocks.length; i++) this.slices[i] = blocks[i].slice();
+  }
+
+  /** Swaps each view that a draw into the framebuffer would change for one of a copy. */
+  keepApartFrom({ colors, depth }: Framebuffer): void {
+    for (const [index, { texture }] of this.#samplers.entries()) {
+      if (!texture) continue;
+      let apart = depth && texture.viewApartFrom(depth);
+      for (const color of colors) apart ??= color && texture.viewApartFrom(color);
+      if (apart) this.views[index] = apart;
     }
   }
 
-  /** Copies in the values that another program was given for uniforms of the same names. */
-  copyShared(own: ProgramInterface, other: ProgramInterface, { words, textures }: UniformStore): void {
+  /** Copies in what another program was given under the same names. */
+  copyShared(other: UniformBinder): void {
+    const [own, theirs] = [this.#layout, other.#layout];
+    const indexIn = (list: { name: string }[], name: string) => list.findIndex((item) => item.name === name);
     for (const { name, firstWord, elements, columns, rows } of own.uniforms) {
-      const start = other.uniforms.find((uniform) => uniform.name === name)?.firstWord;
+      const start = theirs.uniforms[indexIn(theirs.uniforms, name)]?.firstWord;
       if (start !== undefined)
-        this.store.words.set(words.subarray(start, start + elements * columns * rows), firstWord);
+        this.store.words.set(other.store.words.subarray(start, start + elements * columns * rows), firstWord);
     }
-    for (const [index, { name, used }] of own.samplers.entries()) {
-      if (used) this.store.textures[index] = textures[other.samplers.findIndex((sampler) => sampler.name === name)];
+    for (const [index, { name }] of own.samplers.entries())
+      this.views[index] = other.views[indexIn(theirs.samplers, name)];
+    for (const [index, { name }] of own.blocks.entries())
+      this.slices[index] = other.slices[indexIn(theirs.blocks, name)];
+  }
+
+  #addBlock(block: BlockSlot): void {
+    const { name, hasInstanceName, members } = block.info;
+    // The members of a block with no instance name stand at the top level, where one may have the block's own name.
+    if (!this.#slots.has(name)) this.#add(name, block);
+    for (const member of members) {
+      const path = hasInstanceName ? `${name}.${member.name}` : member.name;
+      this.#add(path, new NumberSlot(block.store, path, member, placeInBlock(member), member.elements));
+      const [top] = member.name.split(/[.[]/);
+      if (!hasInstanceName) block.members.set(top, this.#slots.get(top) as Slot);
     }
   }
 
@@ -96,7 +140,7 @@ export class UniformBinder {
   #group(path: string): GroupSlot {
     const known = this.#slots.get(path);
     if (known instanceof GroupSlot) return known;
-    const group = new GroupSlot(this.store, path);
+    const group = new GroupSlot(path);
     if (!known) this.#add(path, group);
     return group;
   }

@@ -10,7 +10,7 @@ import type { ProgramInterface } from '../program.js';
 import type { Threads } from '../threads.js';
 import type { BackendBuffer } from './buffers.js';
 import type { Clear, DrawCall, Query } from './draws.js';
-import type { BackendImage, Blit, ImageShape, Surface, TextureView, ViewOptions } from './images.js';
+import type { BackendImage, Blit, ImageShape, TextureView, ViewOptions } from './images.js';
 import type { Resource } from './resource.js';
 
 export * from './buffers.js';
@@ -49,8 +49,6 @@ export interface Backend<Code = unknown> extends Resource {
   draw(call: DrawCall): void;
   clear(clear: Clear): void;
   blit(blit: Blit): void;
-  /** Says that what a surface holds is not needed any more. Until it is written, it holds some of its earlier values. */
-  invalidate(surface: Surface): void;
 
   /** Finishes all work, and returns the counts since it was last called. */
   takeCounters(): Counters;

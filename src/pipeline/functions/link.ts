@@ -2,7 +2,7 @@
 
 import type { JsShaderCode } from '../../core/js-shader.js';
 import { LIMITS } from '../../core/limits.js';
-import type { ProgramInterface, SamplerType, Shape, VaryingLayout } from '../../core/program.js';
+import type { ProgramInterface, Shape, VaryingLayout } from '../../core/program.js';
 import { checkObject, checkOptions, flag, invalid, oneOf, show, withinLimit } from '../../core/validate.js';
 import { fragmentStage, type Varying, vertexStage } from './stages.js';
 import type { ShaderFunctions } from './types.js';
@@ -42,13 +42,33 @@ export function linkFunctions(functions: ShaderFunctions): LinkedFunctions {
   withinLimit('the number of samplers', samplers.length, LIMITS.samplers);
 
   const layout: ProgramInterface = {
-    attributes: attributes.items.map((item) => ({ ...item, firstSlot: item.start })),
+    attributes: attributes.items.map((item, index, all) => ({
+      ...item,
+      location: all.slice(0, index).reduce((sum, { columns }) => sum + columns, 0),
+      firstSlot: item.start,
+    })),
     attributeSlots: withinLimit('the number of attribute components', attributes.end, LIMITS.attributeComponents),
-    uniforms: uniforms.items.map((item) => ({ ...item, elements: 1, firstWord: item.start, used: true })),
+    uniforms: uniforms.items.map((item) => ({
+      ...item,
+      elements: 1,
+      isArray: false,
+      firstWord: item.start,
+      used: true,
+    })),
     uniformWords: withinLimit('the number of uniform components', uniforms.end, LIMITS.uniformComponents),
     blocks: [],
-    samplers: samplers.map(({ name, type }) => ({ name, type: type as SamplerType, used: true })),
+    samplers: samplers.map(({ name, type }) => ({
+      name,
+      type,
+      kind: type === 'samplerCube' ? 'cube' : '2d',
+      base: 'float',
+      shadow: type.endsWith('Shadow'),
+      used: true,
+    })),
     varyings: slots,
+    outputs: [{ name: 'color', base: 'float' }],
+    captured: [],
+    feedback: [],
     // A function may do anything but look at its neighbours.
     features: {
       readsVertexId: true,
@@ -57,7 +77,6 @@ export function linkFunctions(functions: ShaderFunctions): LinkedFunctions {
       readsFragCoordXy: true,
       readsFragCoordZw: true,
       readsFrontFacing: true,
-      writesColor: true,
       writesDepth: flag('writesDepth', functions.writesDepth ?? false),
       discards: true,
       needsQuads: false,

@@ -30,11 +30,11 @@ export function wrapSampler(
     return value;
   }
 
-  const project = (point: Point): Point => (size === 3 ? projectOnFace(sampler.face, point as Direction) : point);
+  const project = (point: Point): Point => (size === 3 ? projectOnFace(sampler.layer, point as Direction) : point);
 
   function aim(at: Point): void {
     checkPoint('the coordinates', at);
-    sampler.face = size === 3 ? faceToward(at as Direction) : 0;
+    sampler.layer = size === 3 ? faceToward(at as Direction) : 0;
     [sampler.u, sampler.v] = project(at);
   }
 
@@ -46,7 +46,7 @@ export function wrapSampler(
 
   function color(level: number): [number, number, number, number] {
     sampler.level = level;
-    sampler.sampleColor();
+    sampler.sampleLevel(false);
     return [sampler.red, sampler.green, sampler.blue, sampler.alpha];
   }
 
@@ -55,7 +55,8 @@ export function wrapSampler(
       compare(at, reference) {
         aim(at);
         sampler.reference = checkNumber('the reference', reference);
-        sampler.sampleShadow();
+        sampler.level = 0;
+        sampler.sampleLevel(true);
         return sampler.red;
       },
     };

@@ -117,14 +117,14 @@ function takeFragment(result: FragmentResult, io: FragmentIo, writesDepth: boole
   io.depth = io.fragCoord[2];
   if (result === 'discard') return;
   if (isList(result)) {
-    store("the fragment function's colour", result, 4, io.color, 0);
+    store("the fragment function's colour", result, 4, io.colors, 0);
     return;
   }
   if (result?.color === undefined) {
     throw invalid("the fragment function's result", '[r, g, b, a], { color, depth } or "discard"', result);
   }
   checkOptions("the fragment function's result", result, FRAGMENT_RESULTS);
-  store("the fragment function's colour", result.color, 4, io.color, 0);
+  store("the fragment function's colour", result.color, 4, io.colors, 0);
   if (result.depth === undefined) return;
   if (!writesDepth) throw new ArgumentError('the fragment function returned a depth, so it needs writesDepth: true');
   if (typeof result.depth !== 'number') throw invalid("the fragment function's depth", 'a number', result.depth);

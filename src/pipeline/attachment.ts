@@ -1,0 +1,91 @@
+import type { BackendImage, Surface } from '../core/backend/index.js';
+import type { ResourceSet } from '../device/device.js';
+import { type Extent, fullLevels, type Storage, wholeBlit } from './storage.js';
+import type { Texture } from './texture.js';
+
+export interface AttachmentOptions {
+  storage: Storage;
+  /** Stencil has none. */
+  texture?: Texture;
+  /** For a texture of the user's: where in it. */
+  place?: { level: number; layer: number };
+}
+
+/** One buffer of a render target. With four samples, draws go to images of its own, which are resolved on demand. */
+export class Attachment {
+  readonly storage: Storage;
+  readonly texture: Texture | undefined;
+  readonly isOwn: boolean;
+  readonly level: number;
+  readonly #layer: number;
+  /** By face. */
+  #multisampled: { image: BackendImage; resolve(): void }[] = [];
+
+  constructor({ storage, texture, place }: AttachmentOptions) {
+    this.storage = storage;
+    this.texture = texture;
+    this.isOwn = !place;
+    this.level = place?.level ?? 0;
+    this.#layer = place?.layer ?? 0;
+  }
+
+  /** Makes the images for a size, and gives a function that puts them to use. They join `images`, to be freed if not. */
+  allocate(
+    owner: { resources: ResourceSet; samples: 1 | 4 },
+    size: Omit<Extent, 'levels'>,
+    images: BackendImage[],
+  ): () => void {
+    const { resources, samples } = owner;
+    const { storage } = this;
+    const { backend } = resources.device;
+    const extent = { ...size, levels: storage.generatesMipmaps ? fullLevels(size) : 1 };
+    const first = images.length;
+    const shape = {
+      ...size,
+      kind: '2d',
+      layers: 1,
+      levels: 1,
+      samples,
+      format: storage.format.storage,
+      sampled: false,
+    } as const;
+    if (samples > 1)
+      for (let face = 0; face < size.layers; face++) images.push(resources.add(backend.createImage(shape)));
+    else if (this.isOwn) images.push(storage.createImage(extent));
+    const made = images.slice(first);
+
+    return () => {
+      if (this.isOwn) storage.replace(extent, samples > 1 ? undefined : made[0]);
+      for (const { image } of this.#multisampled) resources.release(image);
+      this.#multisampled = (samples > 1 ? made : []).map((image, face) => {
+        const resolve = () => {
+          // By way of its owner, which a resolve that waits thus keeps from being collected.
+          owner.resources.device.backend.blit(wholeBlit({ image, level: 0, layer: 0 }, this.#stored(face)));
+          storage.markChanged();
+        };
+        return { image, resolve };
+      });
+    };
+  }
+
+  /** Where draws go. */
+  surface(face: number): Surface {
+    const image = this.#multisampled[face]?.image;
+    return image ? { image, level: 0, layer: 0 } : this.#stored(face);
+  }
+
+  markDrawn(face: number): void {
+    if (this.#multisampled.length > 0) this.storage.resolves.add(this.#multisampled[face].resolve);
+    else this.storage.markChanged();
+  }
+
+  /** With one sample, and all that has been drawn. */
+  resolved(face: number): Surface {
+    this.storage.upToDate();
+    return this.#stored(face);
+  }
+
+  #stored(face: number): Surface {
+    return { image: this.storage.image, level: this.level, layer: this.#layer + face };
+  }
+}
