@@ -1,18 +1,19 @@
-import { packColor, unpackColor } from '../backend/js/numbers.js';
-import { JsTarget } from '../backend/js/target.js';
-import type { DrawCall, Rect, Target } from '../core/backend/index.js';
+import { clear } from '../backend/js/clear.js';
+import { Workspace } from '../backend/js/workspace.js';
+import type { Blit, Clear, DrawCall, Framebuffer, Surface } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
-import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import { amount, checkOptions, integer, invalid } from '../core/validate.js';
+import type { Device } from '../device/device.js';
 import type { Destination, DrawOptions } from '../pipeline/draw.js';
 import type { Geometry } from '../pipeline/geometry.js';
 import type { Observer } from '../pipeline/observer.js';
 import type { Program } from '../pipeline/program.js';
 import { Rasterizer } from '../pipeline/rasterizer.js';
 import { RenderTarget } from '../pipeline/render-target.js';
-import { mirrorResources } from './mirror.js';
-import { contains, Probe } from './probe.js';
+import { idleBlocks, idleInputs, idleTextures } from './idle.js';
+import { Pixel, surfacesOf } from './pixel.js';
+import { Probe } from './probe.js';
 import { Trace, tracedBuild } from './traced.js';
 import type { FragmentRecord, PixelHistory } from './types.js';
 
@@ -35,17 +36,14 @@ export function pixelHistory(
   if (typeof drawFrame !== 'function') throw invalid('drawFrame', 'a function', drawFrame);
   checkOptions('pixelHistory', options, OPTIONS);
   const { target = rasterizer.frame, face = 0, maxAssignments = 1000 } = options;
-  const { device } = rasterizer.frame.holdings;
+  const { device } = rasterizer.frame;
   device.own('the target', target, RenderTarget);
   integer('x', x, 0, target.width - 1);
   integer('y', y, 0, target.height - 1);
   amount('maxAssignments', maxAssignments, 0, LIMITS.loopIterations);
   if (device.observer) throw new ArgumentError('pixelHistory cannot be called inside another pixelHistory');
 
-  const watched = target.face(face);
-  const recorder = new Recorder(target, face, x, y, maxAssignments);
-  const initial = readPixel(watched, x, y);
-  recorder.clear(watched, initial.color, initial.depth, undefined);
+  const recorder = new Recorder(target, target.checkFace(face), x, target.height - 1 - y, maxAssignments);
   device.observer = recorder;
   try {
     const result: unknown = drawFrame();
@@ -54,46 +52,48 @@ export function pixelHistory(
   } finally {
     device.observer = undefined;
   }
-  if (target.face(face) !== watched)
-    throw new ArgumentError('drawFrame resized the target: resize it before pixelHistory');
-  return { x, y, fragments: recorder.fragments, ...readPixel(watched, x, y) };
+  target.checkAlive('the target');
+  const { color, colors, depths, stencils } = device.deliver(() => recorder.readRealPixel().state());
+  return { x, y, fragments: recorder.fragments, color, colors, depth: depths[0] ?? 1, stencil: stencils[0] ?? 0 };
 }
 
-function readPixel(target: Target, x: number, y: number): { color: Color; depth: number } {
-  const { color, depth } = target.readPixel(x, y);
-  return { color: unpackColor(color), depth };
-}
+/** A workspace grows to hold a mesh's vertices, so the next history takes it over, unless it has been collected. */
+const workspaces = new WeakMap<Device, WeakRef<Workspace>>();
+
+const isSame = (a: Surface, b: Surface): boolean => a.image === b.image && a.level === b.level && a.layer === b.layer;
 
 /** Repeats, for one pixel, each clear and draw that goes to the watched target. */
 class Recorder implements Observer {
   readonly fragments: FragmentRecord[] = [];
-  readonly #watched: Target;
-  /** Only the watched pixel of it is kept up to date. */
-  readonly #copy: JsTarget;
-  readonly #x: number;
-  readonly #y: number;
+  readonly #target: RenderTarget;
+  readonly #face: number;
+  readonly #pixel: Pixel;
   readonly #maxAssignments: number;
-  readonly #probe: Probe;
+  readonly #workspace: Workspace;
+  /** Whether the real pixel may have changed in some way that was not repeated. */
+  #isStale = true;
   #draws = 0;
-  /** Undefined during a clear. */
   #options: DrawOptions | undefined;
 
   constructor(target: RenderTarget, face: number, x: number, y: number, maxAssignments: number) {
-    this.#watched = target.face(face);
-    this.#copy = new JsTarget(target.width, target.height, target.samples);
-    this.#x = x;
-    this.#y = y;
+    const unsigned = target.attachments.colors.map(({ storage }) => storage.format.kind === 'uint');
+    this.#target = target;
+    this.#face = face;
+    this.#pixel = new Pixel(target.framebuffer(face), x, y, unsigned);
     this.#maxAssignments = maxAssignments;
-    this.#probe = new Probe(x, y);
+    this.#workspace = workspaces.get(target.device)?.deref() ?? new Workspace();
+    this.#workspace.endFrame();
+    workspaces.set(target.device, new WeakRef(this.#workspace));
   }
 
-  clear(target: Target, color: Color | undefined, depth: number | undefined, scissor: Rect | undefined): void {
-    this.#options = undefined;
-    if (target !== this.#watched || (scissor && !contains(scissor, this.#x, this.#y))) return;
-    const { colors, depths, width, samples } = this.#copy;
-    const start = (this.#y * width + this.#x) * samples;
-    if (color) colors.fill(packColor(Float64Array.from(color)), start, start + samples);
-    if (depth !== undefined) depths.fill(depth, start, start + samples);
+  clear(call: Clear): void {
+    const pixel = this.#pixel;
+    if (!this.#prepareFor(call.framebuffer) || !pixel.isIn(call.scissor)) return;
+    clear({ ...call, framebuffer: pixel.framebuffer, scissor: pixel.rect });
+  }
+
+  blit({ to, scissor }: Blit): void {
+    if (this.#pixel.isIn(scissor)) this.#noteChange([to]);
   }
 
   draw(options: DrawOptions): void {
@@ -102,18 +102,49 @@ class Recorder implements Observer {
   }
 
   submit(call: DrawCall, program: Program, geometry: Geometry): void {
-    const options = this.#options;
-    if (!options || call.target !== this.#watched || !contains(call.viewport, this.#x, this.#y)) return;
-    const { layout, code, sites } = tracedBuild(program, !(call.target instanceof JsTarget));
-    const resources = mirrorResources(call, layout, geometry, options.uniforms);
-    const mirrored = { ...call, ...resources, program: code, target: this.#copy };
+    if (!call.framebuffer || !this.#pixel.isIn(call.viewport) || !this.#prepareFor(call.framebuffer)) return;
+    const { backend, backendName } = this.#target.device;
+    const { layout, code, sites } = tracedBuild(program, backendName === 'wasm');
+    const uniforms = this.#options?.uniforms ?? {};
+    const traced = {
+      ...call,
+      program: code,
+      inputs: idleInputs(call, layout, geometry),
+      textures: idleTextures(call, layout, uniforms, this.#target),
+      blocks: idleBlocks(call, layout, uniforms, program),
+    };
+    const probe = new Probe(traced, this.#pixel, this.#workspace, () => new Trace(sites, this.#maxAssignments));
     try {
-      for (const fragment of this.#probe.draw(mirrored, () => new Trace(sites, this.#maxAssignments))) {
-        this.fragments.push({ draw: this.#draws - 1, ...fragment });
-      }
+      for (const fragment of probe.draw(backend.timeLimit)) this.fragments.push({ draw: this.#draws - 1, ...fragment });
     } finally {
       // The traced build outlives this frame, and must not keep its textures.
       code.dispose();
     }
+  }
+
+  readRealPixel(): Pixel {
+    this.#pixel.load(this.#watched());
+    this.#isStale = false;
+    return this.#pixel;
+  }
+
+  #watched(): Framebuffer {
+    const framebuffer = this.#target.framebuffer(this.#face);
+    const { width, height } = this.#pixel.framebuffer;
+    if (framebuffer.width === width && framebuffer.height === height) return framebuffer;
+    throw new ArgumentError('drawFrame resized the target: resize it before pixelHistory');
+  }
+
+  /** Returns whether work on a framebuffer is to be repeated, and if so brings the pixel up to date for it. */
+  #prepareFor(framebuffer: Framebuffer): boolean {
+    const isWatched = framebuffer === this.#watched();
+    if (!isWatched) this.#noteChange(surfacesOf(framebuffer));
+    else if (this.#isStale) this.readRealPixel();
+    return isWatched;
+  }
+
+  /** Another target may share a texture with the watched one. */
+  #noteChange(changed: Surface[]): void {
+    this.#isStale ||= surfacesOf(this.#watched()).some((own) => changed.some((other) => isSame(own, other)));
   }
 }

@@ -1,8 +1,9 @@
 // The `rastra/debug` entry.
 //
 //   history.ts  listens to a frame as it is drawn, and draws it again for one pixel on the TypeScript back end
-//   mirror.ts   gives that back end the draw's resources
+//   pixel.ts    holds that pixel's samples
 //   traced.ts   rebuilds a program so that it reports its values
+//   idle.ts     feeds the lines of that build which the real program drops
 //   probe.ts    follows each fragment through the rasterizer
 
 export { type PixelHistoryOptions, pixelHistory } from './history.js';

@@ -1,229 +1,165 @@
-// The TypeScript back end, scissored to one pixel and made to tell what happens there.
+// Draws each triangle that covers the pixel twice. First with no tests and no writes, to see what its shader does, so
+// that a fragment which fails has a colour too. Then as the draw asks, to see which stage stops it.
 
-import { writeColors } from '../backend/js/blend.js';
-import { saturate, unpackColor } from '../backend/js/numbers.js';
-import { Assembler, RECTANGLE } from '../backend/js/primitives.js';
-import { Rasterizer } from '../backend/js/raster.js';
-import type { Span } from '../backend/js/span.js';
-import type { JsTarget } from '../backend/js/target.js';
-import { signedArea } from '../backend/js/triangle.js';
+import type { Stage } from '../backend/js/hooks.js';
+import { saturate } from '../backend/js/numbers.js';
+import type { JsProgram } from '../backend/js/program.js';
+import { lowerRowOfQuad } from '../backend/js/quad.js';
+import { Rasterizer } from '../backend/js/rasterizer.js';
+import { ALL_SAMPLES } from '../backend/js/sample-masks.js';
 import { HALF_PIXEL, PIXEL } from '../backend/js/vertex-record.js';
-import { Vertices } from '../backend/js/vertices.js';
-import type { DrawCall, Rect } from '../core/backend/index.js';
+import type { Workspace } from '../backend/js/workspace.js';
+import type { DrawCall } from '../core/backend/index.js';
+import { LimitError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import type { FragmentIo } from '../core/js-shader.js';
+import type { Pixel } from './pixel.js';
 import type { Trace } from './traced.js';
-import type { FragmentRecord, Outcome, PixelState } from './types.js';
+import type { FragmentRecord } from './types.js';
 
-/** What the rasterizer knows of a fragment. */
-type Sighting = Omit<FragmentRecord, 'draw' | 'instance' | 'primitive' | 'vertices' | 'barycentrics'>;
+type Fragment = Omit<FragmentRecord, 'draw'>;
 
-/** Gets a fragment, with the records of the corners of the triangle that was rasterized, and their weights. */
-type OnFragment = (sighting: Sighting, corners: number[], weights: number[]) => void;
+const UNTESTED = {
+  depthCompare: 'always',
+  depthWrite: false,
+  stencil: undefined,
+  sampleMask: ALL_SAMPLES,
+  alphaToCoverage: false,
+  colorMasks: 0,
+} as const;
 
-const UNREAD_COUNTERS = { triangles: 0, clipped: 0, culled: 0, fragments: 0 };
+const CORNERS = { triangles: 3, lines: 2, edges: 2, points: 1 };
 
-export function contains(rect: Rect, x: number, y: number): boolean {
-  return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-}
-
-/** Draws one pixel of a call, and returns its fragments. */
+/** Repeats one draw for one pixel. */
 export class Probe {
-  readonly #vertices = new Vertices();
-  readonly #rasterizer: PixelRasterizer;
-  readonly #assembler: NumberingAssembler;
+  readonly #fragments: Fragment[] = [];
+  readonly #call: DrawCall;
+  readonly #program: JsProgram;
+  readonly #pixel: Pixel;
+  readonly #work: Workspace;
+  readonly #startTrace: () => Trace;
+  readonly #isInScissor: boolean;
+  readonly #untested: Rasterizer;
+  readonly #tested: Rasterizer;
+  /** Which of the program's `fragments` shades the pixel. */
+  readonly #lane: number;
+  /** The primitive being drawn, and the records of its vertices. */
+  readonly #current = { instance: 0, primitive: 0, a: 0, b: 0, c: 0 };
+  /** The pixel's samples after each stage of the tested triangle. */
+  #stages: { stage: Stage; mask: number }[] = [];
 
-  constructor(x: number, y: number) {
-    this.#rasterizer = new PixelRasterizer(this.#vertices, x, y);
-    this.#assembler = new NumberingAssembler(this.#vertices, this.#rasterizer, UNREAD_COUNTERS);
-  }
-
-  draw(call: DrawCall, startTrace: () => Trace): Omit<FragmentRecord, 'draw'>[] {
-    const vertices = this.#vertices;
-    const assembler = this.#assembler;
-    const fragments: Omit<FragmentRecord, 'draw'>[] = [];
-    let instance = 0;
-    vertices.bind(call);
-    this.#rasterizer.watch(call, startTrace, (sighting, corners, weights) => {
-      const shares = corners.map((corner) => assembler.sharesOf(corner, vertices.recordLength));
-      fragments.push({
-        instance,
-        primitive: assembler.primitive,
-        vertices: assembler.records.map((record) => (record - vertices.at(0)) / vertices.recordLength),
-        barycentrics: assembler.records.map((_, n) =>
-          weights.reduce((sum, weight, i) => sum + weight * shares[i][n], 0),
-        ),
-        ...sighting,
-      });
-    });
-    for (; instance < call.instances; instance++) {
-      vertices.shade(call, instance);
-      assembler.primitive = -1;
-      assembler.drawPrimitives(call);
-    }
-    return fragments;
-  }
-}
-
-/** Remembers which primitive the triangles that it hands on were made from. */
-class NumberingAssembler extends Assembler {
-  primitive = -1;
-  records: number[] = [];
-  /** Of a line, after clipping. */
-  #ends: number[] = [];
-
-  /** How much a corner of a rasterized triangle has of each of the primitive's vertices. */
-  sharesOf(corner: number, recordLength: number): number[] {
-    const { records } = this;
-    if (records.length === 1) return [1];
-    // Each end of a line gives two corners of its rectangle.
-    const source = records.length === 2 ? this.#ends[(corner / recordLength - RECTANGLE) >> 1] : corner;
-    if (records.includes(source)) return records.map((record) => Number(record === source));
-    return this.clipper.shares(source / recordLength);
-  }
-
-  protected override drawTriangle(call: DrawCall, a: number, b: number, c: number): void {
-    this.#begin([a, b, c]);
-    super.drawTriangle(call, a, b, c);
-  }
-
-  protected override drawLine(call: DrawCall, a: number, b: number): void {
-    if (call.primitive === 'lines') this.primitive++;
-    this.records = [a, b];
-    super.drawLine(call, a, b);
-  }
-
-  protected override drawEdge(call: DrawCall, indices: Int32Array | undefined, first: number): void {
-    this.primitive++;
-    super.drawEdge(call, indices, first);
-  }
-
-  protected override widenLine(call: DrawCall, from: number, to: number, flat: number): void {
-    this.#ends = [from, to];
-    super.widenLine(call, from, to, flat);
-  }
-
-  protected override drawPoint(call: DrawCall, centre: number): void {
-    this.#begin([centre]);
-    super.drawPoint(call, centre);
-  }
-
-  #begin(records: number[]): void {
-    this.primitive++;
-    this.records = records;
-  }
-}
-
-/** Puts off every test until after the shader, which changes no result, so that a failed fragment has a colour too. */
-class PixelRasterizer extends Rasterizer {
-  readonly #x: number;
-  readonly #y: number;
-  #realCall!: DrawCall;
-  #startTrace!: () => Trace;
-  #onFragment!: OnFragment;
-  #corners: number[] = [];
-  #run!: { fragment: FragmentIo; trace: Trace; failure?: { error: unknown } };
-
-  constructor(vertices: Vertices, x: number, y: number) {
-    super(vertices, UNREAD_COUNTERS);
-    this.#x = x;
-    this.#y = y;
-  }
-
-  watch(call: DrawCall, startTrace: () => Trace, onFragment: OnFragment): void {
-    this.#realCall = call;
+  constructor(call: DrawCall, pixel: Pixel, workspace: Workspace, startTrace: () => Trace) {
+    const { framebuffer, rect } = pixel;
+    this.#call = { ...call, framebuffer, scissor: rect, query: undefined };
+    this.#program = call.program as JsProgram;
+    this.#pixel = pixel;
+    this.#work = workspace;
     this.#startTrace = startTrace;
-    this.#onFragment = onFragment;
-    this.bind({ ...call, cull: 'none', scissor: { x: this.#x, y: this.#y, width: 1, height: 1 } });
-    this.program.bind(call);
+    this.#isInScissor = pixel.isIn(call.scissor);
+    const isLower = lowerRowOfQuad(rect.y, framebuffer.height) === rect.y;
+    this.#lane = this.#program.features.needsQuads ? (isLower ? 2 : 0) + (rect.x & 1) : 0;
+
+    // Culling also decides which way a wireframe's edge runs.
+    const cull = call.primitive === 'edges' ? call.cull : 'none';
+    const current = this.#current;
+    this.#untested = new Rasterizer({ ...this.#call, ...UNTESTED, cull }, framebuffer, workspace, {
+      onPrimitive(instance, primitive, a, b, c) {
+        current.instance = instance;
+        current.primitive = primitive;
+        current.a = a;
+        current.b = b;
+        current.c = c;
+      },
+      onTriangle: (a, b, c, flat) => {
+        if (this.#untested.setUp(a, b, c)) this.#follow(a, b, c, flat);
+      },
+    });
+    this.#tested = new Rasterizer(this.#call, framebuffer, workspace, {
+      onStage: (stage, { y, masks }) => {
+        if (y === rect.y) this.#stages.push({ stage, mask: masks[rect.x] });
+      },
+    });
   }
 
-  override drawTriangle(a: number, b: number, c: number, flat: number): boolean {
-    this.#corners = signedArea(this.vertices.ints, a, b, c) > 0 ? [a, b, c] : [a, c, b];
-    return super.drawTriangle(a, b, c, flat);
+  draw(timeLimit: number): Fragment[] {
+    this.#work.run(this.#call, timeLimit, () => this.#untested.draw());
+    return this.#fragments;
   }
 
-  protected override findVisible(span: Span, y: number): boolean {
-    this.triangle.cover(span, y);
-    return span.trim();
+  #follow(a: number, b: number, c: number, flat: number): void {
+    const pixel = this.#pixel;
+    const coverage = this.#work.triangle.coverage(pixel.rect.x, pixel.rect.y);
+    if (coverage === 0) return;
+    const shaded = this.#shade(flat);
+    const place = this.#place();
+    const before = pixel.state();
+    const verdict = this.#test(a, b, c, flat);
+    this.#fragments.push({ ...place, ...shaded, coverage, ...verdict, before, after: pixel.state() });
   }
 
-  protected override giveInputs(fragment: FragmentIo, span: Span, x: number): void {
-    super.giveInputs(fragment, span, x);
-    const trace = x === this.#x && span.y === this.#y ? this.#startTrace() : undefined;
-    fragment.trace = trace?.report;
-    if (trace) this.#run = { fragment, trace };
-  }
-
-  protected override shade(span: Span): void {
-    this.#holdingErrors(() => super.shade(span));
-  }
-
-  protected override shadeQuads(): void {
-    this.#holdingErrors(() => super.shadeQuads());
-  }
-
-  /** The real draw does not shade a fragment that fails a test, so an error counts only if this one passes. */
-  #holdingErrors(shade: () => void): void {
+  #shade(flat: number) {
+    const { fragments, fragmentShader, features, triangle } = this.#program;
+    const { x, y } = this.#pixel.rect;
+    const fragment = fragments[this.#lane];
+    const trace = this.#startTrace();
+    let finished = false;
+    fragment.trace = trace.report;
     try {
-      shade();
+      this.#untested.fill(flat);
+      finished = !fragment.discarded;
     } catch (error) {
-      this.#run.failure = { error };
-      this.program.fragmentShader.prepare();
+      // The real draw may never shade this fragment. If it does, the error comes again.
+      if (error instanceof LimitError && error.code === 'TIME_LIMIT') throw error;
+      fragmentShader.prepare();
+    } finally {
+      fragment.trace = undefined;
     }
-  }
-
-  protected override write(span: Span): void {
-    if (span.y !== this.#y) return;
-    const [x, y] = [this.#x, this.#y];
-    const { call, program, target } = this;
-    const { writesColor, writesDepth } = program.features;
-    const { fragment, trace, failure } = this.#run;
-    const coverage = this.triangle.coverage(x, y);
-    const before = pixelState(target, x, y);
-
-    span.masks[x] = coverage;
-    const outcome = this.#rejection() ?? this.#test(span, !failure && fragment.discarded);
-    if (failure && outcome === 'passed') throw failure.error;
-    if (outcome === 'passed' && writesColor) writeColors(span, target, call);
-
-    const finished = !failure && !fragment.discarded;
-    const centreDepth = this.interpolator.depth.at(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL);
-    const sighting: Sighting = {
-      frontFacing: program.triangle.frontFacing,
-      depth: Math.fround(saturate(writesDepth && finished ? fragment.depth : centreDepth)),
+    const centreDepth = this.#work.interpolator.depth.at(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL);
+    const colors = finished ? this.#colorsOf(fragment) : [];
+    return {
+      frontFacing: triangle.frontFacing,
+      depth: Math.fround(saturate(features.writesDepth && finished ? fragment.depth : centreDepth)),
       varyings: trace.varyings,
-      coverage,
-      passedSamples: outcome === 'passed' ? span.masks[x] : 0,
-      outcome,
-      color: writesColor && finished ? (Array.from(fragment.color) as unknown as Color) : undefined,
-      before,
-      after: pixelState(target, x, y),
+      color: colors[0],
+      colors,
       assignments: trace.assignments,
       truncated: trace.truncated,
     };
-    this.#onFragment(sighting, this.#corners, [1 - span.b[x] - span.c[x], span.b[x], span.c[x]]);
   }
 
-  #rejection(): Outcome | undefined {
-    const { primitive, cull, scissor } = this.#realCall;
-    if (primitive === 'triangles' && cull === (this.program.triangle.frontFacing ? 'front' : 'back')) return 'culled';
-    return contains(scissor, this.#x, this.#y) ? undefined : 'scissor';
+  #colorsOf({ colors }: FragmentIo): (Color | undefined)[] {
+    return Array.from(this.#program.outputs, (output, location) => {
+      const color = Array.from(colors.subarray(4 * location, 4 * location + 4));
+      return output && ((output.base === 'uint' ? color.map((bits) => bits >>> 0) : color) as unknown as Color);
+    });
   }
 
-  #test(span: Span, discarded: boolean): Outcome {
-    if (discarded && this.program.features.writesDepth) return 'discard';
-    this.testDepth(span, this.call.depthWrite && !discarded);
-    if (span.masks[this.#x] === 0) return 'depth';
-    return discarded ? 'discard' : 'passed';
+  /** Where the pixel lies in the primitive that the shaded triangle was made from. */
+  #place() {
+    const { vertices, clipper, triangle, spans } = this.#work;
+    const { instance, primitive, a, b, c } = this.#current;
+    const ids = [a, b, c]
+      .slice(0, CORNERS[this.#call.primitive])
+      .map((record) => (vertices.sourceOf(record) as { vertexId: number }).vertexId);
+    const shares = [triangle.a, triangle.b, triangle.c].map((record) => {
+      const source = vertices.sourceOf(record);
+      return 'corner' in source ? clipper.shares(source.corner) : ids.map((id) => Number(id === source.vertexId));
+    });
+    const { x } = this.#pixel.rect;
+    const span = spans[this.#lane >> 1];
+    const weights = [1 - span.b[x] - span.c[x], span.b[x], span.c[x]];
+    const barycentrics = ids.map((_, n) => weights.reduce((sum, weight, i) => sum + weight * shares[i][n], 0));
+    return { instance, primitive, vertices: ids, barycentrics };
   }
-}
 
-function pixelState(target: JsTarget, x: number, y: number): PixelState {
-  const { depths, samples, width } = target;
-  const start = (y * width + x) * samples;
-  return {
-    color: unpackColor(target.readPixel(x, y).color),
-    depths: Array.from(depths.subarray(start, start + samples)),
-  };
+  #test(a: number, b: number, c: number, flat: number): Pick<Fragment, 'outcome' | 'passedSamples'> {
+    if (!this.#tested.setUp(a, b, c)) return { outcome: 'culled', passedSamples: 0 };
+    if (!this.#isInScissor) return { outcome: 'scissor', passedSamples: 0 };
+    this.#stages = [];
+    this.#tested.fill(flat);
+    const stopper = this.#stages.find(({ mask }) => mask === 0);
+    if (stopper) return { outcome: stopper.stage, passedSamples: 0 };
+    const { x } = this.#pixel.rect;
+    return { outcome: 'passed', passedSamples: this.#work.spans[this.#lane >> 1].masks[x] };
+  }
 }

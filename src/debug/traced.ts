@@ -1,5 +1,5 @@
 import { JsProgram } from '../backend/js/program.js';
-import type { ProgramInterface, ShaderSources } from '../core/program.js';
+import type { LinkOptions, ProgramInterface, ShaderSources } from '../core/program.js';
 import { emitJs } from '../glsl/emit/js/index.js';
 import type { TraceSite } from '../glsl/ir/program.js';
 import { lowerProgram } from '../glsl/link/index.js';
@@ -10,7 +10,7 @@ import { areFunctions, type ShaderFunctions } from '../pipeline/functions/types.
 import type { Program } from '../pipeline/program.js';
 import type { Assignment } from './types.js';
 
-/** It has the uniform words and sampler indices of the real program, but may use more attributes and samplers. */
+/** It has the uniform words and sampler indices of the real program, but may use more attributes, samplers and blocks. */
 export interface TracedProgram {
   layout: ProgramInterface;
   code: JsProgram;
@@ -28,9 +28,9 @@ export function tracedBuild(program: Program, likeKernel: boolean): TracedProgra
   return build;
 }
 
-function traceGlsl(sources: ShaderSources, likeKernel: boolean): TracedProgram {
+function traceGlsl(sources: ShaderSources & LinkOptions, likeKernel: boolean): TracedProgram {
   const sites: TraceSite[] = [];
-  const compiled = optimiseProgram(lowerProgram(sources, sites));
+  const compiled = optimiseProgram(lowerProgram(sources, sites, sources));
   if (likeKernel) compiled.fragment = expandMath(compiled.fragment);
   const layout = compiled.interface;
   return { layout, code: new JsProgram(layout, emitJs(compiled, { exactFragments: likeKernel })), sites };

@@ -12,13 +12,16 @@ export interface Assignment {
 }
 
 /** `passed`, or what stopped the fragment. */
-export type Outcome = 'passed' | 'culled' | 'scissor' | 'depth' | 'discard';
+export type Outcome = 'passed' | 'culled' | 'scissor' | 'coverage' | 'stencil' | 'depth' | 'discard';
 
 export interface PixelState {
-  /** The mean of the samples, as `readPixels` gives it, but from 0 to 1. */
+  /** The first of `colors`, or transparent black if there is none. */
   color: Color;
-  /** Of each sample. */
+  /** Of each colour buffer: the mean of its samples, as a shader would read it. */
+  colors: Color[];
+  /** Of each sample; empty if the target has no such buffer. */
   depths: number[];
+  stencils: number[];
 }
 
 export interface FragmentRecord {
@@ -42,6 +45,8 @@ export interface FragmentRecord {
   outcome: Outcome;
   /** The shader's, not yet clamped; undefined if it gave none. */
   color: Color | undefined;
+  /** The same for every output, by location. */
+  colors: (Color | undefined)[];
   before: PixelState;
   after: PixelState;
   /** For GLSL, in the order of execution. */
@@ -57,5 +62,8 @@ export interface PixelHistory {
   fragments: FragmentRecord[];
   /** The finished pixel, read from the real picture. */
   color: Color;
+  colors: Color[];
+  /** Of its first sample; 1 and 0 if the target has no such buffer. */
   depth: number;
+  stencil: number;
 }

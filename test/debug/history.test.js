@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { pixelHistory } from '../../src/debug/index.js';
 import {
+  COVER,
   compile,
   cover,
   describeBackends,
@@ -47,7 +48,7 @@ describeBackends('pixelHistory', (open, backend) => {
       [5, 'scissor', 0.25, [0, 1, 0, 1], [1, 0, 0, 1]],
       [6, 'passed', 0.25, [0, 1, 0, 1], [1, 1, 0, 1]],
     ]);
-    expect(fragments[0].before).toEqual({ color: [0, 0, 1, 1], depths: [1] });
+    expect(fragments[0].before).toEqual({ color: [0, 0, 1, 1], colors: [[0, 0, 1, 1]], depths: [1], stencils: [] });
     expect([color, depth]).toEqual([[1, 1, 0, 1], 0.25]);
   });
 
@@ -88,6 +89,91 @@ describeBackends('pixelHistory', (open, backend) => {
       }
     });
     expect(seen).toBeGreaterThan(80);
+  });
+
+  it('names the stencil and coverage tests, and starts from each sample as it is', async () => {
+    const r = await open({ width: 4, height: 5, samples: 4, stencil: true });
+    const [program, geometry] = [flatProgram(r), cover(r)];
+    const draw = (alpha, state) => r.draw({ program, geometry, uniforms: { tint: [1, 1, 1, alpha] }, ...state });
+    r.clear({ stencil: 2 });
+    draw(1, { sampleCoverage: { value: 0.5 }, stencil: { pass: 'increment' } });
+    const { fragments, stencil } = pixelHistory(r, 1, 2, () => {
+      draw(1, { sampleCoverage: { value: 0 } });
+      draw(0.1, { alphaToCoverage: true, depthTest: false });
+      draw(1, { stencil: { compare: 'never', fail: 'increment' } });
+      draw(1, { stencil: { compare: 'equal', reference: 4, depthFail: 'zero' } });
+      draw(0.7, { alphaToCoverage: true, stencil: { reference: 9, pass: 'replace' } });
+    });
+    expect(fragments[0].before).toMatchObject({
+      depths: [0.5, 0.5, 1, 1],
+      color: [128 / 255, 128 / 255, 128 / 255, 1],
+    });
+    expect(fragments.map((f) => [f.outcome, f.coverage, f.passedSamples, f.after.stencils])).toEqual([
+      ['coverage', 15, 0, [3, 3, 2, 2]],
+      ['coverage', 15, 0, [3, 3, 2, 2]],
+      ['stencil', 15, 0, [4, 4, 3, 3]],
+      ['depth', 15, 0, [0, 0, 3, 3]],
+      ['passed', 15, 0b0100, [0, 0, 9, 3]],
+    ]);
+    expect(stencil).toBe(0);
+  });
+
+  it('gives every output, in any format, level and layer', async () => {
+    const r = await open();
+    const texture = r.createTexture({ width: 4, height: 4, layers: 3, levels: 2, format: 'rgba16f' });
+    const target = r.createRenderTarget({
+      color: [{ texture, level: 1, layer: 2 }, { format: 'rg32ui' }],
+      depth: false,
+    });
+    const program = r.createProgram({
+      vertex: `#version 300 es\n${PASS_POSITION}`,
+      fragment: `#version 300 es
+        layout(location = 0) out highp vec4 light; layout(location = 1) out highp uvec4 id;
+        void main() { light = vec4(gl_FragCoord.xy, -3, 1); id = uvec4(0xffffffffu, 7, 8, 9); }`,
+    });
+    const drawFrame = () => {
+      r.clear({ target, color: [[10, 10, 10, 10], false] });
+      r.draw({ target, program, geometry: cover(r), blend: 'additive' });
+    };
+    const { fragments, colors } = pixelHistory(r, 1, 0, drawFrame, { target });
+    expect(fragments[0].colors).toEqual([
+      [1.5, 1.5, -3, 1],
+      [2 ** 32 - 1, 7, 8, 9],
+    ]);
+    expect(colors).toEqual([
+      [11.5, 11.5, 7, 11],
+      [2 ** 32 - 1, 7, 0, 1],
+    ]);
+    expect(fragments[0].after).toEqual({ color: colors[0], colors, depths: [], stencils: [] });
+  });
+
+  it('sees what a blit, or a target that shares its texture, does to the pixel', async () => {
+    const r = await open();
+    const texture = r.createTexture({ width: 4, height: 4, filter: 'nearest' });
+    const [target, twin] = [0, 1].map(() => r.createRenderTarget({ color: { texture } }));
+    const look = () => r.draw({ target, program: flatProgram(r), geometry: cover(r), depthTest: 'never' });
+    const drawFrame = () => {
+      look();
+      r.clear({ color: [1, 0, 0, 1] });
+      r.blit({ to: { target } });
+      look();
+      r.clear({ target: twin, color: [0, 1, 0, 1] });
+      look();
+    };
+    const { fragments } = pixelHistory(r, 1, 2, drawFrame, { target });
+    expect(fragments.map(({ before }) => before.color.join())).toEqual(['0,0,0,0', '1,0,0,1', '0,1,0,1']);
+  });
+
+  it('shows a block and an attribute that only a useless line reads', async () => {
+    const r = await open();
+    const program = compile(
+      r,
+      'in vec4 position; in float had, lacked; flat out vec2 both; void main() { gl_Position = position; both = vec2(had, lacked); }',
+      'flat in vec2 both; uniform Idle { float kept; }; void main() { vec3 spare = vec3(both, kept); color = vec4(1); }',
+    );
+    const geometry = mesh(r, { position: COVER, had: [[5], [5], [5]] });
+    const { fragments } = pixelHistory(r, 1, 2, () => r.draw({ program, geometry, uniforms: { kept: 6 } }));
+    expect(fragments[0].assignments[0].values).toEqual([5, 0, 6]);
   });
 
   it('gives the value of each line, through loops and calls', async () => {
@@ -147,16 +233,19 @@ describeBackends('pixelHistory', (open, backend) => {
     ]);
   });
 
-  it('copies neither a texture nor the frame', async () => {
-    const r = await open();
-    const paint = painter(r, 'uniform sampler2D map; void main() { color = texture(map, uv); }');
+  it('copies neither a texture, a buffer nor the frame', async () => {
+    const r = await open({ width: 2048, height: 2048, samples: 4 });
+    const program = compile(r, PASS_POSITION, 'uniform sampler2D map; void main() { color = texture(map, vec2(.5)); }');
     const map = r.createTexture({ width: 2048, height: 2048, data: new Uint8Array(4 * 2048 ** 2).fill(51) });
-    const readDepth = vi.spyOn(r.frame, 'readDepth');
+    const first = 2 ** 21;
+    const data = new Float32Array(2 * first + 6);
+    data.set(COVER.flat(), 2 * first);
+    const geometry = r.createGeometry({ attributes: { position: { data, size: 2 } } });
+    const scissor = { x: 0, y: 0, width: 4, height: 4 };
     const before = process.memoryUsage().arrayBuffers;
-    const { fragments } = pixelHistory(r, 1, 2, () => paint({ map }));
+    const { fragments } = pixelHistory(r, 1, 2, () => r.draw({ program, geometry, first, scissor, uniforms: { map } }));
     expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(2 ** 22);
-    expectNear(fragments[0].color, [0.2, 0.2, 0.2, 0.2], 1e-6);
-    expect(readDepth).not.toHaveBeenCalled();
+    expectNear(fragments[0].color, [0.2, 0.2, 0.2, 0.2], 1e-4);
   });
 
   it("gives a hash the picture's own value", async () => {

@@ -1,7 +1,7 @@
 import type { Span } from './span.js';
 
-/** `covered` finds a triangle's samples, and each of the others may take some away. */
-export type Stage = 'covered' | 'coverage' | 'stencil' | 'depth' | 'discard';
+/** What may take away samples that a triangle covers. `coverage` is the sample mask, or alpha-to-coverage. */
+export type Stage = 'coverage' | 'stencil' | 'depth' | 'discard';
 
 /** Ways into a draw, for pixel history and the work budget. Vertices are given as their records. */
 export interface Hooks {

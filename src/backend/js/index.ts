@@ -11,27 +11,20 @@ import { captureVaryings } from './feedback.js';
 import { JsImage } from './image.js';
 import { JsProgram } from './program.js';
 import { Rasterizer } from './rasterizer.js';
-import { TextureSampler } from './sampler.js';
-import { FrameTimer } from './timer.js';
+import { viewOf } from './sampler.js';
 import { noCounts, Workspace } from './workspace.js';
 
 export function createJsBackend(): Backend<JsShaderCode> {
   const workspace = new Workspace();
-  const timer = new FrameTimer();
 
   function draw(call: DrawCall): void {
     const { framebuffer, feedback, budget, query } = call;
-    workspace.load(call);
-    try {
-      if (feedback) captureVaryings(call, feedback, workspace);
-      if (!framebuffer) return;
-      if (budget) chargeBudget(budget, call, framebuffer, workspace);
-      const rasterizer = new Rasterizer(call, framebuffer, workspace);
-      rasterizer.draw();
-      if (query) (query as JsQuery).samples += rasterizer.passedSamples;
-    } finally {
-      workspace.unload();
-    }
+    if (feedback) captureVaryings(call, feedback, workspace);
+    if (!framebuffer) return;
+    if (budget) chargeBudget(budget, call, framebuffer, workspace);
+    const rasterizer = new Rasterizer(call, framebuffer, workspace);
+    rasterizer.draw();
+    if (query) (query as JsQuery).samples += rasterizer.passedSamples;
   }
 
   return {
@@ -40,16 +33,11 @@ export function createJsBackend(): Backend<JsShaderCode> {
     createProgram: (program, code) => new JsProgram(program, code),
     createBuffer: (bytes) => new JsBuffer(bytes),
     createImage: (shape) => new JsImage(shape),
-    createView(image, options) {
-      const sampler = new TextureSampler(image as JsImage, options);
-      return { image, jsSampler: () => sampler, dispose() {} };
-    },
+    createView: (image, options) => viewOf(image as JsImage, options),
     createQuery: () => new JsQuery(),
 
     draw(call) {
-      workspace.timer = this.timeLimit < Infinity ? timer : undefined;
-      if (workspace.timer) timer.run(this.timeLimit, () => draw(call));
-      else draw(call);
+      workspace.run(call, this.timeLimit, draw);
     },
     clear,
     blit,
@@ -60,7 +48,7 @@ export function createJsBackend(): Backend<JsShaderCode> {
       workspace.counters = noCounts();
       return counters;
     },
-    endFrame: () => timer.reset(),
+    endFrame: () => workspace.endFrame(),
     dispose: () => workspace.vertices.dispose(),
   };
 }

@@ -45,7 +45,6 @@ export class Rasterizer {
   /** Whether the tests must wait for the shader, which may change a fragment's depth or drop its samples. */
   readonly #testsLate: boolean;
 
-  /** `workspace` has the call loaded. */
   constructor(call: DrawCall, framebuffer: Framebuffer, workspace: Workspace, hooks?: Hooks) {
     const program = call.program as JsProgram;
     const { depth, stencil } = framebuffer;
@@ -188,7 +187,6 @@ export class Rasterizer {
     const { sampleMask } = this.#call;
     this.#work.timer?.step();
     this.#work.triangle.cover(span, y);
-    this.#hooks?.onStage?.('covered', span);
     if (sampleMask !== ALL_SAMPLES) {
       applySampleMask(span, sampleMask);
       this.#hooks?.onStage?.('coverage', span);

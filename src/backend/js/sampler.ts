@@ -1,6 +1,6 @@
 // Texture lookups: OpenGL ES 3.0, section 3.8.10, and EXT_texture_filter_anisotropic.
 
-import { COMPARISONS, type ViewOptions, type Wrap } from '../../core/backend/index.js';
+import { COMPARISONS, type TextureView, type ViewOptions, type Wrap } from '../../core/backend/index.js';
 import { isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import type { JsImage } from './image.js';
@@ -37,8 +37,13 @@ function roughLog2(value: number): number {
   return ((bits >> 23) & 255) - 127 + mantissa + mantissa * (1 - mantissa) * (0.42286 - 0.15922 * mantissa);
 }
 
+export function viewOf(image: JsImage, options: ViewOptions): TextureView {
+  const sampler = new TextureSampler(image, options);
+  return { image, jsSampler: () => sampler, dispose() {} };
+}
+
 /** Every filter is a weighted sum of texels, which builds up in `red`, `green`, `blue` and `alpha`. */
-export class TextureSampler implements JsSampler {
+class TextureSampler implements JsSampler {
   readonly width: number = 0;
   readonly height: number = 0;
   readonly layers: number = 0;

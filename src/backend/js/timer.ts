@@ -11,24 +11,23 @@ export class FrameTimer {
   #lastReading = 0;
   #stepsLeft = 0;
 
-  run(limit: number, draw: () => void): void {
+  /** At the start of a draw. */
+  start(limit: number): void {
     this.#limit = limit;
     this.#lastReading = performance.now();
     this.#stepsLeft = 1;
-    draw();
-    this.#readClock();
   }
 
   /** Called for each vertex, primitive, row and fragment. */
   step(): void {
-    if (--this.#stepsLeft === 0) this.#readClock();
+    if (--this.#stepsLeft === 0) this.readClock();
   }
 
   reset(): void {
     this.#spent = 0;
   }
 
-  #readClock(): void {
+  readClock(): void {
     const now = performance.now();
     const elapsed = now - this.#lastReading;
     this.#lastReading = now;

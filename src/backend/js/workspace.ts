@@ -4,7 +4,7 @@ import { Clipper } from './clip.js';
 import { Interpolator } from './interpolate.js';
 import type { JsProgram } from './program.js';
 import { Span } from './span.js';
-import type { FrameTimer } from './timer.js';
+import { FrameTimer } from './timer.js';
 import { Triangle } from './triangle.js';
 import { Vertices } from './vertices.js';
 
@@ -22,18 +22,26 @@ export class Workspace {
   counters = noCounts();
   /** Only under a time limit. */
   timer: FrameTimer | undefined;
+  readonly #frameTimer = new FrameTimer();
 
-  /** Gives a draw's uniforms, textures and buffers to its shaders, and makes room for what they put out. */
-  load(call: DrawCall): void {
+  /** Gives a draw's uniforms, textures and buffers to its shaders, makes room for their results, and calls `draw`. */
+  run(call: DrawCall, timeLimit: number, draw: (call: DrawCall) => void): void {
     const program = call.program as JsProgram;
-    program.bind(call);
-    this.attributes.bind(program, call.inputs);
-    this.vertices.bind(call, program);
-    for (const span of this.spans) span.fit(program.outputs.length, call.scissor.x + call.scissor.width);
+    this.timer = timeLimit < Infinity ? this.#frameTimer : undefined;
+    this.timer?.start(timeLimit);
+    try {
+      program.bind(call);
+      this.attributes.bind(program, call.inputs);
+      this.vertices.bind(call, program);
+      for (const span of this.spans) span.fit(program.outputs.length, call.scissor.x + call.scissor.width);
+      draw(call);
+      this.timer?.readClock();
+    } finally {
+      this.attributes.unbind();
+    }
   }
 
-  /** Lets go of the draw's buffers. */
-  unload(): void {
-    this.attributes.unbind();
+  endFrame(): void {
+    this.#frameTimer.reset();
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { JsBuffer } from '../../../src/backend/js/memory.js';
+import { JsBuffer } from '../../../src/backend/js/buffer.js';
 import { canvas, rows } from './draw.js';
 
 const passing = (declarations = '', main = '') =>

@@ -1,31 +1,30 @@
 import { describe, expect, it } from 'vitest';
-import { JsTexture } from '../../../src/backend/js/texture.js';
+import { SHORT_ONE } from '../../../src/core/backend/index.js';
+import { backend, image, write } from './backend.js';
+
+const SAMPLER = {
+  ...{ magnify: 'linear', minify: 'linear', mipmap: 'linear', wrapS: 'clamp', wrapT: 'clamp', wrapR: 'clamp' },
+  ...{ minLod: -1000, maxLod: 1000, compare: 'less-equal', anisotropy: 1 },
+};
 
 /** A texture whose level 0 has these values in all four channels. */
 function texture(width, height, values, settings = {}) {
-  const descriptor = {
-    ...{ width, height, faces: 1, format: 'rgba8', levels: 1, compare: 'less-equal' },
-    ...{ magnify: 'linear', minify: 'linear', mipmap: 'linear', wrapS: 'clamp', wrapT: 'clamp' },
-    ...settings,
-  };
-  const made = new JsTexture(descriptor);
-  const Texels = descriptor.format.endsWith('8') ? Uint8Array : Float32Array;
-  const texels = Texels.from(values.flatMap((value) => Array(descriptor.format === 'depth' ? 1 : 4).fill(value)));
-  const perFace = texels.length / descriptor.faces;
-  for (let face = 0; face < descriptor.faces; face++)
-    made.write(face, 0, { x: 0, y: 0, width, height }, texels.subarray(face * perFace, (face + 1) * perFace));
-  made.generateMipmaps();
-  return made.sampler;
+  const { format = 'byte4', kind = '2d', layers = 1, levels = 1, baseLevel = 0, srgb, ...sampler } = settings;
+  const texels = values.flatMap((value) => Array(format === 'float1' ? 1 : 4).fill(value));
+  const made = write(image(format, width, height, { kind, layers, levels }), srgb ? Uint8Array.from(texels) : texels);
+  made.generateMipmaps(0, levels - 1);
+  return backend.createView(made, { baseLevel, maxLevel: levels - 1, sampler: { ...SAMPLER, ...sampler } }).jsSampler();
 }
 
-function sample(sampler, u, v, level = 0, face = 0) {
-  Object.assign(sampler, { u, v, level, face }).sampleColor();
+function sample(sampler, u, v, level = 0, layer = 0) {
+  Object.assign(sampler, { u, v, level, layer }).sampleLevel(false);
   return sampler.red;
 }
 
 describe.each([
-  ['rgba8', 255],
-  ['rgba32f', 1],
+  ['byte4', 255],
+  ['short4', SHORT_ONE],
+  ['float4', 1],
 ])('%s', (format, scale) => {
   const values = [10, 200, 70];
   // The wrap functions of OpenGL ES 3.0, on texel indices.
@@ -36,16 +35,18 @@ describe.each([
     mirror: (i) => Math.min(modulo(i, 6), 5 - modulo(i, 6)),
   };
 
-  it.each(Object.keys(WRAPS))('filters with %s along either axis', (wrap) => {
+  it.each(Object.keys(WRAPS))('filters with %s along each axis', (wrap) => {
     const texel = (i) => values[WRAPS[wrap](i)];
     const wide = texture(3, 1, values, { format, wrapS: wrap });
     const tall = texture(1, 3, values, { format, wrapT: wrap });
+    const deep = texture(1, 1, values, { format, kind: '3d', layers: 3, wrapR: wrap });
     const blocky = texture(3, 1, values, { format, wrapS: wrap, magnify: 'nearest' });
     for (let u = -2.513; u < 2.5; u += 0.07) {
       const i = Math.floor(u * 3 - 0.5);
       const expected = texel(i) + (u * 3 - 0.5 - i) * (texel(i + 1) - texel(i));
       expect(sample(wide, u, 0.3) * scale).toBeCloseTo(expected, 6);
       expect(sample(tall, 0.3, u) * scale).toBeCloseTo(expected, 6);
+      expect(sample(deep, 0.3, 0.3, 0, u) * scale).toBeCloseTo(expected, 6);
       expect(sample(blocky, u, 0.3) * scale).toBeCloseTo(texel(Math.floor(u * 3)), 6);
     }
   });
@@ -59,34 +60,60 @@ describe.each([
     expect(levelsAt('nearest', [0.5, 0.51, 9])).toEqual([0, 60, 60]);
   });
 
+  it('counts levels from the base, and clamps the level before it picks a filter', () => {
+    const at = (settings, level) =>
+      Math.round(sample(texture(4, 1, [0, 40, 80, 120], { format, levels: 3, ...settings }), 0.2, 0, level) * scale);
+    expect([at({ baseLevel: 1 }, 0), at({ baseLevel: 1 }, 1), at({ minLod: 1.5 }, 0)]).toEqual([20, 60, 40]);
+    expect(at({ maxLod: 0, magnify: 'nearest' }, 2)).toBe(0);
+  });
+
+  it('keeps stripes that run along the longer step, given anisotropy', () => {
+    const stripes = Array.from({ length: 64 }, (_, at) => (at & 8 ? 200 : 0));
+    const at = (anisotropy) => {
+      const sampler = texture(8, 8, stripes, { format, levels: 4, anisotropy });
+      Object.assign(sampler, { u: 0.5, v: 1.5 / 8, dudx: 0.5, dvdx: 0, dudy: 0, dvdy: 1 / 8, bias: 0 }).sampleGradients(
+        false,
+      );
+      return Math.round(sampler.red * scale);
+    };
+    expect([at(1), at(4)]).toEqual([100, 200]);
+  });
+
   it('reads only its own texels, whatever it is asked', () => {
     const odd = [NaN, Infinity, -Infinity, 1e30, -1e-30, 1];
-    for (const wrap of Object.keys(WRAPS)) {
-      const sampler = texture(3, 2, Array(6).fill(51), { format, levels: 2, wrapS: wrap, wrapT: wrap });
+    const kinds = ['array', '3d', 'cube'];
+    for (const [wrap, kind] of Object.keys(WRAPS).flatMap((wrap) => kinds.map((kind) => [wrap, kind]))) {
+      const settings = { format, kind, layers: 6, levels: 2, wrapS: wrap, wrapT: wrap, wrapR: wrap, anisotropy: 4 };
+      const sampler = texture(3, 3, Array(54).fill(51), settings);
       for (const u of odd)
-        for (const v of odd) for (const level of odd) expect(sample(sampler, u, v, level, 9) * scale).toBeCloseTo(51);
-      sampler.fetchTexel(-5, 2 ** 31 - 1, 40);
+        for (const v of odd)
+          for (const other of odd) {
+            expect(sample(sampler, u, v, other, kind === '3d' ? other : 9) * scale).toBeCloseTo(51);
+            Object.assign(sampler, { dudx: u, dvdx: v, dudy: other, dvdy: 0, bias: other }).sampleGradients(false);
+            expect(sampler.red * scale).toBeCloseTo(51);
+          }
+      sampler.fetchTexel(-5, 2 ** 31 - 1, 7, 40);
       expect(sampler.red * scale).toBeCloseTo(51);
     }
   });
 });
 
 it('filters sRGB texels and builds their mipmaps in linear light, but not their alpha', () => {
-  const sampler = texture(2, 1, [0, 255], { format: 'srgba8', levels: 2 });
+  const sampler = texture(2, 1, [0, 255], { format: 'short4', srgb: true, levels: 2 });
   expect(sample(sampler, 0.5, 0.5)).toBeCloseTo(0.5, 6);
   expect(sample(sampler, 0.5, 0.5, 1)).toBeCloseTo(0.5, 2);
-  expect(sampler.alpha * 255).toBeCloseTo(128, 6);
+  expect(sampler.alpha * 255).toBeCloseTo(127.5, 6);
 });
 
 it('compares depths before it filters them', () => {
-  const sampler = texture(2, 1, [0.2, 0.8], { format: 'depth' });
-  Object.assign(sampler, { u: 0.375, v: 0.5, face: 0, reference: 0.5 }).sampleShadow();
+  const sampler = texture(2, 1, [0.2, 0.8], { format: 'float1' });
+  Object.assign(sampler, { u: 0.375, v: 0.5, level: 0, reference: 0.5 }).sampleLevel(true);
   expect(sampler.red).toBe(0.25);
 });
 
 it('filters across the seams of a cube', () => {
   const faces = [0, 40, 80, 120, 160, 200].flatMap((value) => Array(4).fill(value));
-  const sampler = texture(2, 2, faces, { faces: 6 });
+  const sampler = texture(2, 2, faces, { kind: 'cube', layers: 6 });
   const midEdges = [
     [0, 0.5],
     [1, 0.5],
@@ -95,4 +122,10 @@ it('filters across the seams of a cube', () => {
   ];
   // Around +x lie +z, -z, +y and -y.
   expect(midEdges.map(([u, v]) => Math.round(sample(sampler, u, v) * 255))).toEqual([80, 100, 40, 60]);
+});
+
+it('gives the integers of a layer as they are', () => {
+  const nearest = { magnify: 'nearest', minify: 'nearest', mipmap: 'nearest' };
+  const sampler = texture(1, 1, [2 ** 31 - 1, -(2 ** 31)], { format: 'word4', kind: 'array', layers: 2, ...nearest });
+  expect([-3, 1].map((layer) => sample(sampler, 0, 0, 0, layer))).toEqual([2 ** 31 - 1, -(2 ** 31)]);
 });
