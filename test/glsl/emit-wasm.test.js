@@ -1,7 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { ShaderError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
-import { ROW_COLOR, ROW_FRAG_DEPTH, ROW_KEPT, ROW_POSITION } from '../../src/core/shader-abi.js';
+import {
+  DRAW_PACKS_COLOR,
+  ROW_COLOR,
+  ROW_FRAG_DEPTH,
+  ROW_KEPT,
+  ROW_OUTPUTS,
+  ROW_POSITION,
+} from '../../src/core/shader-abi.js';
 import { interpret } from './support/interpret.js';
 import { compileFragment, compilePair, WasmShader } from './support/wasm-shader.js';
 
@@ -186,4 +193,50 @@ it.each([
   expect(() => shade(`float f0(float a) { ${body} } ${functions}`, `color.r = f${doublings}(x);`, [1])).toThrow(
     message,
   );
+});
+
+it('gives raw outputs unless the draw packs the first', () => {
+  const shader = new WasmShader(
+    compilePair(
+      'out float x; void main() {}',
+      `in float x; layout(location = 0) out vec3 color; layout(location = 7) out ivec2 last;
+      void main() { color = vec3(x, -x, 9); last = ivec2(x, -1); }`,
+    ),
+  );
+  shader.floats(shader.rowOf('x')).fill(2);
+  shader.drawWords[DRAW_PACKS_COLOR] = 0;
+  shader.run('fragment', 3);
+  expect(sequence(4, (channel) => shader.floats(ROW_OUTPUTS + channel)[11])).toEqual([2, -2, 9, 1]);
+  expect(sequence(4, (channel) => shader.ints(ROW_OUTPUTS + 28 + channel)[11])).toEqual([2, -1, 0, 1]);
+});
+
+it('reads nothing outside a block, whatever the indices', () => {
+  const program = compileFragment(
+    `flat in ivec3 at; struct S { float list[3]; mat2x3 m; };
+    uniform A { float before; }; layout(row_major) uniform B { S s[2]; };`,
+    'gl_FragDepth = max(s[at.x].list[at.y], s[at.x].m[at.y][at.z]);',
+  );
+  expect(program.interface.blocks.map(({ used }) => used)).toEqual([false, true]);
+  const shader = new WasmShader(program);
+  shader.blocks[1].fill(-1);
+  for (let seed = 1; seed <= 20; seed++) {
+    for (const [i, name] of ['at.x', 'at.y', 'at.z'].entries())
+      shader
+        .ints(shader.rowOf(name))
+        .set(sequence(256, (lane) => Math.imul(lane + seed * 256, 0x9e3779b1 + 2 * i) >> ((lane * seed + i) % 32)));
+    shader.floats(ROW_FRAG_DEPTH).fill(0);
+    shader.run('fragment', 64);
+    expect(new Set(shader.floats(ROW_FRAG_DEPTH))).toEqual(new Set([-1]));
+  }
+});
+
+it('finds levels for a jittered shadow filter once, and without quads', () => {
+  const { fragment, interface: layout } = compileFragment(
+    'in vec2 uv; in vec4 place; uniform sampler2D map; uniform highp sampler2DShadow shadow;',
+    `vec3 p = place.xyz / place.w; color = texture(map, uv);
+    for (int i = 0; i < 5; i++) color.r += texture(shadow, p + fract(gl_FragCoord.xyx * float(i) * 0.3));`,
+  );
+  expect(layout.features).toMatchObject({ needsQuads: false, gradientsOnlyPickLevels: true });
+  expect(layout.varyings).toMatchObject({ gradients: 5, gradientsWithoutShadows: 2 });
+  expect(fragment.body.filter(({ kind }) => kind === 'if')).toMatchObject([{ condition: { op: 'textureNeedsLevel' } }]);
 });
