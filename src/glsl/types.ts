@@ -1,4 +1,4 @@
-// The types of GLSL ES 3.00. All but arrays exist once, so `===` compares them; `sameType` compares any two.
+// The types of GLSL ES. All but arrays exist once, so `===` compares them; `sameType` compares any two.
 
 export type Scalar = 'float' | 'int' | 'uint' | 'bool';
 export type Precision = 'lowp' | 'mediump' | 'highp';

@@ -234,7 +234,7 @@ it('finds levels for a jittered shadow filter once, and without quads', () => {
   const { fragment, interface: layout } = compileFragment(
     'in vec2 uv; in vec4 place; uniform sampler2D map; uniform highp sampler2DShadow shadow;',
     `vec3 p = place.xyz / place.w; color = texture(map, uv);
-    for (int i = 0; i < 5; i++) color.r += texture(shadow, p + fract(gl_FragCoord.xyx * float(i) * 0.3));`,
+    for (int i = 0; i < 5; i++) color.r += texture(shadow, p + 0.1 * fract(gl_FragCoord.xyx * float(i) * 0.3));`,
   );
   expect(layout.features).toMatchObject({ needsQuads: false, gradientsOnlyPickLevels: true });
   expect(layout.varyings).toMatchObject({ gradients: 5, gradientsWithoutShadows: 2 });

@@ -70,7 +70,7 @@ const OLDER = [
     .concat(
       'texture(s[0], p)',
       'texture2D(s[i], p)',
-      'texture2D(s[int(p.x)], p)',
+
       'list[int(p.x)]',
       'list[1 - i]',
       'i++',
@@ -79,6 +79,7 @@ const OLDER = [
       (use) =>
         `uniform sampler2D s[2]; uniform vec4 list[2]; uniform vec2 p; @ for (int i = 0; i < 2; i++) result += vec4(${use});`,
     ),
+  '@ ||| uniform sampler2D s[2]; uniform int n; @ texture2D(s[n], vec2(0));',
   '@ while (false) {}',
   '@ const int a = (1, 2);',
   '@ gl_FragColor = vec4(0); gl_FragData[0] = vec4(0);',
@@ -100,7 +101,7 @@ const OLDER = [
   '#extension GL_EXT_draw_buffers : enable\n@ gl_FragData[1] = vec4(0);',
   '#extension GL_EXT_draw_buffers : enable\n#extension all : disable\n@ gl_FragData[1] = vec4(0);',
   '#ifndef GL_EXT_shader_texture_lod\n#error\n#endif\n@',
-  '#extension GL_ANGLE_multi_draw : require\n@ int a = gl_DrawID;',
+  '#extension GL_ANGLE_multi_draw : require\nint f() { return gl_DrawID; } @',
   'varying vec2 v; @ ||| varying vec3 v; @',
   'varying vec2 v; @ ||| varying vec3 v; @ result.xyz = v;',
   'varying vec2 v; @ ||| invariant varying vec2 v; @ result.xy = v;',

@@ -44,13 +44,12 @@ export class Context implements Language {
   constantScalars = 0;
   constantOperations = 0;
 
-  constructor(language: Language) {
-    const { stage, dialect, rules, extensions } = language;
+  constructor({ stage, dialect, rules, extensions }: Language) {
     this.stage = stage;
     this.dialect = dialect;
     this.rules = rules;
     this.extensions = extensions;
-    this.scopes = new Scopes(language);
+    this.scopes = new Scopes(!!rules.webgl);
     this.blockLayout = { packing: rules.webgl ? 'std140' : 'shared', matrixOrder: 'column_major' };
     this.isMinimal = !!rules.webgl && dialect.version === 100;
   }

@@ -1,4 +1,3 @@
-import type { Language } from '../dialect.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import type { Precision, StructType } from '../types.js';
@@ -21,35 +20,35 @@ interface Binding {
 }
 
 export class Scopes {
-  private readonly bindings = new Map<string, Binding | undefined>();
+  readonly #bindings = new Map<string, Binding | undefined>();
   /** The names bound in each open scope, outermost first. */
-  private readonly levels: string[][] = [[]];
-  private readonly reserved: RegExp;
+  readonly #levels: string[][] = [[]];
+  readonly #reserved: RegExp;
 
-  constructor({ rules, dialect }: Language) {
-    this.reserved = !rules.webgl ? /^gl_/ : dialect.version === 300 ? /^(?:gl|_?webgl)_/ : /^(?:gl|_?webgl)_|__/;
+  constructor(webgl: boolean) {
+    this.#reserved = webgl ? /^(?:gl|_?webgl)_|__/ : /^gl_/;
   }
 
   get isGlobal(): boolean {
-    return this.levels.length === 1;
+    return this.#levels.length === 1;
   }
 
   find(name: string): Meaning | undefined {
-    return this.bindings.get(name)?.meaning;
+    return this.#bindings.get(name)?.meaning;
   }
 
   /** Binds a name that the shader chose. */
   declare(name: Token, meaning: Meaning): void {
     this.rejectReserved(name);
-    const existing = this.bindings.get(name.text);
-    if (existing?.level === this.levels.length) {
+    const existing = this.#bindings.get(name.text);
+    if (existing?.level === this.#levels.length) {
       fail(name, `"${name.text}" is already declared in this scope, as a ${existing.meaning.kind}`);
     }
     this.bind(name.text, meaning);
   }
 
   rejectReserved(name: Token): void {
-    const [part] = this.reserved.exec(name.text) ?? [];
+    const [part] = this.#reserved.exec(name.text) ?? [];
     if (part)
       fail(
         name,
@@ -58,17 +57,17 @@ export class Scopes {
   }
 
   bind(name: string, meaning: Meaning): void {
-    const level = this.levels.length;
-    this.bindings.set(name, { meaning, level, hidden: this.bindings.get(name) });
-    this.levels[level - 1].push(name);
+    const level = this.#levels.length;
+    this.#bindings.set(name, { meaning, level, hidden: this.#bindings.get(name) });
+    this.#levels[level - 1].push(name);
   }
 
   inside<T>(check: () => T): T {
     const names: string[] = [];
-    this.levels.push(names);
+    this.#levels.push(names);
     const result = check();
-    for (const name of names) this.bindings.set(name, this.bindings.get(name)?.hidden);
-    this.levels.pop();
+    for (const name of names) this.#bindings.set(name, this.#bindings.get(name)?.hidden);
+    this.#levels.pop();
     return result;
   }
 

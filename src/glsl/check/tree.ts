@@ -1,4 +1,4 @@
-// A shader after checking: every name is resolved and every expression has its type. Whatever GLSL ES 3.00 forbids
+// A shader after checking: every name is resolved and every expression has its type. Whatever the language forbids
 // within one stage has been rejected. `shaderError(shader, position, reason)` reports anything found later.
 
 import type { Builtin } from '../builtins/index.js';
@@ -73,7 +73,7 @@ export type ExpressionNode =
   | { kind: 'conditional'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
   /** The comma operator. Also `.length()` of an array with side effects: the array, then a literal. */
   | { kind: 'sequence'; left: Expression; right: Expression }
-  /** Into an array, a vector or a matrix. A constant index is in range; an index that picks a sampler is constant. */
+  /** Into an array, a vector or a matrix. A constant index is in range; in 3.00, one that picks a sampler is constant. */
   | { kind: 'index'; base: Expression; index: Expression }
   /** `field` indexes the fields of the base's struct type. */
   | { kind: 'field'; base: Expression; field: number }

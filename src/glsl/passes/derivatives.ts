@@ -59,64 +59,64 @@ export function differentiate(code: StageCode, varyings: VaryingComponent[]): St
 }
 
 class Differentiator extends Rewriter {
-  private readonly varyings: VaryingComponent[];
+  readonly #varyings: VaryingComponent[];
   /** Values that are the same all over a triangle. */
-  private readonly steady = new Set<Value>();
-  private readonly chosen: Set<Value>;
+  readonly #steady = new Set<Value>();
+  readonly #chosen: Set<Value>;
   /** The varyings whose gradients are read. */
-  private slots = new Set<number>();
+  #slots = new Set<number>();
   /** The shadow levels in scope, by sampler and coordinates. */
-  private shadowLevels = new Map<string, Value>();
+  #shadowLevels = new Map<string, Value>();
 
   constructor(code: StageCode, varyings: VaryingComponent[], derivatives: Value[]) {
     super(code);
-    this.varyings = varyings;
+    this.#varyings = varyings;
     const divergence = new Divergence(code);
     for (const value of valuesOf(code.body)) {
       const isSteady =
         divergence.isUniform(value) ||
         value.op === 'frontFacing' ||
         (value.op === 'varying' && varyings[value.immediate].interpolation === 'flat') ||
-        (isArithmetic(value.op) && value.args.every((arg) => this.isSteady(arg)));
-      if (isSteady) this.steady.add(value);
+        (isArithmetic(value.op) && value.args.every((arg) => this.#isSteady(arg)));
+      if (isSteady) this.#steady.add(value);
     }
 
     // A curved function's derivative is not quite its difference, which only picking a level does not mind. The chain
     // rule also costs more than a difference, so it is worth it only if no quads are needed at all then.
     const observed = valuesBeyondLevels(code);
-    const withCurved = this.choose(derivatives, (derivative) => !observed.has(derivative));
-    this.chosen = withCurved.size === derivatives.length ? withCurved : this.choose(derivatives, () => false);
+    const withCurved = this.#choose(derivatives, (derivative) => !observed.has(derivative));
+    this.#chosen = withCurved.size === derivatives.length ? withCurved : this.#choose(derivatives, () => false);
   }
 
   protected override value(old: Value, args: Value[]): Value {
-    if (old.op === 'shadowLevel') return this.shadowLevel(old);
-    return this.chosen.has(old)
-      ? this.slope(old.args[0], old.op === 'dFdx' ? 0 : 1, new Map())
+    if (old.op === 'shadowLevel') return this.#shadowLevel(old);
+    return this.#chosen.has(old)
+      ? this.#slope(old.args[0], old.op === 'dFdx' ? 0 : 1, new Map())
       : super.value(old, args);
   }
 
   protected override list(list: Statement[]): void {
-    const outer = this.shadowLevels;
-    this.shadowLevels = new Map(outer);
+    const outer = this.#shadowLevels;
+    this.#shadowLevels = new Map(outer);
     super.list(list);
-    this.shadowLevels = outer;
+    this.#shadowLevels = outer;
   }
 
-  private isSteady(value: Value): boolean {
-    return value.op === 'constant' || this.steady.has(value);
+  #isSteady(value: Value): boolean {
+    return value.op === 'constant' || this.#steady.has(value);
   }
 
-  private choose(derivatives: Value[], mayCurve: (derivative: Value) => boolean): Set<Value> {
-    this.slots = new Set();
-    return new Set(derivatives.filter((derivative) => this.reserveSlots(derivative.args[0], mayCurve(derivative))));
+  #choose(derivatives: Value[], mayCurve: (derivative: Value) => boolean): Set<Value> {
+    this.#slots = new Set();
+    return new Set(derivatives.filter((derivative) => this.#reserveSlots(derivative.args[0], mayCurve(derivative))));
   }
 
   /** Whether calculus can give the value's derivative, from gradients that there is room for. */
-  private reserveSlots(value: Value, mayCurve: boolean): boolean {
-    const needed = this.slotsUnder(value, mayCurve);
-    const together = needed && new Set([...this.slots, ...needed]);
+  #reserveSlots(value: Value, mayCurve: boolean): boolean {
+    const needed = this.#slotsUnder(value, mayCurve);
+    const together = needed && new Set([...this.#slots, ...needed]);
     if (!together || together.size > MAX_GRADIENT_SLOTS) return false;
-    this.slots = together;
+    this.#slots = together;
     return true;
   }
 
@@ -124,11 +124,11 @@ class Differentiator extends Rewriter {
    * Few shadow maps have mipmaps, so their levels are found only if they do, and never by shading quads: the terms of a
    * coordinate that calculus cannot follow, such as a filter's jitter, count as standing still.
    */
-  private shadowLevel({ args, immediate: sampler }: Value): Value {
+  #shadowLevel({ args, immediate: sampler }: Value): Value {
     const { build } = this;
-    const terms = args.map((coordinate) => this.smoothTerms(coordinate));
+    const terms = args.map((coordinate) => this.#smoothTerms(coordinate));
     const key = `${sampler} ${terms.map((sum) => sum.map(({ value, sign }) => `${sign}*${value.id}`)).join(' ')}`;
-    const known = this.shadowLevels.get(key);
+    const known = this.#shadowLevels.get(key);
     if (known) return known;
 
     const m = new Maths(build);
@@ -145,7 +145,7 @@ class Differentiator extends Rewriter {
       );
       const [alongX, alongY] = [0, 1].map((axis) => {
         const slopes = new Map<Value, Value>();
-        const add = (sum: Value, { value, sign }: Term) => m.add(sum, m.mul(this.slope(value, axis, slopes), sign));
+        const add = (sum: Value, { value, sign }: Term) => m.add(sum, m.mul(this.#slope(value, axis, slopes), sign));
         const gradient = terms.map((sum) => sum.reduce(add, build.float(0)));
         const texels = (cube ? cube.differentiate(gradient) : gradient).map((x, i) => m.mul(x, size[i]));
         return m.dot(texels, texels);
@@ -153,20 +153,20 @@ class Differentiator extends Rewriter {
       build.store(variable, m.mul(m.op('log2', m.op('max', alongX, alongY)), 0.5));
     });
     const level = build.load(variable);
-    this.shadowLevels.set(key, level);
+    this.#shadowLevels.set(key, level);
     return level;
   }
 
   /** The terms of a sum that change across a triangle, and can be differentiated. */
-  private smoothTerms(sum: Value): Term[] {
+  #smoothTerms(sum: Value): Term[] {
     const pending: Term[] = [{ value: sum, sign: 1 }];
     const terms: Term[] = [];
     for (const { value, sign } of pending) {
       const { op, args } = value;
-      if (this.isSteady(value)) continue;
+      if (this.#isSteady(value)) continue;
       if ((op === 'add' || op === 'sub') && pending.length < MAX_DIFFERENTIATED) {
         pending.push({ value: args[0], sign }, { value: args[1], sign: op === 'sub' ? -sign : sign });
-      } else if (this.reserveSlots(value, true)) {
+      } else if (this.#reserveSlots(value, true)) {
         terms.push({ value, sign });
       }
     }
@@ -174,17 +174,17 @@ class Differentiator extends Rewriter {
   }
 
   /** The varyings whose gradients give the value's derivative, or undefined if none can. */
-  private slotsUnder(root: Value, mayCurve: boolean): number[] | undefined {
+  #slotsUnder(root: Value, mayCurve: boolean): number[] | undefined {
     const slots: number[] = [];
     const reached = new Set([root]);
     for (const value of reached) {
       const { op, args, immediate } = value;
-      if (this.isSteady(value) || (op === 'fragCoord' && immediate < 2)) continue;
+      if (this.#isSteady(value) || (op === 'fragCoord' && immediate < 2)) continue;
       if (op === 'varying') {
-        const { interpolation } = this.varyings[immediate];
+        const { interpolation } = this.#varyings[immediate];
         if (interpolation === 'centroid') return undefined;
-        slots.push(...(interpolation === 'pointCoord' ? pointCoordSlots(this.varyings) : [immediate]));
-      } else if (reached.size <= MAX_DIFFERENTIATED && (this.isAffine(value) || (mayCurve && CURVED.has(op)))) {
+        slots.push(...(interpolation === 'pointCoord' ? pointCoordSlots(this.#varyings) : [immediate]));
+      } else if (reached.size <= MAX_DIFFERENTIATED && (this.#isAffine(value) || (mayCurve && CURVED.has(op)))) {
         for (const arg of op === 'select' ? args.slice(1) : args) reached.add(arg);
       } else {
         return undefined;
@@ -193,23 +193,23 @@ class Differentiator extends Rewriter {
     return slots;
   }
 
-  private isAffine({ op, args }: Value): boolean {
-    if (op === 'mul') return args.some((arg) => this.isSteady(arg));
-    if (op === 'div') return this.isSteady(args[1]);
-    if (op === 'select') return this.isSteady(args[0]);
+  #isAffine({ op, args }: Value): boolean {
+    if (op === 'mul') return args.some((arg) => this.#isSteady(arg));
+    if (op === 'div') return this.#isSteady(args[1]);
+    if (op === 'select') return this.#isSteady(args[0]);
     return op === 'add' || op === 'sub' || op === 'neg';
   }
 
   /** The derivative of an old value along x (axis 0) or y, in the new code. */
-  private slope(old: Value, axis: number, slopes: Map<Value, Value>): Value {
-    const slope = slopes.get(old) ?? this.applyRule(old, axis, (arg) => this.slope(old.args[arg], axis, slopes));
+  #slope(old: Value, axis: number, slopes: Map<Value, Value>): Value {
+    const slope = slopes.get(old) ?? this.#applyRule(old, axis, (arg) => this.#slope(old.args[arg], axis, slopes));
     slopes.set(old, slope);
     return slope;
   }
 
-  private applyRule(old: Value, axis: number, slopeOfArg: (arg: number) => Value): Value {
+  #applyRule(old: Value, axis: number, slopeOfArg: (arg: number) => Value): Value {
     const { build } = this;
-    if (this.isSteady(old)) return build.float(0);
+    if (this.#isSteady(old)) return build.float(0);
     const op = (name: ArithmeticOp, ...args: Value[]) => build.op(name, ...args);
     // Roots and logarithms are infinitely steep at 0, and an argument that stands still there must not give 0 × ∞.
     const aboveZero = (divisor: Value) => op('max', divisor, build.float(SMALLEST_NORMAL_FLOAT));

@@ -12,40 +12,40 @@ export const PRECEDENCE = new Map(
 
 /** Reads through the tokens of a directive or of a whole shader. */
 export class Cursor {
-  private readonly tokens: Token[];
-  private readonly end: Token;
-  private index = 0;
-  private depth = 0;
+  readonly #tokens: Token[];
+  readonly #end: Token;
+  #index = 0;
+  #depth = 0;
 
   /** `last` is where the end is reported. */
   constructor(tokens: Token[], last: Token, extent: 'line' | 'shader') {
-    this.tokens = tokens;
-    this.end = { ...last, kind: 'end', text: extent };
+    this.#tokens = tokens;
+    this.#end = { ...last, kind: 'end', text: extent };
   }
 
   get done(): boolean {
-    return this.index >= this.tokens.length;
+    return this.#index >= this.#tokens.length;
   }
 
   peek(ahead = 0): Token {
-    return this.tokens[this.index + ahead] ?? this.end;
+    return this.#tokens[this.#index + ahead] ?? this.#end;
   }
 
   next(): Token {
-    return this.tokens[this.index++] ?? this.end;
+    return this.#tokens[this.#index++] ?? this.#end;
   }
 
   rest(): Token[] {
-    return this.tokens.slice(this.index);
+    return this.#tokens.slice(this.#index);
   }
 
   at(text: string): boolean {
-    return this.tokens[this.index]?.text === text;
+    return this.#tokens[this.#index]?.text === text;
   }
 
   accept(text: string): boolean {
     const found = this.at(text);
-    if (found) this.index++;
+    if (found) this.#index++;
     return found;
   }
 
@@ -62,7 +62,7 @@ export class Cursor {
   }
 
   expectEnd(): void {
-    if (!this.done) this.unexpected(describe(this.end));
+    if (!this.done) this.unexpected(describe(this.#end));
   }
 
   unexpected(wanted: string): never {
@@ -71,9 +71,9 @@ export class Cursor {
 
   /** Every recursion of a parser goes through here, so that no input overflows the stack. */
   nested<T>(parse: () => T): T {
-    limitNesting(++this.depth, this.peek());
+    limitNesting(++this.#depth, this.peek());
     const result = parse();
-    this.depth--;
+    this.#depth--;
     return result;
   }
 }

@@ -24,44 +24,44 @@ const LINE_BREAK = /\r\n?|\n/g;
 
 export class Lexer {
   /** The source with its continued lines joined. */
-  private readonly text: string;
-  private index: number;
-  private readonly continuations: RegExpExecArray[];
-  private readonly lineBreaks: number[];
-  private continuationsPassed = 0;
-  private charactersDropped = 0;
-  private lineBreaksPassed = 0;
-  private firstLine = 1;
-  private readonly tokenLength: number;
+  readonly #text: string;
+  #index: number;
+  readonly #continuations: RegExpExecArray[];
+  readonly #lineBreaks: number[];
+  #continuationsPassed = 0;
+  #charactersDropped = 0;
+  #lineBreaksPassed = 0;
+  #firstLine = 1;
+  readonly #tokenLength: number;
 
   constructor(source: string, tokenLength: number) {
-    this.tokenLength = tokenLength;
-    this.text = source.replace(CONTINUATION, '');
-    this.index = source.startsWith('\ufeff') ? 1 : 0;
-    this.continuations = [...source.matchAll(CONTINUATION)];
-    this.lineBreaks = Array.from(source.matchAll(LINE_BREAK), (match) => match.index);
+    this.#tokenLength = tokenLength;
+    this.#text = source.replace(CONTINUATION, '');
+    this.#index = source.startsWith('\ufeff') ? 1 : 0;
+    this.#continuations = [...source.matchAll(CONTINUATION)];
+    this.#lineBreaks = Array.from(source.matchAll(LINE_BREAK), (match) => match.index);
   }
 
   /** The tokens of the next line that has any. There are none at the end of the source. */
   readLine(): Token[] {
-    const { text } = this;
+    const text = this.#text;
     const tokens: Token[] = [];
     let spaced = false;
-    while (this.index < text.length) {
-      const character = text[this.index];
+    while (this.#index < text.length) {
+      const character = text[this.#index];
       if (character === '\n' || character === '\r') {
         if (tokens.length > 0) break;
-        this.index++;
+        this.#index++;
       } else if (character === ' ' || character === '\t' || character === '\v' || character === '\f') {
-        this.index++;
-      } else if (character === '/' && text[this.index + 1] === '/') {
-        this.take(REST_OF_LINE);
-      } else if (character === '/' && text[this.index + 1] === '*') {
-        const end = text.indexOf('*/', this.index + 2);
-        if (end < 0) fail(this.position(), 'this comment is never closed with "*/"');
-        this.index = end + 2;
+        this.#index++;
+      } else if (character === '/' && text[this.#index + 1] === '/') {
+        this.#take(REST_OF_LINE);
+      } else if (character === '/' && text[this.#index + 1] === '*') {
+        const end = text.indexOf('*/', this.#index + 2);
+        if (end < 0) fail(this.#position(), 'this comment is never closed with "*/"');
+        this.#index = end + 2;
       } else {
-        tokens.push(this.readToken(spaced));
+        tokens.push(this.#readToken(spaced));
         spaced = false;
         continue;
       }
@@ -72,37 +72,38 @@ export class Lexer {
 
   /** Gives a number to the line after the one last read. */
   numberNextLine(line: number): void {
-    const current = this.position().line;
-    this.firstLine += line - 1 - current;
+    const current = this.#position().line;
+    this.#firstLine += line - 1 - current;
   }
 
-  private readToken(spaced: boolean): Token {
-    const { line, offset } = this.position();
-    const name = this.take(NAME);
-    const number = name ? '' : this.take(NUMBER);
-    const text = name || number || this.take(SYMBOL);
+  #readToken(spaced: boolean): Token {
+    const { line, offset } = this.#position();
+    const name = this.#take(NAME);
+    const number = name ? '' : this.#take(NUMBER);
+    const text = name || number || this.#take(SYMBOL);
     const kind = name ? 'name' : number ? 'number' : 'symbol';
     const token: Token = { kind, text, line, offset, spaced, expanded: false, frozen: false };
-    limitLength(token, this.tokenLength);
+    limitLength(token, this.#tokenLength);
     return token;
   }
 
-  private take(pattern: RegExp): string {
-    const start = this.index;
+  #take(pattern: RegExp): string {
+    const start = this.#index;
     pattern.lastIndex = start;
-    if (pattern.test(this.text)) this.index = pattern.lastIndex;
-    return this.text.slice(start, this.index);
+    if (pattern.test(this.#text)) this.#index = pattern.lastIndex;
+    return this.#text.slice(start, this.#index);
   }
 
   /** Where the lexer stands in the source as it was written. */
-  private position(): Position {
-    const { continuations, lineBreaks } = this;
-    while (continuations[this.continuationsPassed]?.index <= this.index + this.charactersDropped) {
-      this.charactersDropped += continuations[this.continuationsPassed++][0].length;
+  #position(): Position {
+    const continuations = this.#continuations;
+    const lineBreaks = this.#lineBreaks;
+    while (continuations[this.#continuationsPassed]?.index <= this.#index + this.#charactersDropped) {
+      this.#charactersDropped += continuations[this.#continuationsPassed++][0].length;
     }
-    const offset = this.index + this.charactersDropped;
-    while (lineBreaks[this.lineBreaksPassed] < offset) this.lineBreaksPassed++;
-    return { line: this.firstLine + this.lineBreaksPassed, offset };
+    const offset = this.#index + this.#charactersDropped;
+    while (lineBreaks[this.#lineBreaksPassed] < offset) this.#lineBreaksPassed++;
+    return { line: this.#firstLine + this.#lineBreaksPassed, offset };
   }
 }
 

@@ -21,30 +21,30 @@ type Source = () => Token | undefined;
 /** Tokens to expand: first those put back, then the source's. */
 class Input {
   /** A stack. A macro in it marks the end of that macro's expansion. */
-  private readonly pending: (Token | Macro)[] = [];
-  private readonly source?: Source;
+  readonly #pending: (Token | Macro)[] = [];
+  readonly #source?: Source;
 
   constructor(source: Source | Token[]) {
     if (Array.isArray(source)) this.putBack(source);
-    else this.source = source;
+    else this.#source = source;
   }
 
   putBack(tokens: Token[]): void {
-    for (let i = tokens.length - 1; i >= 0; i--) this.pending.push(tokens[i]);
+    for (let i = tokens.length - 1; i >= 0; i--) this.#pending.push(tokens[i]);
   }
 
   enter(macro: Macro, expansion: Token[]): void {
     macro.active = true;
-    this.pending.push(macro);
+    this.#pending.push(macro);
     this.putBack(expansion);
   }
 
   next(): Token | undefined {
-    for (let item = this.pending.pop(); item; item = this.pending.pop()) {
+    for (let item = this.#pending.pop(); item; item = this.#pending.pop()) {
       if (item.kind !== 'macro') return item;
       item.active = false;
     }
-    return this.source?.();
+    return this.#source?.();
   }
 }
 
@@ -57,21 +57,21 @@ export class Macros {
   ]);
   /** The line of the last token read from the source, which is what `__LINE__` means in a macro's body. */
   line = 1;
-  private readonly macros = new Map<string, Macro>();
-  private tokensHandled = 0;
-  private readonly reservesDefined: boolean;
+  readonly #macros = new Map<string, Macro>();
+  #tokensHandled = 0;
+  readonly #reservesDefined: boolean;
 
   /** With `reservesDefined`, no macro may be called `defined` or expand to that operator, which C++ leaves undefined. */
   constructor(reservesDefined: boolean) {
-    this.reservesDefined = reservesDefined;
+    this.#reservesDefined = reservesDefined;
   }
 
   has(name: string): boolean {
-    return this.macros.has(name) || this.predefined.has(name);
+    return this.#macros.has(name) || this.predefined.has(name);
   }
 
   define(cursor: Cursor): void {
-    const name = this.readChangeableName(cursor);
+    const name = this.#readChangeableName(cursor);
     const parameters = !cursor.peek().spaced && cursor.accept('(') ? readParameters(cursor) : undefined;
     const body = cursor.rest();
     for (const end of [body[0], body.at(-1)]) {
@@ -79,14 +79,14 @@ export class Macros {
     }
     const words = body.map(({ text, spaced }, i) => (spaced && i > 0 ? ` ${text}` : text));
     const spelling = `${parameters ? `(${[...parameters.keys()]})` : ''} ${words.join('')}`;
-    if ((this.macros.get(name.text)?.spelling ?? spelling) !== spelling) {
+    if ((this.#macros.get(name.text)?.spelling ?? spelling) !== spelling) {
       fail(name, `the macro "${name.text}" already has another definition; #undef it first`);
     }
-    this.macros.set(name.text, { kind: 'macro', parameters, body, spelling, active: false });
+    this.#macros.set(name.text, { kind: 'macro', parameters, body, spelling, active: false });
   }
 
   undefine(cursor: Cursor): void {
-    this.macros.delete(this.readChangeableName(cursor).text);
+    this.#macros.delete(this.#readChangeableName(cursor).text);
     cursor.expectEnd();
   }
 
@@ -95,16 +95,16 @@ export class Macros {
     const input = new Input(source);
     const output: Token[] = [];
     for (let token = input.next(); token; token = input.next()) {
-      const macro = token.kind === 'name' && !token.frozen ? this.macros.get(token.text) : undefined;
+      const macro = token.kind === 'name' && !token.frozen ? this.#macros.get(token.text) : undefined;
       if (condition && token.text === 'defined') {
-        if (token.expanded && this.reservesDefined) fail(token, 'in WebGL, "defined" cannot come out of a macro');
+        if (token.expanded && this.#reservesDefined) fail(token, 'in WebGL, "defined" cannot come out of a macro');
         output.push(numberAt(token, Number(this.has(readDefinedName(input, token)))));
       } else if (!macro) {
-        output.push(token.kind === 'name' ? this.replacePredefined(token) : token);
+        output.push(token.kind === 'name' ? this.#replacePredefined(token) : token);
       } else if (macro.active) {
         output.push({ ...token, frozen: true });
       } else {
-        const args = macro.parameters ? this.readArguments(input, token, macro.parameters.size) : [];
+        const args = macro.parameters ? this.#readArguments(input, token, macro.parameters.size) : [];
         if (!args) {
           output.push(token);
           continue;
@@ -112,33 +112,33 @@ export class Macros {
         limitNesting(depth, token);
         input.enter(
           macro,
-          this.substitute(macro, token, args, (arg) => this.expand(arg, condition, depth + 1)),
+          this.#substitute(macro, token, args, (arg) => this.expand(arg, condition, depth + 1)),
         );
       }
     }
     return output;
   }
 
-  private readChangeableName(cursor: Cursor): Token {
+  #readChangeableName(cursor: Cursor): Token {
     const name = cursor.expectName();
     if (
       this.predefined.has(name.text) ||
       name.text.startsWith('GL_') ||
-      (this.reservesDefined && name.text === 'defined')
+      (this.#reservesDefined && name.text === 'defined')
     ) {
       fail(name, `the macro name "${name.text}" is reserved`);
     }
     return name;
   }
 
-  private replacePredefined(token: Token): Token {
+  #replacePredefined(token: Token): Token {
     if (token.text === '__LINE__') return numberAt(token, token.expanded ? this.line : token.line);
     const value = this.predefined.get(token.text);
     return value === undefined ? token : numberAt(token, value);
   }
 
   /** Undefined if no parenthesis follows: the name is then only a name. */
-  private readArguments(input: Input, name: Token, count: number): Token[][] | undefined {
+  #readArguments(input: Input, name: Token, count: number): Token[][] | undefined {
     const opening = input.next();
     if (opening?.text !== '(') {
       if (opening) input.putBack([opening]);
@@ -147,11 +147,11 @@ export class Macros {
     const args: Token[][] = [[]];
     for (let depth = 0; ; ) {
       const token = input.next() ?? fail(name, `the arguments of the macro "${name.text}" are never closed with ")"`);
-      this.spend(token, name);
+      this.#spend(token, name);
       if (token.text === '(') depth++;
       if (token.text === ')' && depth-- === 0) break;
       if (token.text === ',' && depth === 0) args.push([]);
-      else args[args.length - 1].push(this.macros.get(token.text)?.active ? { ...token, frozen: true } : token);
+      else args[args.length - 1].push(this.#macros.get(token.text)?.active ? { ...token, frozen: true } : token);
     }
     if (count === 0 && args[0].length === 0) args.shift();
     if (args.length !== count) fail(name, `the macro "${name.text}" takes ${count} argument(s), not ${args.length}`);
@@ -159,13 +159,13 @@ export class Macros {
   }
 
   /** The macro's body with the arguments put in. An argument is expanded first, unless `##` touches it. */
-  private substitute(macro: Macro, use: Token, args: Token[][], expand: (arg: Token[]) => Token[]): Token[] {
+  #substitute(macro: Macro, use: Token, args: Token[][], expand: (arg: Token[]) => Token[]): Token[] {
     const { body, parameters } = macro;
     const expandedArgs: Token[][] = [];
     const result: Token[] = [];
     let operandStart = 0;
     for (const [i, token] of body.entries()) {
-      this.spend(token, use);
+      this.#spend(token, use);
       if (token.text === '##') continue;
       const pasted = body[i - 1]?.text === '##';
       const parameter = parameters?.get(token.text);
@@ -175,7 +175,7 @@ export class Macros {
       else part = expandedArgs[parameter] ??= expand(args[parameter]);
       if (!pasted) operandStart = result.length;
       for (const [j, next] of part.entries()) {
-        if (parameter !== undefined) this.spend(next, use);
+        if (parameter !== undefined) this.#spend(next, use);
         // An empty argument leaves nothing to paste onto.
         const joins = j === 0 && result.length > operandStart;
         result.push(joins ? paste(result.pop() as Token, next) : next);
@@ -184,9 +184,9 @@ export class Macros {
     return result;
   }
 
-  private spend(token: Token, use: Token): void {
-    this.tokensHandled += Math.ceil(token.text.length / 32);
-    if (this.tokensHandled > SHADER_LIMITS.macroTokens) {
+  #spend(token: Token, use: Token): void {
+    this.#tokensHandled += Math.ceil(token.text.length / 32);
+    if (this.#tokensHandled > SHADER_LIMITS.macroTokens) {
       fail(use, `macros expand past the limit of ${SHADER_LIMITS.macroTokens} tokens`);
     }
   }

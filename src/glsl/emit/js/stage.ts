@@ -40,39 +40,39 @@ export function emitStage(code: StageCode, program: ProgramInterface, exact: boo
 }
 
 class StageWriter {
-  private readonly code: StageCode;
-  private readonly program: ProgramInterface;
-  private readonly alwaysExact: boolean;
-  private readonly coroutine: boolean;
-  private readonly routines: Routines;
-  private readonly usage: Usage;
-  private readonly memory = new SharedMemory();
-  private readonly variables = new Map<number, Place>();
-  private readonly expressions = new Map<Value, string>();
-  private readonly lines = new Map<Routine, string[]>();
-  private routine = MAIN;
-  private pauses = 0;
+  readonly #code: StageCode;
+  readonly #program: ProgramInterface;
+  readonly #alwaysExact: boolean;
+  readonly #coroutine: boolean;
+  readonly #routines: Routines;
+  readonly #usage: Usage;
+  readonly #memory = new SharedMemory();
+  readonly #variables = new Map<number, Place>();
+  readonly #expressions = new Map<Value, string>();
+  readonly #lines = new Map<Routine, string[]>();
+  #routine = MAIN;
+  #pauses = 0;
 
   constructor(code: StageCode, program: ProgramInterface, exact: boolean) {
-    this.alwaysExact = exact;
-    this.code = code;
-    this.program = program;
-    this.coroutine = code.stage === 'fragment' && program.features.needsQuads;
-    this.routines = new Routines(code.body, this.coroutine);
-    this.usage = new Usage(code.body, this.routines);
-    for (const routine of [PREPARE, MAIN, ...this.routines.parts.values()]) this.lines.set(routine, []);
+    this.#alwaysExact = exact;
+    this.#code = code;
+    this.#program = program;
+    this.#coroutine = code.stage === 'fragment' && program.features.needsQuads;
+    this.#routines = new Routines(code.body, this.#coroutine);
+    this.#usage = new Usage(code.body, this.#routines);
+    for (const routine of [PREPARE, MAIN, ...this.#routines.parts.values()]) this.#lines.set(routine, []);
   }
 
   write(): string {
-    const { stage, arrays, body } = this.code;
-    this.within(PREPARE, () => {
-      for (const value of this.routines.hoisted) this.value(value);
+    const { stage, arrays, body } = this.#code;
+    this.#within(PREPARE, () => {
+      for (const value of this.#routines.hoisted) this.#value(value);
     });
-    this.initialise();
-    this.list(body);
+    this.#initialise();
+    this.#list(body);
 
-    const functions = [...this.lines].map(([routine, lines]) =>
-      routine === MAIN && this.coroutine
+    const functions = [...this.#lines].map(([routine, lines]) =>
+      routine === MAIN && this.#coroutine
         ? `function* run() { for (;;) {\n${lines.join('\n')}\nyield ${FINISHED};\n} }`
         : `const ${routine.name} = () => {\n${lines.join('\n')}\n};`,
     );
@@ -82,184 +82,184 @@ class StageWriter {
       'const { samplers, blocks, depthRange, loopBudgetPassed } = environment;',
       wordViews('environment', 'uniforms'),
       STAGE_PRELUDES[stage],
-      this.memory.declaration(),
+      this.#memory.declaration(),
       ...arrays.map(declareArray),
       ...functions,
       'return { prepare, run };',
     ].join('\n');
   }
 
-  private line(text: string): void {
-    this.lines.get(this.routine)?.push(text);
+  #line(text: string): void {
+    this.#lines.get(this.#routine)?.push(text);
   }
 
-  private within(routine: Routine, write: () => void): void {
-    const outer = this.routine;
-    this.routine = routine;
+  #within(routine: Routine, write: () => void): void {
+    const outer = this.#routine;
+    this.#routine = routine;
     write();
-    this.routine = outer;
+    this.#routine = outer;
   }
 
-  private initialise(): void {
-    for (const [variable, users] of this.usage.variables) {
+  #initialise(): void {
+    for (const [variable, users] of this.#usage.variables) {
       const isBudget = variable === LOOP_BUDGET;
-      const type = isBudget ? 'int' : this.code.variables[variable];
+      const type = isBudget ? 'int' : this.#code.variables[variable];
       const initial = literal(type, isBudget ? LIMITS.loopIterations : 0);
       const [user] = users;
       const isLocal = users.size === 1 && !user.repeats;
-      const place = isLocal ? local(isBudget ? 'budget' : `x${variable}`) : this.memory.reserve(type);
-      this.variables.set(variable, place);
-      if (isLocal) this.within(user, () => this.line(`let ${place.write(initial)}`));
-      else this.line(place.write(initial));
+      const place = isLocal ? local(isBudget ? 'budget' : `x${variable}`) : this.#memory.reserve(type);
+      this.#variables.set(variable, place);
+      if (isLocal) this.#within(user, () => this.#line(`let ${place.write(initial)}`));
+      else this.#line(place.write(initial));
     }
-    this.code.arrays.forEach(({ constants }, index) => {
-      if (!constants) this.line(`array${index}.fill(0);`);
+    this.#code.arrays.forEach(({ constants }, index) => {
+      if (!constants) this.#line(`array${index}.fill(0);`);
     });
-    if (this.code.stage === 'fragment' && this.program.features.discards) this.line('io.discarded = false;');
+    if (this.#code.stage === 'fragment' && this.#program.features.discards) this.#line('io.discarded = false;');
   }
 
-  private list(list: Statement[]): void {
+  #list(list: Statement[]): void {
     for (let index = 0; index < list.length; ) {
-      const part = this.routines.parts.get(list[index]);
-      if (part && part !== this.routine) {
-        this.line(`${part.name}();`);
-        this.within(part, () => this.list(part.body));
+      const part = this.#routines.parts.get(list[index]);
+      if (part && part !== this.#routine) {
+        this.#line(`${part.name}();`);
+        this.#within(part, () => this.#list(part.body));
         index += part.body.length;
       } else if (isDerivative(list[index])) {
-        index += this.derivatives(list, index);
+        index += this.#derivatives(list, index);
       } else {
-        this.statement(list[index++]);
+        this.#statement(list[index++]);
       }
     }
   }
 
-  private statement(statement: Statement): void {
+  #statement(statement: Statement): void {
     switch (statement.kind) {
       case 'value':
-        if (!this.routines.hoisted.has(statement)) this.value(statement);
+        if (!this.#routines.hoisted.has(statement)) this.#value(statement);
         break;
       case 'store':
-        this.line(this.variable(statement.variable).write(this.read(statement.value)));
+        this.#line(this.#variable(statement.variable).write(this.#read(statement.value)));
         break;
       case 'storeAt':
-        this.line(this.arrayElement(statement.array, statement.index).write(this.read(statement.value)));
+        this.#line(this.#arrayElement(statement.array, statement.index).write(this.#read(statement.value)));
         break;
       case 'if':
-        this.line(`if (${this.read(statement.condition)}) {`);
-        this.list(statement.whenTrue);
-        if (statement.whenFalse.length > 0) this.line('} else {');
-        this.list(statement.whenFalse);
-        this.line('}');
+        this.#line(`if (${this.#read(statement.condition)}) {`);
+        this.#list(statement.whenTrue);
+        if (statement.whenFalse.length > 0) this.#line('} else {');
+        this.#list(statement.whenFalse);
+        this.#line('}');
         break;
       case 'block':
-        this.line(`label${statement.label}: {`);
-        this.list(statement.body);
-        this.line('}');
+        this.#line(`label${statement.label}: {`);
+        this.#list(statement.body);
+        this.#line('}');
         break;
       case 'loop':
-        this.line(`label${statement.label}: for (;;) {`);
-        this.list(statement.body);
-        this.endIteration(statement);
-        this.line('}');
+        this.#line(`label${statement.label}: for (;;) {`);
+        this.#list(statement.body);
+        this.#endIteration(statement);
+        this.#line('}');
         break;
       case 'exit':
-        this.line(`break label${statement.label};`);
+        this.#line(`break label${statement.label};`);
         break;
       case 'discard':
-        this.discard();
+        this.#discard();
         break;
       case 'trace':
-        this.line(`if (!io.discarded) io.trace?.(${statement.site}, +${this.read(statement.value)});`);
+        this.#line(`if (!io.discarded) io.trace?.(${statement.site}, +${this.#read(statement.value)});`);
         break;
       case 'output':
-        this.line(this.output(statement).write(this.read(statement.value)));
+        this.#line(this.#output(statement).write(this.#read(statement.value)));
     }
   }
 
-  private endIteration(loop: Statement): void {
-    const overrun = this.coroutine ? '{ if (io.discarded) break; loopBudgetPassed(); }' : 'loopBudgetPassed();';
-    this.line(`if (--${this.variable(LOOP_BUDGET).read} < 0) ${overrun}`);
+  #endIteration(loop: Statement): void {
+    const overrun = this.#coroutine ? '{ if (io.discarded) break; loopBudgetPassed(); }' : 'loopBudgetPassed();';
+    this.#line(`if (--${this.#variable(LOOP_BUDGET).read} < 0) ${overrun}`);
     // No lane of a quad may start the next iteration while another is still in this one.
-    if (this.routines.pauses(loop)) this.pause(0);
+    if (this.#routines.pauses(loop)) this.#pause(0);
   }
 
-  private discard(): void {
-    const budget = this.variable(LOOP_BUDGET);
-    this.line('io.discarded = true;');
-    this.line(this.coroutine ? budget.write(`min(${budget.read}, ${ITERATIONS_AFTER_DISCARD})`) : 'return;');
+  #discard(): void {
+    const budget = this.#variable(LOOP_BUDGET);
+    this.#line('io.discarded = true;');
+    this.#line(this.#coroutine ? budget.write(`min(${budget.read}, ${ITERATIONS_AFTER_DISCARD})`) : 'return;');
   }
 
   /** Writes the derivatives that stand together from `start`, with one pause for all. Returns their number. */
-  private derivatives(list: Statement[], start: number): number {
+  #derivatives(list: Statement[], start: number): number {
     const group: Value[] = [];
     for (const next of list.slice(start, start + MAX_OPERANDS)) {
       if (!isDerivative(next) || group.includes(next.args[0])) break;
-      this.line(`operands[${group.length}] = ${this.read(next.args[0])};`);
+      this.#line(`operands[${group.length}] = ${this.#read(next.args[0])};`);
       group.push(next);
     }
-    this.pause(group.length);
-    for (const [index, value] of group.entries()) this.define(value, `${value.op}[${index}]`);
+    this.#pause(group.length);
+    for (const [index, value] of group.entries()) this.#define(value, `${value.op}[${index}]`);
     return group.length;
   }
 
-  private pause(operandCount: number): void {
-    this.line(`io.operandCount = ${operandCount}; yield ${this.pauses++};`);
+  #pause(operandCount: number): void {
+    this.#line(`io.operandCount = ${operandCount}; yield ${this.#pauses++};`);
   }
 
-  private output({ name, index, value }: Extract<Statement, { kind: 'output' }>): Place {
+  #output({ name, index, value }: Extract<Statement, { kind: 'output' }>): Place {
     if (name === 'color') return element('colors', index, value.type);
     if (name === 'depth') return local('io.depth');
     return word('outputs', VERTEX_OUTPUT[name as keyof typeof VERTEX_OUTPUT] + index, value.type);
   }
 
-  private value(value: Value): void {
+  #value(value: Value): void {
     if (value.op === 'channel' || value.op === 'constant') return;
-    if (value.type === 'texel') this.sample(value);
-    else this.define(value, this.expression(value));
+    if (value.type === 'texel') this.#sample(value);
+    else this.#define(value, this.#expression(value));
   }
 
-  private sample(value: Value): void {
+  #sample(value: Value): void {
     const sampler = `t${value.id}`;
-    const args = value.args.map((arg) => this.read(arg));
-    this.line(`const ${sampler} = samplers[${value.immediate}];`);
+    const args = value.args.map((arg) => this.#read(arg));
+    this.#line(`const ${sampler} = samplers[${value.immediate}];`);
     if (value.op === 'fetchTexel') {
-      this.line(`${sampler}.fetchTexel(${args.join(', ')});`);
+      this.#line(`${sampler}.fetchTexel(${args.join(', ')});`);
     } else {
-      const { shadow } = this.program.samplers[value.immediate];
+      const { shadow } = this.#program.samplers[value.immediate];
       const set = (fields: (keyof JsSampler)[], first: number): string =>
         fields.map((field, i) => `${sampler}.${field} = ${args[first + i]};`).join(' ');
-      this.line(set(shadow ? ['u', 'v', 'layer', 'reference'] : ['u', 'v', 'layer'], 0));
-      if (value.op === 'sampleLevel') this.line(set(['level'], 4));
-      else this.line(`if (${sampler}.needsLevel) { ${set(['dudx', 'dvdx', 'dudy', 'dvdy', 'bias'], 4)} }`);
-      this.line(`${sampler}.${value.op}(${shadow});`);
+      this.#line(set(shadow ? ['u', 'v', 'layer', 'reference'] : ['u', 'v', 'layer'], 0));
+      if (value.op === 'sampleLevel') this.#line(set(['level'], 4));
+      else this.#line(`if (${sampler}.needsLevel) { ${set(['dudx', 'dvdx', 'dudy', 'dvdy', 'bias'], 4)} }`);
+      this.#line(`${sampler}.${value.op}(${shadow});`);
     }
-    for (const channel of this.usage.of(value).channels) {
+    for (const channel of this.#usage.of(value).channels) {
       const result = `${sampler}.${CHANNELS[channel.immediate]}`;
-      this.define(channel, channel.type === 'float' ? this.rounded(result) : `(${result} | 0)`);
+      this.#define(channel, channel.type === 'float' ? this.#rounded(result) : `(${result} | 0)`);
     }
   }
 
-  private expression({ op, type, args, immediate }: Value): string {
+  #expression({ op, type, args, immediate }: Value): string {
     const sampler = `samplers[${immediate}]`;
     if (TEXTURE_FIELDS[op]) return `${sampler}.${TEXTURE_FIELDS[op]}`;
     switch (op) {
       case 'uniform':
         return word('uniforms', immediate, type).read;
       case 'uniformAt':
-        return word('uniforms', `${immediate} + ${this.read(args[0])}`, type).read;
+        return word('uniforms', `${immediate} + ${this.#read(args[0])}`, type).read;
       case 'blockWord':
       case 'blockWordAt': {
         const words = `blocks[${Math.floor(immediate / BLOCK_WORDS)}].${type === 'float' ? 'floats' : 'ints'}`;
-        return element(words, [immediate % BLOCK_WORDS, ...args.map((arg) => this.read(arg))].join(' + '), type).read;
+        return element(words, [immediate % BLOCK_WORDS, ...args.map((arg) => this.#read(arg))].join(' + '), type).read;
       }
       case 'drawWord':
         return `depthRange[${immediate - DRAW_DEPTH_NEAR}]`;
       case 'attribute':
         return word('attributes', immediate, type).read;
       case 'varying': {
-        const { smooth, flatStart } = this.program.varyings;
+        const { smooth, flatStart } = this.#program.varyings;
         if (immediate >= flatStart) return word('flats', immediate, type).read;
-        return this.rounded(
+        return this.#rounded(
           `(varyings[${3 * immediate}] + ${weighted(immediate, immediate < smooth ? 'centre' : 'centroid')})`,
         );
       }
@@ -275,59 +275,59 @@ class StageWriter {
       case 'instanceId':
         return `io.${op}`;
       case 'load':
-        return this.variable(immediate).read;
+        return this.#variable(immediate).read;
       case 'loadAt':
-        return this.arrayElement(immediate, args[0]).read;
+        return this.#arrayElement(immediate, args[0]).read;
       case 'textureLevel': {
-        const steps = args.map((arg) => this.read(arg));
+        const steps = args.map((arg) => this.#read(arg));
         const sides =
-          this.program.samplers[immediate].kind === '3d' ? ['width', 'height', 'layers'] : ['width', 'height'];
+          this.#program.samplers[immediate].kind === '3d' ? ['width', 'height', 'layers'] : ['width', 'height'];
         const squared = (first: number) =>
           sides.map((side, i) => `(${steps[first + i]} * ${sampler}.${side}) ** 2`).join(' + ');
         const level = `0.5 * roughLog2(max(${squared(0)}, ${squared(3)})) + ${steps[6]}`;
-        return this.rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
+        return this.#rounded(`(${sampler}.needsLevel ? ${level} : 0)`);
       }
       default: {
         const roundsFirst = (at: number) =>
-          !this.exact && (jumps(op) || (op === 'sub' && at === 0 && isWholePart(args[1])));
+          !this.#exact && (jumps(op) || (op === 'sub' && at === 0 && isWholePart(args[1])));
         const operands = args.map((arg, at) =>
-          roundsFirst(at) && arg.op !== 'constant' ? `fround(${this.read(arg)})` : this.read(arg),
+          roundsFirst(at) && arg.op !== 'constant' ? `fround(${this.#read(arg)})` : this.#read(arg),
         );
-        return arithmetic(op, operands, this.exact);
+        return arithmetic(op, operands, this.#exact);
       }
     }
   }
 
   /** Vertices must land exactly where the kernel puts them. Fragments are left in doubles, which is twice as fast. */
-  private get exact(): boolean {
-    return this.alwaysExact || this.routine === PREPARE;
+  get #exact(): boolean {
+    return this.#alwaysExact || this.#routine === PREPARE;
   }
 
-  private rounded(expression: string): string {
-    return this.exact ? `fround(${expression})` : expression;
+  #rounded(expression: string): string {
+    return this.#exact ? `fround(${expression})` : expression;
   }
 
-  private define(value: Value, expression: string): void {
-    const { uses, travels, escapes } = this.usage.of(value);
+  #define(value: Value, expression: string): void {
+    const { uses, travels, escapes } = this.#usage.of(value);
     if (uses === 1 && !travels && !escapes && !READS_STATE.has(value.op) && expression.length <= LONGEST_INLINED) {
-      this.expressions.set(value, expression);
+      this.#expressions.set(value, expression);
       return;
     }
-    const place = escapes ? this.memory.reserve(value.type) : local(`v${value.id}`);
-    this.line(`${escapes ? '' : 'const '}${place.write(expression)}`);
-    this.expressions.set(value, place.read);
+    const place = escapes ? this.#memory.reserve(value.type) : local(`v${value.id}`);
+    this.#line(`${escapes ? '' : 'const '}${place.write(expression)}`);
+    this.#expressions.set(value, place.read);
   }
 
-  private read(value: Value): string {
-    return value.op === 'constant' ? literal(value.type, value.immediate) : (this.expressions.get(value) as string);
+  #read(value: Value): string {
+    return value.op === 'constant' ? literal(value.type, value.immediate) : (this.#expressions.get(value) as string);
   }
 
-  private variable(index: number): Place {
-    return this.variables.get(index) as Place;
+  #variable(index: number): Place {
+    return this.#variables.get(index) as Place;
   }
 
-  private arrayElement(array: number, index: Value): Place {
-    return element(`array${array}`, this.read(index), this.code.arrays[array].type);
+  #arrayElement(array: number, index: Value): Place {
+    return element(`array${array}`, this.#read(index), this.#code.arrays[array].type);
   }
 }
 

@@ -22,14 +22,15 @@ function mayBeNegativeNaN(value: Value): boolean {
 
 /** Packing in the IR lets constant channels fold, and uniform ones leave the batch loop. */
 class FragmentLowering extends MathExpander {
-  private readonly channels: Value[] = [];
+  readonly #channels: Value[] = [];
 
   override run(): StageCode {
     const code = super.run();
-    const { build, channels } = this;
+    const { build } = this;
+    const channels = this.#channels;
     if (channels.length > 0) {
       // Packing is not under a branch of its own, where its constants would not leave the batch loop.
-      build.append({ kind: 'output', name: 'packedColor', index: 0, value: this.pack() });
+      build.append({ kind: 'output', name: 'packedColor', index: 0, value: this.#pack() });
       build.branch(build.op('ieq', build.value('drawWord', 'int', [], DRAW_PACKS_COLOR), build.int(0)), () => {
         for (const [index, value] of channels.entries()) build.append({ kind: 'output', name: 'color', index, value });
       });
@@ -39,7 +40,7 @@ class FragmentLowering extends MathExpander {
 
   protected override statement(old: Exclude<Statement, Value>): void {
     if (old.kind === 'output' && old.name === 'color' && old.index < 4 && old.value.type === 'float')
-      this.channels[old.index] = this.copyOf(old.value);
+      this.#channels[old.index] = this.copyOf(old.value);
     else super.statement(old);
   }
 
@@ -47,21 +48,21 @@ class FragmentLowering extends MathExpander {
   protected override value(old: Value, args: Value[]): Value {
     const bounded = (old.op === 'min' || old.op === 'max') && args[1].op === 'constant' && args[1].immediate >= 0;
     if (!bounded || mayBeNegativeNaN(old.args[0])) return super.value(old, args);
-    return this.compareBits(old.op === 'min' ? 'imin' : 'imax', args[0], args[1]);
+    return this.#compareBits(old.op === 'min' ? 'imin' : 'imax', args[0], args[1]);
   }
 
-  private compareBits(op: 'imin' | 'imax', a: Value, b: Value): Value {
+  #compareBits(op: 'imin' | 'imax', a: Value, b: Value): Value {
     const { build } = this;
     return build.op('bitsToFloat', build.op(op, build.op('floatBits', a), build.op('floatBits', b)));
   }
 
-  private pack(): Value {
+  #pack(): Value {
     const { build, formulas } = this;
     // Shifting drops the rounder's bits from every channel but red, so they are taken off once.
     let packed = build.int(-BYTE_ROUNDER_BITS);
     for (const channel of [3, 2, 1, 0]) {
-      const positive = formulas.max(0, this.channels[channel]);
-      const clamped = this.compareBits('imin', positive, build.float(1));
+      const positive = formulas.max(0, this.#channels[channel]);
+      const clamped = this.#compareBits('imin', positive, build.float(1));
       const rounded = formulas.op('floatBits', formulas.op('add', formulas.op('mul', clamped, 255), BYTE_ROUNDER));
       packed = build.op('iadd', packed, build.op('shl', rounded, build.int(8 * channel)));
     }

@@ -45,26 +45,26 @@ function arrayBytes({ length, constants }: ArrayInfo, copies: number): number {
 }
 
 export class Storage {
-  private readonly frame: Frame;
-  private readonly program: ProgramInterface;
-  private readonly offsets: number[];
-  private readonly address: number;
+  readonly #frame: Frame;
+  readonly #program: ProgramInterface;
+  readonly #offsets: number[];
+  readonly #address: number;
 
   constructor(frame: Frame, program: ProgramInterface) {
-    this.frame = frame;
-    this.program = program;
-    this.offsets = frame.code.arrays.map((array) => frame.allocate(arrayBytes(array, frame.copies.length)));
-    this.address = frame.scalar();
+    this.#frame = frame;
+    this.#program = program;
+    this.#offsets = frame.code.arrays.map((array) => frame.allocate(arrayBytes(array, frame.copies.length)));
+    this.#address = frame.scalar();
   }
 
-  /** The module has no memory of its own to keep them in, so every call writes them to its private rows. */
+  /** The module has no memory of its own to keep them in, so every call writes them to its #rows. */
   writeConstantArrays(code: Code): void {
-    this.frame.code.arrays.forEach(({ type, constants = [] }, array) => {
+    this.#frame.code.arrays.forEach(({ type, constants = [] }, array) => {
       for (let i = 0; i < constants.length; i += 4) {
         const words = LANES.map((lane) => laneBits(type, constants[i + lane] ?? 0));
         code
           .get(ROWS)
-          .plus(this.offsets[array] + 4 * i)
+          .plus(this.#offsets[array] + 4 * i)
           .lanes(words)
           .memory('store');
       }
@@ -72,19 +72,19 @@ export class Storage {
   }
 
   clearArray(code: Code, array: number): void {
-    const { address } = this;
-    const info = this.frame.code.arrays[array];
+    const address = this.#address;
+    const info = this.#frame.code.arrays[array];
     if (info.constants) return;
-    code.int(arrayBytes(info, this.frame.copies.length)).set(address);
+    code.int(arrayBytes(info, this.#frame.copies.length)).set(address);
     code.nest('loop', (next) => {
       code.get(address).int(VECTOR_BYTES).scalar('sub').tee(address);
-      code.get(ROWS).scalar('add').plus(this.offsets[array]).splat(0).memory('store');
+      code.get(ROWS).scalar('add').plus(this.#offsets[array]).splat(0).memory('store');
       code.get(address).branch('brIf', next);
     });
   }
 
   pushTexture(code: Code, sampler: number): Code {
-    return code.get(UNIFORMS).loadWord(4 * (this.program.uniformWords + sampler));
+    return code.get(UNIFORMS).loadWord(4 * (this.#program.uniformWords + sampler));
   }
 
   /** Leaves on the stack any value that is not a row, a variable or the result of a texture call. */
@@ -94,12 +94,12 @@ export class Storage {
     if (op === 'constant') {
       code.splat(laneBits(type, immediate));
     } else if (WORD_SOURCES.has(op)) {
-      const table = this.wordsOf(value);
+      const table = this.#wordsOf(value);
       if (args.length === 0) table.pushBase(code).plus(table.offset).memory('loadSplat');
-      else this.gather(site, table, args[0]);
+      else this.#gather(site, table, args[0]);
       if (type === 'bool') code.splat(0).vector('ine');
     } else if (op === 'loadAt') {
-      this.gather(site, this.tableOf(immediate, site.copy), args[0]);
+      this.#gather(site, this.#tableOf(immediate, site.copy), args[0]);
     } else if (TEXTURE_FIELDS[op] !== undefined) {
       this.pushTexture(code, immediate).plus(TEXTURE_FIELDS[op]).memory('loadSplat');
       if (type === 'bool') code.splat(0).vector('ine');
@@ -111,16 +111,16 @@ export class Storage {
   /** `active` is the local with the lanes that store. */
   writeStore(site: Site, { array, index, value }: Extract<Statement, { kind: 'storeAt' }>, active: number): void {
     const { code, frame } = site;
-    const table = this.tableOf(array, site.copy);
+    const table = this.#tableOf(array, site.copy);
     const merged = frame.vector();
     site.push(value);
-    this.gather(site, table, index);
+    this.#gather(site, table, index);
     code.get(active).vector('bitselect').set(merged);
     if (site.isUniform(index)) {
-      this.pushAddress(site, table, index, 0).get(merged).memory('store');
+      this.#pushAddress(site, table, index, 0).get(merged).memory('store');
     } else {
       for (const lane of LANES) {
-        this.pushAddress(site, table, index, lane).get(merged);
+        this.#pushAddress(site, table, index, lane).get(merged);
         code.memory('storeLane').unsigned(lane);
       }
     }
@@ -128,8 +128,8 @@ export class Storage {
   }
 
   /** From the word that the value names to the end of the uniforms or of its block. */
-  private wordsOf({ op, immediate }: Value): Table {
-    const { uniformWords, samplers, blocks } = this.program;
+  #wordsOf({ op, immediate }: Value): Table {
+    const { uniformWords, samplers, blocks } = this.#program;
     const firstBlock = uniformWords + samplers.length;
     if (op === 'blockWord' || op === 'blockWordAt') {
       const [block, word] = [Math.floor(immediate / BLOCK_WORDS), immediate % BLOCK_WORDS];
@@ -141,25 +141,25 @@ export class Storage {
     return { pushBase: (code) => code.get(UNIFORMS), offset: 4 * word, length, stride: 4 };
   }
 
-  private tableOf(array: number, copy: number): Table {
-    const { length, constants } = this.frame.code.arrays[array];
-    const offset = this.offsets[array] + (constants ? 0 : copy * length * VECTOR_BYTES);
+  #tableOf(array: number, copy: number): Table {
+    const { length, constants } = this.#frame.code.arrays[array];
+    const offset = this.#offsets[array] + (constants ? 0 : copy * length * VECTOR_BYTES);
     return { pushBase: (code) => code.get(ROWS), offset, length, stride: constants ? 4 : VECTOR_BYTES };
   }
 
-  private gather(site: Site, table: Table, index: Value): void {
+  #gather(site: Site, table: Table, index: Value): void {
     if (site.isUniform(index)) {
-      this.pushAddress(site, table, index, 0).memory(table.stride === 4 ? 'loadSplat' : 'load');
+      this.#pushAddress(site, table, index, 0).memory(table.stride === 4 ? 'loadSplat' : 'load');
       return;
     }
-    for (const lane of LANES.toReversed()) this.pushAddress(site, table, index, lane);
+    for (const lane of LANES.toReversed()) this.#pushAddress(site, table, index, lane);
     site.code.memory('loadSplat');
     for (const lane of LANES.slice(1)) site.code.memory('loadLane').unsigned(lane);
   }
 
   /** The address of the lane's word of its element. */
-  private pushAddress(site: Site, { pushBase, offset, length, stride }: Table, index: Value, lane: number): Code {
-    const { address } = this;
+  #pushAddress(site: Site, { pushBase, offset, length, stride }: Table, index: Value, lane: number): Code {
+    const address = this.#address;
     const code = pushLane(site, index, lane).tee(address);
     code
       .int(length - 1)

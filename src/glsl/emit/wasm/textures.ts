@@ -26,36 +26,36 @@ export function importsFor(calls: Value[]): ImportedFunction[] {
 }
 
 export class TextureCalls {
-  private readonly frame: Frame;
-  private readonly storage: Storage;
-  private readonly samplers: SamplerInfo[];
-  private readonly imports: ImportedFunction[];
-  private scratch: number | undefined;
+  readonly #frame: Frame;
+  readonly #storage: Storage;
+  readonly #samplers: SamplerInfo[];
+  readonly #imports: ImportedFunction[];
+  #scratch: number | undefined;
 
   constructor(frame: Frame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
-    this.frame = frame;
-    this.storage = storage;
-    this.samplers = samplers;
-    this.imports = imports;
+    this.#frame = frame;
+    this.#storage = storage;
+    this.#samplers = samplers;
+    this.#imports = imports;
   }
 
   /** Undefined for an operand whose address is passed as 0. */
   operandsOf(call: Value): (Value | undefined)[] {
-    return applicable(call, this.samplers[call.immediate]).map((applies, i) => (applies ? call.args[i] : undefined));
+    return applicable(call, this.#samplers[call.immediate]).map((applies, i) => (applies ? call.args[i] : undefined));
   }
 
   /** One call for the whole batch. Its operands must be in rows, and its result is from now on. */
   writeBatched(code: Code, call: Value, rows: Rows): void {
     const operands = this.operandsOf(call).map((operand) => operand && rows.of(operand));
-    this.writeCall(code, call, [...operands, rows.add(call)], () => code.get(VECTOR_COUNT));
+    this.#writeCall(code, call, [...operands, rows.add(call)], () => code.get(VECTOR_COUNT));
   }
 
   /** One call for the vectors in hand. Gives the offset from the rows of the result, which the next call overwrites. */
   writeImmediate(code: Code, call: Value, push: (value: Value, copy: number) => void): number {
-    const { copies } = this.frame;
+    const { copies } = this.#frame;
     // The four channels start a row each, and the operands fit in after the first.
-    this.scratch ??= this.frame.allocate(4 * ROW_BYTES);
-    const result = this.scratch;
+    this.#scratch ??= this.#frame.allocate(4 * ROW_BYTES);
+    const result = this.#scratch;
     const operands = this.operandsOf(call).map((operand, i) => {
       if (!operand) return undefined;
       const offset = result + (i + 1) * copies.length * VECTOR_BYTES;
@@ -66,18 +66,18 @@ export class TextureCalls {
       }
       return { offset };
     });
-    this.writeCall(code, call, [...operands, { offset: result }], () => code.int(copies.length));
+    this.#writeCall(code, call, [...operands, { offset: result }], () => code.int(copies.length));
     return result;
   }
 
-  private writeCall(code: Code, call: Value, rows: (Row | undefined)[], pushCount: () => void): void {
-    this.storage.pushTexture(code, call.immediate);
+  #writeCall(code: Code, call: Value, rows: (Row | undefined)[], pushCount: () => void): void {
+    this.#storage.pushTexture(code, call.immediate);
     for (const row of rows) {
       if (row) code.get(ROWS).plus(row.offset);
       else code.int(0);
       if (row?.shift !== undefined) code.get(row.shift).scalar('add');
     }
     pushCount();
-    code.scalar('call').unsigned(this.imports.findIndex(({ name }) => name === call.op));
+    code.scalar('call').unsigned(this.#imports.findIndex(({ name }) => name === call.op));
   }
 }
