@@ -120,8 +120,7 @@ export const ES_300: Dialect = {
     words('switch case default'),
     [
       ...words(`attribute varying coherent restrict readonly writeonly resource atomic_uint noperspective patch sample subroutine
-        common partition active filter sampler1DArrayShadow image1DShadow image2DShadow image1DArrayShadow
-        image2DArrayShadow`),
+        common partition active filter sampler1DArrayShadow`),
       ...words(`image1D image2D image3D imageCube image1DArray image2DArray imageBuffer sampler1D sampler1DArray sampler2DRect
         samplerBuffer sampler2DMS sampler2DMSArray`).flatMap((type) => [type, `i${type}`, `u${type}`]),
     ],

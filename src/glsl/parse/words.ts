@@ -10,13 +10,16 @@ const REPLACEMENTS = new Map([
   ['varying', '; write "out" in the vertex shader and "in" in the fragment shader'],
 ]);
 
+/** The last revision of GLSL ES 3.00 freed these, but WebGL's conformance suite has not. */
+const RESERVED_IN_WEBGL = /^image[12]D(?:Array)?Shadow$/;
+
 /** Of the token so many places ahead. A reserved word is an error wherever it stands. */
 export function atIdentifier(cursor: ShaderTokens, ahead = 0): boolean {
-  const { dialect } = cursor.language;
+  const { dialect, rules } = cursor.language;
   const token = cursor.peek(ahead);
   const { kind, text } = token;
   if (kind !== 'name' || dialect.keywords.has(text)) return false;
-  if (dialect.reservedWords.has(text)) {
+  if (dialect.reservedWords.has(text) || (rules.webgl && dialect === ES_300 && RESERVED_IN_WEBGL.test(text))) {
     const advice = REPLACEMENTS.get(text) ?? (ES_300.keywords.has(text) ? NEEDS_300 : '');
     fail(token, `"${text}" is a reserved word in ${dialect.name}${advice}`);
   }
