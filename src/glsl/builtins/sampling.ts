@@ -115,11 +115,26 @@ export function sample(m: Maths, lookup: Lookup): Value[] {
   const sampleAt = (point: Value[], at: Value) => readTexel(m, sampler, 'sampleLevel', [...place(point), at]);
   if (!offset) return sampleAt(uv, level);
 
-  return blendLevels(m, sampler, level, (whole, at) => {
+  const readShifted = (whole: Value, at: Value): Value[] => {
     const size = levelSize(m, sampler, m.op('floatToInt', whole));
     const shifted = uv.map((x, i) => m.add(x, m.div(m.op('intToFloat', offset[i]), m.op('intToFloat', size[i]))));
     return sampleAt(shifted, at);
-  });
+  };
+  const blend = () => blendLevels(m, sampler, level, readShifted);
+  if (!shadow) return blend();
+  // Few shadow maps have mipmaps, and a filter makes many lookups in them.
+  return replacedIf(m, m.intOp('ine', fact(m, sampler, 'textureLevels'), 1), readShifted(zero, level), blend);
+}
+
+/** `usual`, or what `compute` gives if the condition holds. */
+function replacedIf({ build }: Maths, condition: Value, usual: Value[], compute: () => Value[]): Value[] {
+  const results = usual.map(() => build.variable('float'));
+  const store = (channels: Value[]): void => {
+    for (const [i, channel] of channels.entries()) build.store(results[i], channel);
+  };
+  store(usual);
+  build.branch(condition, () => store(compute()));
+  return results.map((variable) => build.load(variable));
 }
 
 /**
@@ -127,7 +142,6 @@ export function sample(m: Maths, lookup: Lookup): Value[] {
  * given a level's number, and a level of detail that selects it.
  */
 function blendLevels(m: Maths, sampler: Sampler, asked: Value, read: (whole: Value, at: Value) => Value[]): Value[] {
-  const { build } = m;
   const above = (x: Value, least: Value | number): Value => m.select(m.less(least, x), x, least);
   const [minLod, maxLod] = (['textureMinLod', 'textureMaxLod'] as const).map((op) => fact(m, sampler, op, 'float'));
   const level = m.op('min', above(asked, minLod), maxLod);
@@ -141,15 +155,11 @@ function blendLevels(m: Maths, sampler: Sampler, asked: Value, read: (whole: Val
   const fine = readLevel(finer);
   if (sampler.type.scalar !== 'float') return fine;
 
-  const results = fine.map(() => build.variable('float'));
-  for (const [i, channel] of fine.entries()) build.store(results[i], channel);
-  build.branch(m.op('and', m.less(0, last), m.op('not', readsOneLevel)), () => {
+  return replacedIf(m, m.op('and', m.less(0, last), m.op('not', readsOneLevel)), fine, () => {
     const coarser = m.op('ceil', chosen);
     // The sampler clamps both lookups again, so they may be less than a level apart.
     const [from, to] = [m.op('max', finer, minLod), m.op('min', coarser, maxLod)];
     const share = m.select(m.less(from, to), m.div(m.sub(chosen, from), m.sub(to, from)), 0);
-    for (const [i, coarse] of readLevel(coarser).entries())
-      build.store(results[i], m.add(fine[i], m.mul(m.sub(coarse, fine[i]), share)));
+    return readLevel(coarser).map((coarse, i) => m.add(fine[i], m.mul(m.sub(coarse, fine[i]), share)));
   });
-  return results.map((variable) => build.load(variable));
 }

@@ -109,6 +109,11 @@ function dependencies(units: Statement[], code: StageCode): number[][] {
   });
 }
 
+/** The way for shadow maps with mipmaps. Its calls stay inside, as lifted values are computed even if it is not taken. */
+function isSeldomTaken({ condition }: Branch): boolean {
+  return condition.args.some(({ op }) => op === 'textureLevels');
+}
+
 /** Takes the calls that only invariant branches surround, and the values that they need, out in front of the branch. */
 function liftCalls(
   branch: Branch,
@@ -119,7 +124,7 @@ function liftCalls(
   const movable: Value[] = [];
   const fixed = new Set<Value>();
   function survey(statement: Statement, around: Guard[]): void {
-    if (statement.kind === 'if' && isInvariant(statement.condition)) {
+    if (statement.kind === 'if' && isInvariant(statement.condition) && !isSeldomTaken(statement)) {
       const { condition, whenTrue, whenFalse } = statement;
       for (const expected of [true, false]) {
         const inside = [...around, { condition, expected }];
