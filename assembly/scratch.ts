@@ -2,64 +2,117 @@
 // instance of the module, and so its own globals.
 
 import { BATCH_VECTORS, MAX_ATTRIBUTE_SLOTS, ROW_BYTES, ROW_COUNT } from '../src/core/shader-abi';
-import { Slice, slice } from './simd/slice';
-import { MAX_PASS_DRAWS, TILE_SIZE, TILE_WORDS } from './state';
+import { Survivor } from './geometry/assemble';
+import { Corner } from './geometry/clip';
+import { Vertex } from './geometry/primitives';
+import { Entries, Entry } from './raster/fragments';
+import { Weights } from './raster/interpolate-runs';
+import { Spans } from './raster/spans';
+import { Tile } from './raster/tile';
+import { Setup } from './raster/walk';
+import { Slice } from './simd/slice';
+import { ATTACHMENTS, Draw, MAX_PASS_DRAWS } from './state';
+import { TILE_PIXELS, TILE_SIZE } from './surface';
+import { attachSampler, SAMPLER_SCRATCH_BYTES } from './texture/scratch';
 
-const VECTOR_BYTES = 16;
-const ENTRY_BYTES = 8;
-
-/** One for each sample of a tile, and room to round each draw's entries up to a whole vector. */
-const LIST_ENTRIES = 4 * TILE_SIZE * TILE_SIZE + 4 * MAX_PASS_DRAWS + 160;
 /** Primitives whose corners are looked up at once. */
 export const GROUP_PRIMITIVES = 256;
-/** Four words for each, as corners or as a Survivor, and room for the vectors that are written past the last. */
-const GROUP_BYTES = (GROUP_PRIMITIVES + 4) * VECTOR_BYTES;
+/** A convex polygon gains one corner from each clipping plane; this leaves room for those that rounding adds. */
+export const MAX_CORNERS = 20;
+const BATCH_LANES = 4 * BATCH_VECTORS;
+/** One for each sample of a tile, and room to round each draw's entries up to a whole vector. */
+const LIST_ENTRIES = 4 * TILE_SIZE * TILE_SIZE + 4 * MAX_PASS_DRAWS + 160;
+/** Room for the vectors that are written past a group's last primitive. */
+const GROUP_ROOM = GROUP_PRIMITIVES + 4;
+/** A tile of 16 bytes a pixel. */
+export const TILE_BUFFER_BYTES = 16 * TILE_PIXELS;
 
-// Where each region starts. The file that uses a region says what it holds. Where a size is a plain number, that file also
-// stops the build if its struct has outgrown it.
-/** A count, by which samplers tell one run from the next, and the host a slow thread from a dead one. */
-export const SHADER_RUNS = 0;
-export const TILE = SHADER_RUNS + VECTOR_BYTES;
-export const SETUP = TILE + 128;
-export const TEXELS = SETUP + 256;
-export const POLYGONS = TEXELS + 4 * VECTOR_BYTES;
-export const CORNERS = POLYGONS + 2048;
-export const SURVIVORS = CORNERS + GROUP_BYTES;
-export const SPANS = SURVIVORS + GROUP_BYTES;
-export const COLUMN_DEPTHS = SPANS + 2 * VECTOR_BYTES * (TILE_SIZE + 4);
-export const WEIGHTS = COLUMN_DEPTHS + VECTOR_BYTES * TILE_SIZE;
-export const LAST_LOCATED = WEIGHTS + 96 + 3 * ROW_BYTES;
-export const LEVEL_FIELDS = LAST_LOCATED + 32;
-export const TAPS = LEVEL_FIELDS + 128;
-export const QUEUED_RUNS = TAPS + 224 * BATCH_VECTORS;
-export const QUEUED_DEPTHS = QUEUED_RUNS + ENTRY_BYTES * BATCH_VECTORS;
-export const LANE_LIST = QUEUED_DEPTHS + 4 * ROW_BYTES;
-export const CENTROID_SHIFTS = LANE_LIST + 4 * ENTRY_BYTES * BATCH_VECTORS;
-export const TRIANGLE_IDS = CENTROID_SHIFTS + 2 * ROW_BYTES;
-export const PENDING_DRAWS = TRIANGLE_IDS + VECTOR_BYTES * TILE_WORDS;
-export const DRAW_CURSORS = PENDING_DRAWS + 4 * MAX_PASS_DRAWS;
-export const RUN_LIST = DRAW_CURSORS + 4 * MAX_PASS_DRAWS;
-export const PIXEL_LIST = RUN_LIST + ENTRY_BYTES * LIST_ENTRIES;
-export const SORTED_LIST = PIXEL_LIST + ENTRY_BYTES * LIST_ENTRIES;
-export const SORT_KEYS = SORTED_LIST + ENTRY_BYTES * LIST_ENTRIES;
-export const CONSTANT_ATTRIBUTES = SORT_KEYS + 4 * LIST_ENTRIES;
-const ROWS = CONSTANT_ATTRIBUTES + MAX_ATTRIBUTE_SLOTS * ROW_BYTES;
-export const SCRATCH_BYTES = ROWS + ROW_COUNT * ROW_BYTES;
+/** The file that uses a region says what it holds. */
+export class Scratch {
+  static threadIndex: i32 = 0;
+  /** It comes first. By this count of shader runs the host tells a slow thread from a dead one. */
+  static heartbeat: Slice<i32> = changetype<Slice<i32>>(0);
+  static rows: usize = 0;
 
-let base: usize = 0;
-export let threadIndex = 0;
+  static attributes: Slice<v128> = changetype<Slice<v128>>(0);
+  static corners: Slice<Vertex> = changetype<Slice<Vertex>>(0);
+  static survivors: usize = 0;
+  static polygons: usize = 0;
 
-/** Gives this instance SCRATCH_BYTES of zeroed memory. */
-export function attachThread(index: i32, address: usize): void {
-  threadIndex = index;
-  base = address;
+  static tile: Tile = changetype<Tile>(0);
+  static buffers: Slice<usize> = changetype<Slice<usize>>(0);
+  static loadedTiles: usize = 0;
+  static triangleIds: usize = 0;
+  static setup: Setup = changetype<Setup>(0);
+  static spans: Spans = changetype<Spans>(0);
+  static columnDepths: Slice<v128> = changetype<Slice<v128>>(0);
+
+  static pendingDraws: Slice<Draw> = changetype<Slice<Draw>>(0);
+  static drawCursors: Slice<i32> = changetype<Slice<i32>>(0);
+  static runs: Entries = changetype<Entries>(0);
+  static pixels: Entries = changetype<Entries>(0);
+  static sorted: Entries = changetype<Entries>(0);
+  static sortKeys: Slice<i32> = changetype<Slice<i32>>(0);
+  static queuedRuns: Entries = changetype<Entries>(0);
+  static queuedDepths: Slice<v128> = changetype<Slice<v128>>(0);
+
+  static weights: Weights = changetype<Weights>(0);
+  static lanes: Entries = changetype<Entries>(0);
+  static centroidShifts: Slice<v128> = changetype<Slice<v128>>(0);
+  static coverages: Slice<i32> = changetype<Slice<i32>>(0);
+  static colors: Slice<v128> = changetype<Slice<v128>>(0);
 }
 
-export function scratch(region: i32): usize {
-  return base + region;
+let next: usize = 0;
+
+/** The next region, with room for so many of an item, at the start of a cache line. */
+function take<Region>(count: i32, itemBytes: usize): Region {
+  const address = next;
+  next += ((count as usize) * itemBytes + 63) & ~63;
+  return changetype<Region>(address);
+}
+
+/** Lays this instance's regions out from an address, and gives their size. With 0 it only measures. They start as zeros. */
+export function attachThread(index: i32, address: usize): usize {
+  next = address;
+  Scratch.threadIndex = index;
+  Scratch.heartbeat = take<Slice<i32>>(1, 4);
+  attachSampler(take<usize>(1, SAMPLER_SCRATCH_BYTES));
+
+  Scratch.corners = take<Slice<Vertex>>(4 * GROUP_ROOM, sizeof<Vertex>());
+  Scratch.survivors = take<usize>(GROUP_ROOM, offsetof<Survivor>());
+  Scratch.polygons = take<usize>(2 * MAX_CORNERS, offsetof<Corner>());
+
+  Scratch.tile = take<Tile>(1, offsetof<Tile>());
+  Scratch.buffers = take<Slice<usize>>(ATTACHMENTS, sizeof<usize>());
+  Scratch.setup = take<Setup>(1, offsetof<Setup>());
+  Scratch.spans = take<Spans>(2 * (TILE_SIZE + 4), sizeof<v128>());
+  Scratch.columnDepths = take<Slice<v128>>(TILE_SIZE, sizeof<v128>());
+
+  Scratch.weights = take<Weights>(1, offsetof<Weights>() + 3 * ROW_BYTES);
+  Scratch.lanes = take<Entries>(BATCH_LANES, sizeof<Entry>());
+  Scratch.centroidShifts = take<Slice<v128>>(2, ROW_BYTES);
+  Scratch.coverages = take<Slice<i32>>(BATCH_LANES, 4);
+  Scratch.colors = take<Slice<v128>>(BATCH_LANES, sizeof<v128>());
+  Scratch.queuedRuns = take<Entries>(BATCH_VECTORS, sizeof<Entry>());
+  Scratch.queuedDepths = take<Slice<v128>>(4, ROW_BYTES);
+
+  Scratch.triangleIds = take<usize>(1, TILE_BUFFER_BYTES);
+  Scratch.pendingDraws = take<Slice<Draw>>(MAX_PASS_DRAWS, sizeof<Draw>());
+  Scratch.drawCursors = take<Slice<i32>>(MAX_PASS_DRAWS, 4);
+  Scratch.runs = take<Entries>(LIST_ENTRIES, sizeof<Entry>());
+  Scratch.pixels = take<Entries>(LIST_ENTRIES, sizeof<Entry>());
+  Scratch.sorted = take<Entries>(LIST_ENTRIES, sizeof<Entry>());
+  Scratch.sortKeys = take<Slice<i32>>(LIST_ENTRIES, 4);
+
+  // An input always fills four rows, so the last may overhang by three.
+  Scratch.attributes = take<Slice<v128>>(MAX_ATTRIBUTE_SLOTS + 3, ROW_BYTES);
+  Scratch.rows = take<usize>(ROW_COUNT, ROW_BYTES);
+  Scratch.loadedTiles = take<usize>(ATTACHMENTS, TILE_BUFFER_BYTES);
+  return next - address;
 }
 
 /** One of the rows shared with the shaders. */
 export function row(index: i32): Slice<v128> {
-  return slice<v128>(base + ROWS + index * ROW_BYTES);
+  return changetype<Slice<v128>>(Scratch.rows + index * ROW_BYTES);
 }

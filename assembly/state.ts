@@ -1,13 +1,14 @@
 // What the host writes into memory for the kernel. The build turns this file into offsets and constants for the host.
 
-export const TILE_SHIFT = 6;
-export const TILE_SIZE = 1 << TILE_SHIFT;
-/** Words for each sample of a tile's buffer. Two spare rows take the vectors that overhang its last pixels. */
-export const TILE_WORDS = TILE_SIZE * (TILE_SIZE + 2);
+import { Surface } from './surface';
 
 export const MAX_PASS_DRAWS = 4096;
 
-/** In falling order of their number of elements, from four to one. */
+/** A pass's attachments: the colours by location, and then these two. */
+export const DEPTH_ATTACHMENT = 8;
+export const STENCIL_ATTACHMENT = 9;
+export const ATTACHMENTS = 10;
+
 export enum Primitive {
   Edges,
   Triangles,
@@ -15,11 +16,13 @@ export enum Primitive {
   Points,
 }
 
+/** How packed colours are blended: by one of three usual formulas, or by any that a Blender gives. */
 export enum Blend {
   None,
   Alpha,
   Premultiplied,
   Additive,
+  General,
 }
 
 /** A comparison is the set of orderings that pass it. */
@@ -37,12 +40,24 @@ export enum Winding {
 }
 
 export enum Path {
-  /** Into the visibility buffer, with the depth test `less`, depth writes and no offset: the common case. */
-  Opaque,
+  /** Into the visibility buffer, with that depth test, depth and colour writes and no offset: the common cases. */
+  OpaqueLess,
+  OpaqueLessEqual,
   /** Into the visibility buffer, with any depth state. */
   OpaqueAnyDepth,
+  /** The same, with a stencil test or a query. */
+  OpaqueStencil,
   /** Shaded triangle by triangle, for fragments that blend, discard, set their depth or write only some channels. */
   Forward,
+  /** Not a draw: it has one primitive, its scissor, and its `uniforms` are a Fill for each attachment. */
+  Clear,
+}
+
+/** Why a pass was given up. */
+export enum Stop {
+  None,
+  LoopBudget,
+  TimeLimit,
 }
 
 /** See ProgramFeatures and VaryingLayout in src/core/program.ts. Flags are 0 or 1. */
@@ -51,7 +66,6 @@ export class Program {
   /** Places in the function table. */
   vertexShader: u32;
   fragmentShader: u32;
-  attributeSlots: i32;
   smooth: i32;
   centroidStart: i32;
   centroid: i32;
@@ -70,12 +84,91 @@ export class Program {
   needsQuads: i32;
 }
 
-/** See AttributeSource in src/core/backend.ts. */
+export enum ComponentType {
+  Float32,
+  Float16,
+  Int8,
+  Uint8,
+  Int16,
+  Uint16,
+  Int32,
+  Uint32,
+  Int1010102,
+  Uint1010102,
+}
+
+export enum Conversion {
+  Float,
+  Normalized,
+  Integer,
+}
+
+/** See VertexInput in src/core/backend/buffers.ts. A draw has one for each column of its attributes, in order of slots. */
 @unmanaged
-export class Attribute {
-  words: usize;
-  constant: i32;
+export class VertexInput {
+  /** Of the value for vertex or instance 0. A constant lies among the draw's own data, with a stride of 0. */
+  address: usize;
+  stride: i32;
+  type: ComponentType;
+  size: i32;
+  conversion: Conversion;
   divisor: i32;
+  /** How many slots it fills. */
+  slots: i32;
+}
+
+/** One word that transform feedback takes from each vertex. */
+@unmanaged
+export class Capture {
+  row: i32;
+  /** Where it goes for the first vertex of the first instance, and the bytes to that of the next vertex and instance. */
+  address: usize;
+  vertexStep: i32;
+  instanceStep: i32;
+}
+
+/** See StencilFace in src/core/backend/state.ts. */
+@unmanaged
+export class StencilFace {
+  compare: Ordering;
+  /** Already masked. */
+  reference: i32;
+  readMask: i32;
+  /** 0 if no operation changes anything. */
+  writeMask: i32;
+  /** An operation is four bytes: a mask to keep, bits to flip, a signed step, and whether it stops at 0 and 255. */
+  fail: i32;
+  depthFail: i32;
+  pass: i32;
+}
+
+/** A blend factor for four RGBA8 colours, or for one of four floats. */
+@unmanaged
+export class Factor {
+  /** For each byte, which of the fragment's and which of the destination's it takes; past 15, none. */
+  fromSource: v128;
+  fromDestination: v128;
+  constant: v128;
+  /** Masks: the channels that take min(source alpha, 1 - destination alpha), and those that are 1 minus all this. */
+  saturates: v128;
+  inverts: v128;
+}
+
+/** The source's Factor and the destination's follow. Packed colours have one equation, which is not min or max. */
+@unmanaged
+export class Blender {
+  /** Masks of channels. */
+  subtractsSource: v128;
+  subtractsDestination: v128;
+  takesMin: v128;
+  takesMax: v128;
+}
+
+/** What a clear does to one attachment: 16 bytes as they are stored, and which of their bits to write. */
+@unmanaged
+export class Fill {
+  value: v128;
+  mask: v128;
 }
 
 @unmanaged
@@ -84,13 +177,19 @@ export class Draw {
   index: i32;
   program: Program;
   uniforms: usize;
-  attributes: usize;
+  inputs: usize;
+  inputCount: i32;
   /** How many varying slots need their gradients. */
   gradients: i32;
+  /** If there are any, the draw gives nothing else. */
+  captures: usize;
+  captureCount: i32;
 
   primitive: Primitive;
+  elementsPerPrimitive: i32;
   /** The address of the first index; or 0, to take the vertices in order. */
   indices: usize;
+  indexBytes: i32;
   primitiveCount: i32;
   firstVertex: i32;
   vertexCount: i32;
@@ -102,11 +201,13 @@ export class Draw {
   positionsOffset: usize;
   vertexBytes: i32;
 
-  /** The viewport, in 1/256 pixel. */
+  /** The viewport, in 1/256 pixel from the top left, and in depth. */
   centreX: i32;
   centreY: i32;
   halfWidth: f32;
   halfHeight: f32;
+  centreDepth: f32;
+  halfDepth: f32;
   /** How many times as large the guard band is: a power of two, so that tests against it are exact. */
   guardX: f32;
   guardY: f32;
@@ -120,6 +221,8 @@ export class Draw {
   windings: i32;
   frontWinding: Winding;
   lineWidth: f32;
+  /** Whether its jobs are to count their pixels. */
+  hasBudget: i32;
 
   path: Path;
   depthCompare: Ordering;
@@ -127,35 +230,56 @@ export class Draw {
   depthWrite: i32;
   depthSlopeBias: f32;
   depthBias: f32;
+  /** The address of a StencilFace for the front and one for the back, or 0. */
+  stencil: usize;
+  /** The address of a 64-bit count of samples, or 0. */
+  query: usize;
+  sampleMask: i32;
+  alphaToCoverage: i32;
+
+  /** Four bits for each colour: the channels that it has and that are written. */
+  colorMasks: i32;
+  /** All ones or zero: whether there are any, and whether what was there can show afterwards. */
+  writesColor: i32;
+  readsColor: i32;
+  /** Whether colour 0 alone is written, as RGBA8. */
+  packsColor: i32;
+  /** If not packed, it is None or General. */
   blend: Blend;
-  /** All ones in the bytes of an RGBA8 colour that may be written. */
-  colorMask: i32;
+  blender: Blender;
 }
 
-/** Colour and depth are kept tile by tile, with a pixel's samples side by side. */
+/** What a pass does with one of its surfaces, tile by tile. */
 @unmanaged
-export class Target {
+export class Attachment {
+  /** 16 bytes as they are stored. */
+  clearValue: v128;
+  /** 0 if the pass has no use for it. */
+  surface: Surface;
+  clears: i32;
+  /** Whether a draw may change it. */
+  isWritten: i32;
+  /** The surface with one sample that it is resolved into at the end, or 0. */
+  resolved: Surface;
+}
+
+/** A run of draws to one framebuffer. */
+@unmanaged
+export class Pass {
+  /** By the clock, or 0 for none. */
+  deadline: f64;
   width: i32;
   height: i32;
   samples: i32;
   tileColumns: i32;
   tileCount: i32;
-  color: usize;
-  depth: usize;
-  /** The resolved picture, row by row. */
-  image: usize;
-}
-
-/** A run of draws to one target. */
-@unmanaged
-export class Pass {
-  target: Target;
+  attachments: usize;
+  /** For packed colours: the bytes of the channels that colour 0 has. */
+  channelBytes: i32;
+  /** A pass whose bins fill up takes several rounds. It clears in the first, and resolves in the last. */
+  isFirstRound: i32;
+  isLastRound: i32;
   vertices: usize;
-
-  clearsColor: i32;
-  clearColor: i32;
-  clearsDepth: i32;
-  clearDepth: f32;
 
   threads: i32;
   /** A Bin for each thread and tile, zeroed. */
@@ -169,7 +293,7 @@ export class Pass {
   /** The tiles draw the jobs that lie before this address. A job that finds the heap full lowers it to its own. */
   binnedJobsEnd: usize;
 
-  loopBudgetPassed: i32;
+  stop: Stop;
   fragments: u32;
 }
 
@@ -182,6 +306,8 @@ export class Job {
   /** What became of the triangles. */
   clipped: i32;
   culled: i32;
+  /** Roughly how many the others touch, if the draw has a budget. */
+  pixels: f32;
 }
 
 /** The chunks that one thread has filled for one tile, in the order of their jobs. */

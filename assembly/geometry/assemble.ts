@@ -1,14 +1,36 @@
 // The binning stage: joins vertices into primitives, and culls triangles four at a time.
 
-import { CORNERS, GROUP_PRIMITIVES, SURVIVORS, scratch, threadIndex } from '../scratch';
-import { column0, column1, column2, column3, firsts, ints, loadPairs, max3, min3, or3, seconds } from '../simd/lanes';
-import { addressOf, Slice, slice, structAt } from '../simd/slice';
-import { Bin, Draw, Job, Pass, Primitive, TILE_SHIFT, Winding } from '../state';
-import { Bins, binOf, binTriangle, drawAndFacing } from './bin';
+import { GROUP_PRIMITIVES, Scratch } from '../scratch';
+import {
+  column0,
+  column1,
+  column2,
+  column3,
+  firsts,
+  ints,
+  loadPairs,
+  max3,
+  min3,
+  or3,
+  seconds,
+  sumOfLanes,
+} from '../simd/lanes';
+import { addressOf, Slice, structAt } from '../simd/slice';
+import { Bin, Draw, Job, Pass, Path, Primitive, Winding } from '../state';
+import { TILE_SHIFT } from '../surface';
+import { Bins, binClear, binOf, binTriangle, drawAndFacing } from './bin';
 import { clipLine, clipTriangle, isRejected, needsClipping, windingInSpace } from './clip';
 import { binLine, binPoint } from './expand';
 import { isCancelled } from './heap';
-import { doubleAreas, firstPixels, lastPixels, sampleMargin, UNPROJECTED, Vertex } from './primitives';
+import {
+  DOUBLE_AREA_SHIFT,
+  doubleAreas,
+  firstPixels,
+  lastPixels,
+  sampleMargin,
+  UNPROJECTED,
+  Vertex,
+} from './primitives';
 import { verticesPerInstance } from './transform';
 
 /** Triangles that span less than this have an area that fits in 32 bits. */
@@ -16,10 +38,15 @@ const MAX_QUICK_EXTENT = 1 << 15;
 
 export function binPrimitives(pass: Pass, job: Job): void {
   const draw = job.draw;
-  const corners = slice<Vertex>(scratch(CORNERS));
+  const corners = Scratch.corners;
   const end = job.first + job.count;
   job.clipped = 0;
   job.culled = 0;
+  job.pixels = 0;
+  if (draw.path === Path.Clear) {
+    binClear(pass, job);
+    return;
+  }
   for (let place = job.first; place < end && !isCancelled(pass, job); ) {
     const first = place % draw.primitiveCount;
     const count = min(GROUP_PRIMITIVES, min(draw.primitiveCount - first, end - place));
@@ -33,17 +60,22 @@ export function binPrimitives(pass: Pass, job: Job): void {
 }
 
 function findCorners(pass: Pass, draw: Draw, instance: i32, first: i32, count: i32, corners: Slice<Vertex>): void {
-  const perPrimitive = 4 - draw.primitive;
+  const perPrimitive = draw.elementsPerPrimitive;
   const firstElement = first * perPrimitive;
   const elements = count * perPrimitive;
   const records = pass.vertices + draw.verticesOffset + instance * verticesPerInstance(draw) * draw.vertexBytes;
   const stride = ints(draw.vertexBytes);
   const firstVertex = ints(draw.firstVertex);
   const indices = draw.indices;
+  const areShort = draw.indexBytes === 2;
   for (let i = 0; i < elements; i += 4) {
-    const places = indices
-      ? i32x4.sub(slice<u32>(indices).fourAt(firstElement + i), firstVertex)
-      : i32x4.add(ints(firstElement + i), i32x4(0, 1, 2, 3));
+    const element = firstElement + i;
+    let places = i32x4.add(ints(element), i32x4(0, 1, 2, 3));
+    if (indices)
+      places = i32x4.sub(
+        areShort ? v128.load16x4_u(indices + 2 * element) : v128.load(indices + 4 * element),
+        firstVertex,
+      );
     corners.setFour(i, i32x4.add(ints(records as i32), i32x4.mul(places, stride)));
   }
   // Triangles are read in fours, so three with no area follow.
@@ -54,7 +86,7 @@ function binLines(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): voi
   for (let i = 0; i < count; i++) clipAndBinLine(pass, job, corners[2 * i], corners[2 * i + 1]);
 }
 
-/** See DrawCall.primitive in src/core/backend.ts. */
+/** See DrawCall.primitive in src/core/backend/draws.ts. */
 function binEdges(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): void {
   const draw = job.draw;
   const keepsAll = draw.windings === (Winding.Clockwise | Winding.CounterClockwise);
@@ -79,7 +111,7 @@ function binPoints(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): vo
 
 /** A triangle that got past the quick tests. */
 @unmanaged
-class Survivor {
+export class Survivor {
   /** Its corners, as an index into the group's. */
   firstCorner: i32;
   /** The one tile that it lies in; or -1, if it needs more care. */
@@ -97,12 +129,12 @@ function positionPairs(corners: Slice<Vertex>, corner: i32): v128 {
 
 function binTriangles(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): void {
   const draw = job.draw;
-  const survivors = cullTriangles(pass, draw, corners, count);
-  const bins = addressOf(binOf(pass, threadIndex, 0));
+  const survivors = cullTriangles(pass, job, corners, count);
+  const bins = addressOf(binOf(pass, Scratch.threadIndex, 0));
   const clockwiseTag = drawAndFacing(draw, Winding.Clockwise);
   job.culled += count - survivors;
   for (let i = 0; i < survivors; i++) {
-    const survivor = structAt<Survivor>(scratch(SURVIVORS), i);
+    const survivor = structAt<Survivor>(Scratch.survivors, i);
     const abc = corners.from(survivor.firstCorner);
     if (survivor.tile < 0) {
       binWithCare(pass, job, abc[0], abc[1], abc[2]);
@@ -125,16 +157,19 @@ function binWithCare(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex): voi
 }
 
 /** Lists the survivors, and gives their number. Which triangles survive is hard to predict, so nothing here branches. */
-function cullTriangles(pass: Pass, draw: Draw, corners: Slice<Vertex>, count: i32): i32 {
-  const margin = sampleMargin(pass.target.samples);
-  const tileColumns = ints(pass.target.tileColumns);
+function cullTriangles(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32): i32 {
+  const draw = job.draw;
+  const hasBudget = draw.hasBudget;
+  let pixels = ints(0);
+  const margin = sampleMargin(pass.samples);
+  const tileColumns = ints(pass.tileColumns);
   const keepsClockwise = ints(draw.windings & Winding.Clockwise ? -1 : 0);
   const keepsCounterClockwise = ints(draw.windings & Winding.CounterClockwise ? -1 : 0);
   const scissorLeft = ints(draw.left);
   const scissorRight = ints(draw.right);
   const scissorTop = ints(draw.top);
   const scissorBottom = ints(draw.bottom);
-  const list = scratch(SURVIVORS);
+  const list = Scratch.survivors;
   let next = list;
 
   for (let i = 0; i < count; i += 4) {
@@ -178,6 +213,12 @@ function cullTriangles(pass: Pass, draw: Draw, corners: Slice<Vertex>, count: i3
     const spansTiles = i32x4.ge_u(v128.or(v128.xor(left, right), v128.xor(top, bottom)), ints(1 << TILE_SHIFT));
     const firstTile = i32x4.add(i32x4.mul(i32x4.shr_s(top, TILE_SHIFT), tileColumns), i32x4.shr_s(left, TILE_SHIFT));
     const tile = or3(firstTile, spansTiles, isHard);
+    if (hasBudget) {
+      // As in `touchedPixels`, which counts those that need more care.
+      const outline = i32x4.add(i32x4.add(i32x4.sub(right, left), i32x4.sub(bottom, top)), ints(1));
+      const touched = i32x4.add(i32x4.shr_u(i32x4.abs(area), DOUBLE_AREA_SHIFT), outline);
+      pixels = i32x4.add(pixels, v128.andnot(v128.and(touched, survives), v128.or(spansTiles, isHard)));
+    }
     const firstCorner = i32x4.add(ints(3 * i), i32x4(0, 3, 6, 9));
     const advance = v128.and(survives, ints(offsetof<Survivor>() as i32));
     next = keep(next, column0(firstCorner, tile, isReversed, advance));
@@ -185,6 +226,7 @@ function cullTriangles(pass: Pass, draw: Draw, corners: Slice<Vertex>, count: i3
     next = keep(next, column2(firstCorner, tile, isReversed, advance));
     next = keep(next, column3(firstCorner, tile, isReversed, advance));
   }
+  job.pixels += f32(sumOfLanes(pixels));
   return ((next - list) / offsetof<Survivor>()) as i32;
 }
 

@@ -1,10 +1,21 @@
 // Sorts triangles into the tiles that they touch. Each thread has its own bins, so nothing here is locked.
 
-import { threadIndex } from '../scratch';
+import { Scratch } from '../scratch';
 import { addressOf, structAt } from '../simd/slice';
-import { Bin, Draw, Job, Pass, TILE_SHIFT, TILE_SIZE, Winding } from '../state';
+import { Bin, Draw, Job, Pass, Winding } from '../state';
+import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { allocate } from './heap';
-import { doubleArea, edgeValue, firstPixel, lastPixel, SUBPIXELS, sampleMargin, Triangle, Vertex } from './primitives';
+import {
+  DOUBLE_AREA_SHIFT,
+  doubleArea,
+  edgeValue,
+  firstPixel,
+  lastPixel,
+  SUBPIXELS,
+  sampleMargin,
+  Triangle,
+  Vertex,
+} from './primitives';
 
 const CHUNK_TRIANGLES = 32;
 
@@ -22,12 +33,12 @@ export class Chunk {
 }
 
 export function binOf(pass: Pass, thread: i32, tile: i32): Bin {
-  return structAt<Bin>(pass.bins, thread * pass.target.tileCount + tile);
+  return structAt<Bin>(pass.bins, thread * pass.tileCount + tile);
 }
 
-/** Adds a chunk to a bin. Gives 0 if the heap is full. */
-function openChunk(pass: Pass, job: Job, bin: Bin): usize {
-  const address = allocate(pass, job, offsetof<Chunk>() + CHUNK_TRIANGLES * offsetof<Triangle>());
+/** Adds a chunk with room for so many triangles to a bin. Gives 0 if the heap is full. */
+function openChunk(pass: Pass, job: Job, bin: Bin, room: i32): usize {
+  const address = allocate(pass, job, offsetof<Chunk>() + room * offsetof<Triangle>());
   if (!address) return 0;
   const chunk = changetype<Chunk>(address);
   chunk.next = 0;
@@ -46,7 +57,7 @@ export class Bins {
   static append(pass: Pass, job: Job, bin: Bin, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
     let chunk = changetype<Chunk>(bin.last);
     if (!bin.last || chunk.job !== job || chunk.count === CHUNK_TRIANGLES) {
-      chunk = changetype<Chunk>(openChunk(pass, job, bin));
+      chunk = changetype<Chunk>(openChunk(pass, job, bin, CHUNK_TRIANGLES));
       if (!addressOf(chunk)) return;
     }
     const triangle = chunk.triangle(chunk.count++);
@@ -81,23 +92,39 @@ export function binUnculled(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Verte
 
 function binClockwise(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex, tag: i32): bool {
   const draw = job.draw;
-  const margin = sampleMargin(pass.target.samples);
+  const margin = sampleMargin(pass.samples);
   const left = max(firstPixel(a.x, b.x, c.x, margin), draw.left);
   const right = min(lastPixel(a.x, b.x, c.x, margin), draw.right);
   const top = max(firstPixel(a.y, b.y, c.y, margin), draw.top);
   const bottom = min(lastPixel(a.y, b.y, c.y, margin), draw.bottom);
   if (left > right || top > bottom) return false;
 
+  if (draw.hasBudget) job.pixels += touchedPixels(doubleArea(a, b, c), right + 1 - left, bottom + 1 - top);
   const mayMissTiles = right - left > TILE_SIZE || bottom - top > TILE_SIZE;
   for (let tileY = top >> TILE_SHIFT; tileY <= bottom >> TILE_SHIFT; tileY++) {
     for (let tileX = left >> TILE_SHIFT; tileX <= right >> TILE_SHIFT; tileX++) {
       if (mayMissTiles && (misses(a, b, tileX, tileY) || misses(b, c, tileX, tileY) || misses(c, a, tileX, tileY))) {
         continue;
       }
-      Bins.append(pass, job, binOf(pass, threadIndex, tileY * pass.target.tileColumns + tileX), a, b, c, tag);
+      Bins.append(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX), a, b, c, tag);
     }
   }
   return true;
+}
+
+/** Roughly: a triangle's area and a line across its box, but no more than that box. */
+function touchedPixels(twiceArea: i64, width: i32, height: i32): f32 {
+  return f32(min((twiceArea >> DOUBLE_AREA_SHIFT) + (width + height - 1), i64(width * height)));
+}
+
+/** A clear is an empty chunk in each tile of its scissor. */
+export function binClear(pass: Pass, job: Job): void {
+  const clear = job.draw;
+  for (let tileY = clear.top >> TILE_SHIFT; tileY <= clear.bottom >> TILE_SHIFT; tileY++) {
+    for (let tileX = clear.left >> TILE_SHIFT; tileX <= clear.right >> TILE_SHIFT; tileX++) {
+      openChunk(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX), 0);
+    }
+  }
 }
 
 /** Whether even the tile's corner that is farthest inside the edge is outside it. */

@@ -1,7 +1,7 @@
-// Sutherland-Hodgman clipping in homogeneous space. The guard band makes it rare, so it is scalar and in doubles, which
+// Clipping in homogeneous space (Sutherland and Hodgman, 1974). The guard band makes it rare, so it is scalar and in doubles, which
 // keeps coordinates in the millions accurate.
 
-import { CORNERS, POLYGONS, scratch } from '../scratch';
+import { MAX_CORNERS, Scratch } from '../scratch';
 import { firstLane, floats } from '../simd/lanes';
 import { addressOf, slice, structAt } from '../simd/slice';
 import { Draw, Job, Pass, Winding } from '../state';
@@ -12,11 +12,8 @@ import { UNPROJECTED, Vertex } from './primitives';
 import { Plane, screenDepth, screenX, screenY } from './project';
 import { Positions } from './transform';
 
-/** A convex polygon gains one corner from each plane; this leaves room for those that rounding adds. */
-const MAX_CORNERS = 20;
-
 @unmanaged
-class Corner {
+export class Corner {
   x: f64;
   y: f64;
   z: f64;
@@ -25,8 +22,6 @@ class Corner {
   towardsB: f64;
   towardsC: f64;
 }
-
-if (POLYGONS + 2 * MAX_CORNERS * offsetof<Corner>() > CORNERS) ERROR('POLYGONS is too small');
 
 function planesOf(vertex: Vertex): i32 {
   return vertex.x === UNPROJECTED ? vertex.y : 0;
@@ -44,7 +39,7 @@ export function isRejected(a: Vertex, b: Vertex, c: Vertex): bool {
 
 export function clipTriangle(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex): void {
   const draw = job.draw;
-  let polygon = scratch(POLYGONS);
+  let polygon = Scratch.polygons;
   let spare = polygon + MAX_CORNERS * offsetof<Corner>();
   loadCorner(pass, draw, a, 0, 0, structAt<Corner>(polygon, 0));
   loadCorner(pass, draw, b, 1, 0, structAt<Corner>(polygon, 1));
@@ -69,8 +64,8 @@ export function clipTriangle(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vert
 
 export function clipLine(pass: Pass, job: Job, from: Vertex, to: Vertex): void {
   const draw = job.draw;
-  const start = structAt<Corner>(scratch(POLYGONS), 0);
-  const end = structAt<Corner>(scratch(POLYGONS), 1);
+  const start = structAt<Corner>(Scratch.polygons, 0);
+  const end = structAt<Corner>(Scratch.polygons, 1);
   loadCorner(pass, draw, from, 0, 0, start);
   loadCorner(pass, draw, to, 1, 0, end);
   for (let plane = Plane.Near; plane <= Plane.Top; plane++) {
@@ -86,9 +81,9 @@ export function clipLine(pass: Pass, job: Job, from: Vertex, to: Vertex): void {
 
 /** The winding of a triangle, even one that reaches behind the eye: the sign of the determinant of x, y and w. Or 0. */
 export function windingInSpace(pass: Pass, draw: Draw, first: Vertex, second: Vertex, third: Vertex): i32 {
-  const a = structAt<Corner>(scratch(POLYGONS), 0);
-  const b = structAt<Corner>(scratch(POLYGONS), 1);
-  const c = structAt<Corner>(scratch(POLYGONS), 2);
+  const a = structAt<Corner>(Scratch.polygons, 0);
+  const b = structAt<Corner>(Scratch.polygons, 1);
+  const c = structAt<Corner>(Scratch.polygons, 2);
   loadCorner(pass, draw, first, 0, 0, a);
   loadCorner(pass, draw, second, 1, 0, b);
   loadCorner(pass, draw, third, 0, 1, c);
@@ -172,7 +167,7 @@ function project(draw: Draw, corner: Corner, vertex: Vertex): bool {
   const inverseW = f32(1) / w;
   vertex.x = firstLane(screenX(draw, within(corner.x, draw.guardX * w), floats(inverseW)));
   vertex.y = firstLane(screenY(draw, within(corner.y, draw.guardY * w), floats(inverseW)));
-  vertex.depth = f32x4.extract_lane(screenDepth(within(corner.z, w), floats(w)), 0);
+  vertex.depth = f32x4.extract_lane(screenDepth(draw, within(corner.z, w), floats(w)), 0);
   vertex.inverseW = inverseW;
   return inverseW > 0 && inverseW < Infinity;
 }

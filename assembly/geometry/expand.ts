@@ -32,7 +32,7 @@ export function binLine(pass: Pass, job: Job, from: Vertex, to: Vertex): void {
   let acrossY = 0;
   let nudgeX = 0;
   let nudgeY = 0;
-  if (pass.target.samples > 1) {
+  if (pass.samples > 1) {
     const scale = halfWidth / sqrt(f64(alongX) * f64(alongX) + f64(alongY) * f64(alongY));
     acrossX = i32(nearest(f64(-alongY) * scale));
     acrossY = i32(nearest(f64(alongX) * scale));

@@ -3,6 +3,8 @@ import { Draw } from '../state';
 
 export const SUBPIXEL_SHIFT = 8;
 export const SUBPIXELS = 1 << SUBPIXEL_SHIFT;
+/** From twice an area, in 1/256 pixel squared, to pixels. */
+export const DOUBLE_AREA_SHIFT = 2 * SUBPIXEL_SHIFT + 1;
 
 /** The x of a vertex that cannot be projected. Its y is then the set of planes that it is outside. */
 export const UNPROJECTED = i32.MIN_VALUE;

@@ -23,9 +23,9 @@ export function screenY(draw: Draw, y: v128, inverseW: v128): v128 {
   return i32x4.sub(ints(draw.centreY), rounded(f32x4.mul(f32x4.mul(y, inverseW), floats(draw.halfHeight))));
 }
 
-/** A true division, so that z = w gives exactly 1. */
-export function screenDepth(z: v128, w: v128): v128 {
-  return f32x4.add(f32x4.mul(f32x4.div(z, w), floats(0.5)), floats(0.5));
+/** A true division, so that z = w gives exactly the far plane's depth. */
+export function screenDepth(draw: Draw, z: v128, w: v128): v128 {
+  return f32x4.add(f32x4.mul(f32x4.div(z, w), floats(draw.halfDepth)), floats(draw.centreDepth));
 }
 
 function isFinite4(values: v128): v128 {

@@ -2,18 +2,18 @@
 
 import {
   BATCH_VECTORS,
-  ROW_ATTRIBUTE_ADDRESSES,
   ROW_INSTANCE_ID,
   ROW_POINT_SIZE,
   ROW_POSITION,
   ROW_VARYINGS,
   ROW_VERTEX_ID,
 } from '../../src/core/shader-abi';
-import { CONSTANT_ATTRIBUTES, row, scratch } from '../scratch';
+import { row } from '../scratch';
 import { runShader } from '../shader';
 import { floats, ints, storeTransposed } from '../simd/lanes';
-import { addressOf, fillVectors, slice, structAt } from '../simd/slice';
-import { Attribute, Draw, Job, Pass, Primitive } from '../state';
+import { addressOf, fillVectors, structAt } from '../simd/slice';
+import { Draw, Job, Pass, Primitive } from '../state';
+import { captureOutputs, fetchInputs } from './fetch';
 import { UNPROJECTED, Vertex } from './primitives';
 import { isWellInside, outsidePlanes, screenDepth, screenX, screenY } from './project';
 
@@ -44,30 +44,24 @@ export function shadeVertices(pass: Pass, job: Job): void {
     const vertex = place % perInstance;
     const count = min(BATCH_VECTORS * 4, min(perInstance - vertex, end - place));
     const vectors = count >> 2;
-    feedAttributes(draw, draw.firstVertex + vertex, draw.firstInstance + place / perInstance, vectors);
+    const real = min(count, draw.vertexCount - vertex);
+    const instance = draw.firstInstance + place / perInstance;
+    fetchInputs(draw, draw.firstVertex + vertex, real, instance);
+    fillIds(draw, draw.firstVertex + vertex, instance, vectors);
     runShader(pass, draw.program.vertexShader, draw, vectors);
 
-    const records = pass.vertices + draw.verticesOffset + place * draw.vertexBytes;
-    storePositions(draw, records, pass.vertices + draw.positionsOffset + place * 16, vectors);
-    storeVaryings(draw, records, vectors);
+    if (draw.captureCount > 0) captureOutputs(draw, vertex, real, instance);
+    else {
+      const records = pass.vertices + draw.verticesOffset + place * draw.vertexBytes;
+      storePositions(draw, records, pass.vertices + draw.positionsOffset + place * 16, vectors);
+      storeVaryings(draw, records, vectors);
+    }
     place += count;
   }
 }
 
-function feedAttributes(draw: Draw, firstVertex: i32, instance: i32, vectors: i32): void {
+function fillIds(draw: Draw, firstVertex: i32, instance: i32, vectors: i32): void {
   const program = draw.program;
-  const addresses = slice<usize>(addressOf(row(ROW_ATTRIBUTE_ADDRESSES)));
-  for (let slot = 0; slot < program.attributeSlots; slot++) {
-    const attribute = structAt<Attribute>(draw.attributes, slot);
-    const words = slice<i32>(attribute.words);
-    if (attribute.words && !attribute.divisor) {
-      addresses[slot] = words.addressOf(firstVertex);
-    } else {
-      addresses[slot] = scratch(CONSTANT_ATTRIBUTES) + slot * BATCH_VECTORS * 16;
-      const word = attribute.words ? words[instance / attribute.divisor] : attribute.constant;
-      fillVectors(addresses[slot], vectors, ints(word));
-    }
-  }
   if (program.readsInstanceId) fillVectors(addressOf(row(ROW_INSTANCE_ID)), vectors, ints(instance));
   if (!program.readsVertexId) return;
   const lastVertex = ints(draw.firstVertex + draw.vertexCount - 1);
@@ -99,7 +93,7 @@ function storePositions(draw: Draw, records: usize, positions: usize, vectors: i
       snappedX = v128.bitselect(snappedX, ints(UNPROJECTED), inside);
       snappedY = v128.bitselect(snappedY, planes, inside);
     }
-    storeTransposed(records + 4 * i * stride, stride, snappedX, snappedY, screenDepth(z, w), inverseW);
+    storeTransposed(records + 4 * i * stride, stride, snappedX, snappedY, screenDepth(draw, z, w), inverseW);
   }
 }
 

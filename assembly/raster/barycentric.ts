@@ -6,7 +6,7 @@
 
 import { SUBPIXELS } from '../geometry/primitives';
 import { floats, ints, toFloats, weightedSum } from '../simd/lanes';
-import { TILE_SHIFT, TILE_SIZE } from '../state';
+import { TILE_SHIFT, TILE_SIZE } from '../surface';
 
 /** The centre of the tile's first pixel along one axis, in 1/256 pixel. */
 export function tileOrigin(firstPixel: i32): v128 {

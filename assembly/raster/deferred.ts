@@ -1,20 +1,21 @@
 // Shades what the visibility buffer holds: each visible pixel once for each triangle that shows in it.
 
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
-import { DRAW_CURSORS, PENDING_DRAWS, PIXEL_LIST, RUN_LIST, SORT_KEYS, SORTED_LIST, scratch } from '../scratch';
+import { Scratch } from '../scratch';
 import { ints } from '../simd/lanes';
-import { fillVectors, slice } from '../simd/slice';
-import { Draw, TILE_SIZE } from '../state';
-import { Entries, entries, idOf, quadsOf, triangleOf } from './fragments';
-import { shadePixels, shadeRuns } from './shade';
+import { fillVectors } from '../simd/slice';
+import { Draw } from '../state';
+import { TILE_SIZE } from '../surface';
+import { Entries, idOf, quadsOf, triangleOf } from './fragments';
+import { pixelsOfRuns, shadePixels, shadeRuns } from './shade';
 import { sweep } from './sweep';
 import { byteOffset, pixelAt, Tile } from './tile';
 import { samples } from './variants';
-import { writePixels, writeRuns } from './write';
+import { writePixels, writeRuns, writeUnpacked } from './write';
 
 /** Notes that a draw is about to write ids. */
 export function addPendingDraw(tile: Tile, draw: Draw): void {
-  const draws = slice<Draw>(scratch(PENDING_DRAWS));
+  const draws = Scratch.pendingDraws;
   if (tile.pendingDraws > 0 && draws[tile.pendingDraws - 1] === draw) return;
   draws[tile.pendingDraws++] = draw;
   tile.pendingNeedsQuads |= draw.program.needsQuads;
@@ -30,8 +31,8 @@ export function resetPending(tile: Tile): void {
 export function shadePending<Samples>(tile: Tile): void {
   if (tile.pendingDraws > 0) {
     sweep<Samples>(tile);
-    shadeByDraw<Samples>(tile, entries(scratch(RUN_LIST)), tile.visibleRuns, true);
-    shadeByDraw<Samples>(tile, entries(scratch(PIXEL_LIST)), tile.visiblePixels, false);
+    shadeByDraw<Samples>(tile, Scratch.runs, tile.visibleRuns, true);
+    shadeByDraw<Samples>(tile, Scratch.pixels, tile.visiblePixels, false);
     const rows = tile.lastPendingRow + 1 - tile.firstPendingRow;
     const firstId = tile.ids + byteOffset<Samples>(pixelAt(0, tile.firstPendingRow));
     fillVectors(firstId, (rows * TILE_SIZE * samples<Samples>()) / 4, ints(0));
@@ -40,10 +41,10 @@ export function shadePending<Samples>(tile: Tile): void {
 }
 
 function shadeByDraw<Samples>(tile: Tile, list: Entries, count: i32, areRuns: bool): void {
-  const draws = slice<Draw>(scratch(PENDING_DRAWS));
+  const draws = Scratch.pendingDraws;
   const isMixed = tile.pendingDraws > 1;
   const sorted = isMixed ? sortByDraw(tile, list, count) : list;
-  const ends = slice<i32>(scratch(DRAW_CURSORS));
+  const ends = Scratch.drawCursors;
   for (let i = 0, start = 0; i < tile.pendingDraws; i++) {
     const end = isMixed ? ends[draws[i].index] : count;
     if (areRuns) shadeRunList<Samples>(tile, draws[i], sorted.from(start), end - start);
@@ -54,10 +55,10 @@ function shadeByDraw<Samples>(tile: Tile, list: Entries, count: i32, areRuns: bo
 
 /** A counting sort. Each draw's entries start a new vector, and its cursor is left at their end. */
 function sortByDraw(tile: Tile, list: Entries, count: i32): Entries {
-  const draws = slice<Draw>(scratch(PENDING_DRAWS));
-  const cursors = slice<i32>(scratch(DRAW_CURSORS));
-  const keys = slice<i32>(scratch(SORT_KEYS));
-  const sorted = entries(scratch(SORTED_LIST));
+  const draws = Scratch.pendingDraws;
+  const cursors = Scratch.drawCursors;
+  const keys = Scratch.sortKeys;
+  const sorted = Scratch.sorted;
   for (let i = 0; i < tile.pendingDraws; i++) cursors[draws[i].index] = 0;
   for (let i = 0; i < count; i++) {
     const key = triangleOf(idOf(list[i])).draw.index;
@@ -87,7 +88,8 @@ function shadeRunList<Samples>(tile: Tile, draw: Draw, runs: Entries, count: i32
       vectors += quads;
     }
     shadeRuns(tile, draw, runs.from(first), end - first, vectors);
-    writeRuns<Samples>(tile, draw, runs.from(first), end - first);
+    if (draw.packsColor) writeRuns<Samples>(tile, draw, runs.from(first), end - first, vectors);
+    else tile.fragments += writeUnpacked<Samples>(tile, draw, pixelsOfRuns(runs.from(first), end - first), vectors);
   }
 }
 
@@ -96,7 +98,8 @@ function shadePixelList<Samples>(tile: Tile, draw: Draw, pixels: Entries, count:
   for (let first = 0; first < count; first += 4 * BATCH_VECTORS) {
     const vectors = min(BATCH_VECTORS, (count - first + 3) >> 2);
     shadePixels(tile, draw, pixels.from(first), vectors);
-    writePixels<Samples>(tile, pixels.from(first), vectors);
+    if (draw.packsColor) writePixels<Samples>(tile, pixels.from(first), vectors);
+    else writeUnpacked<Samples>(tile, draw, pixels.from(first), vectors);
   }
   tile.fragments += count;
 }

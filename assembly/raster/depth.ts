@@ -5,8 +5,9 @@
 
 import { doubleArea, SUBPIXELS, Triangle } from '../geometry/primitives';
 import { floats, ints, saturate, toFloats } from '../simd/lanes';
-import { Draw, Ordering } from '../state';
-import { isPlain } from './variants';
+import { structAt } from '../simd/slice';
+import { Draw, Ordering, StencilFace } from '../state';
+import { isPlain, passesEqual } from './variants';
 
 /** Depth per 1/256 pixel along x, from the steps a to b and a to c. With the axes swapped it is minus that along y. */
 export function depthSlope(abDepth: v128, acDepth: v128, abY: v128, acY: v128, doubleAreas: v128): v128 {
@@ -59,7 +60,7 @@ export function isCovered(depth: v128): v128 {
 
 export function passesDepth<Depth>(compare: Ordering, depth: v128, stored: v128): v128 {
   const less = f32x4.lt(depth, stored);
-  if (isPlain<Depth>()) return less;
+  if (isPlain<Depth>()) return passesEqual<Depth>() ? f32x4.le(depth, stored) : less;
   const equal = v128.and(f32x4.eq(depth, stored), ints(compare & Ordering.Equal ? -1 : 0));
   const greater = v128.and(f32x4.gt(depth, stored), ints(compare & Ordering.Greater ? -1 : 0));
   return v128.or(v128.and(less, ints(compare & Ordering.Less ? -1 : 0)), v128.or(equal, greater));
@@ -67,11 +68,17 @@ export function passesDepth<Depth>(compare: Ordering, depth: v128, stored: v128)
 
 /**
  * Whether a forward fragment that fails the depth test now is sure to fail it when it is merged. Those still in the
- * queue can only make the test harder, unless it is `not-equal`.
+ * queue can only make the test harder, unless it is `not-equal`. One that may change the stencil must be merged anyway.
  */
 export function canTestEarly(draw: Draw): bool {
   const compare = draw.depthCompare;
-  return !draw.program.writesDepth && compare !== Ordering.Any && compare !== (Ordering.Less | Ordering.Greater);
+  const isMonotonic = compare !== Ordering.Any && compare !== (Ordering.Less | Ordering.Greater);
+  return isMonotonic && !draw.program.writesDepth && !writesStencil(draw);
+}
+
+export function writesStencil(draw: Draw): bool {
+  if (!draw.stencil) return false;
+  return (structAt<StencilFace>(draw.stencil, 0).writeMask | structAt<StencilFace>(draw.stencil, 1).writeMask) !== 0;
 }
 
 /** The lanes that store their depth, of those that passed. */

@@ -1,30 +1,63 @@
 // The forward path: covered quads are queued in submission order, shaded a batch at a time, and merged in that order.
 
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
-import { Chunk } from '../geometry/bin';
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
+import { Scratch } from '../scratch';
 import { floats, ints, largestLane, smallestLane, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
-import { Draw, TILE_SIZE } from '../state';
-import { biasedDepth, canTestEarly, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
+import { Draw } from '../state';
+import { TILE_SIZE } from '../surface';
+import {
+  biasedDepth,
+  canTestEarly,
+  depthAt,
+  depthSlopeX,
+  depthSlopeY,
+  isCovered,
+  passesDepth,
+  uncovered,
+} from './depth';
 import { entry } from './fragments';
-import { loadPart, mergeQueue, queuedDepths, queuedRuns, usesDepth } from './merge';
+import { loadPart, mergeQueue, usesDepth } from './merge';
 import { findSpans, Spans } from './spans';
+import { passesStencil } from './stencil';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 
-export function drawForward<Samples>(tile: Tile, draw: Draw, chunk: Chunk): void {
-  for (let i = 0; i < chunk.count; i++) {
-    const triangle = chunk.triangle(i);
-    const spans = findSpans<Samples>(tile, draw, triangle);
-    if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
-    if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
-    let y = queueRows<Samples>(tile, draw, triangle, spans, spans.top & ~1);
-    while (y <= spans.bottom) {
-      mergeQueue<Samples>(tile, draw);
-      y = queueRows<Samples>(tile, draw, triangle, spans, y);
-    }
+export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle): void {
+  const spans = findSpans<Samples>(tile, draw, triangle);
+  if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
+  if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
+  let y = queueRows<Samples>(tile, draw, triangle, spans, spans.top & ~1);
+  while (y <= spans.bottom) {
+    mergeQueue<Samples>(tile, draw);
+    y = queueRows<Samples>(tile, draw, triangle, spans, y);
   }
+}
+
+/** Where each lane of a part lies in its pixel, and for a quad's lower lanes a pixel further down, in 1/256 pixel. */
+export function partOffsetsX<Samples>(): v128 {
+  return isMultisampled<Samples>() ? laneOffsetsX<Samples>() : ints(SUBPIXELS / 2);
+}
+
+export function partOffsetsY<Samples>(): v128 {
+  return isMultisampled<Samples>() ? laneOffsetsY<Samples>() : i32x4(128, 128, 384, 384);
+}
+
+/** The covered lanes of a part that are not already sure to fail a test. */
+export function passesEarly<Samples>(tile: Tile, draw: Draw, depth: v128, pixel: i32): v128 {
+  const offset = byteOffset<Samples>(pixel);
+  const alive = canTestEarly(draw)
+    ? passesDepth<AnyDepth>(draw.depthCompare, depth, loadPart<Samples>(tile.depth + offset))
+    : isCovered(depth);
+  return tile.testsStencilEarly
+    ? v128.and(alive, passesStencil(tile.stencilFace, loadPart<Samples>(tile.stencil + offset)))
+    : alive;
+}
+
+/** Adds a part's fragments to a count that is spread over the lanes. */
+export function countAlive<Samples>(counts: v128, alive: v128): v128 {
+  return i32x4.sub(counts, isMultisampled<Samples>() ? i32x4(-i32(v128.any_true(alive)), 0, 0, 0) : alive);
 }
 
 function emptyRow<Samples>(spans: Spans, y: i32): void {
@@ -44,20 +77,20 @@ function boundsFor<Samples>(words: Slice<i32>, y: i32, lowerRow: i32): v128 {
 /** Queues rows of quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
 function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
   const needsDepth = usesDepth(draw);
-  const testsEarly = canTestEarly(draw);
+  const testsDepth = canTestEarly(draw);
+  const testsStencil = tile.testsStencilEarly !== 0;
+  const testsEarly = testsDepth || testsStencil;
   const compare = draw.depthCompare;
   const slopeX = needsDepth ? depthSlopeX(triangle) : floats(0);
   const slopeY = needsDepth ? depthSlopeY(triangle) : floats(0);
   const depthA = biasedDepth<AnyDepth>(draw, floats(triangle.a.depth), slopeX, slopeY);
   const laneColumns = isMultisampled<Samples>() ? ints(0) : i32x4(0, 1, 0, 1);
-  const lanesX = isMultisampled<Samples>() ? laneOffsetsX<Samples>() : ints(SUBPIXELS / 2);
-  const lanesY = isMultisampled<Samples>() ? laneOffsetsY<Samples>() : i32x4(128, 128, 384, 384);
-  const tileOffsetX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), lanesX);
-  const tileOffsetY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), lanesY);
+  const tileOffsetX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), partOffsetsX<Samples>());
+  const tileOffsetY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), partOffsetsY<Samples>());
   const id = addressOf(triangle) as i32;
   const stored = tile.depth;
-  const runs = queuedRuns();
-  const depths = queuedDepths();
+  const runs = Scratch.queuedRuns;
+  const depths = Scratch.queuedDepths;
   let runCount = tile.queuedRuns;
   let quadCount = tile.queuedQuads;
   let fragments = ints(0);
@@ -91,14 +124,12 @@ function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: S
           const offsetY = toFloats(i32x4.add(tileOffsetY, ints(row * SUBPIXELS)));
           depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
           const address = stored + byteOffset<Samples>(pixelAt(column, row));
-          if (testsEarly) alive = passesDepth<AnyDepth>(compare, depth, loadPart<Samples>(address));
+          if (testsDepth) alive = passesDepth<AnyDepth>(compare, depth, loadPart<Samples>(address));
         }
+        if (testsStencil) alive = passesEarly<Samples>(tile, draw, depth, pixelAt(column, row));
         depths[quadCount * samples<Samples>() + part] = depth;
         wanted = v128.or(wanted, alive);
-        fragments = i32x4.sub(
-          fragments,
-          isMultisampled<Samples>() ? i32x4(-i32(v128.any_true(alive)), 0, 0, 0) : alive,
-        );
+        fragments = countAlive<Samples>(fragments, alive);
       }
       if (!testsEarly || v128.any_true(wanted)) {
         quadCount++;

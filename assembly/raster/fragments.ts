@@ -62,7 +62,3 @@ export class Entries {
     return seconds(this.twoAt(index), this.twoAt(index + 2));
   }
 }
-
-export function entries(address: usize): Entries {
-  return changetype<Entries>(address);
-}

@@ -2,10 +2,11 @@
 
 import { ROW_BYTES, ROW_FRAG_COORD, ROW_FRONT_FACING, ROW_VARYINGS } from '../../src/core/shader-abi';
 import { edgeValue, SUBPIXELS, Triangle } from '../geometry/primitives';
-import { CENTROID_SHIFTS, row, scratch } from '../scratch';
+import { row, Scratch } from '../scratch';
 import { firstLane, floats, ints, rotateLanes, storeTransposed, toFloats, weightedSum } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
-import { Draw, Program, TILE_SHIFT, TILE_SIZE } from '../state';
+import { Draw, Program } from '../state';
+import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { columnsOf, rowsOf } from './barycentric';
 import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, planeSlopeX, planeSlopeY } from './depth';
 import { Entries, idOf, pixelOf } from './fragments';
@@ -14,7 +15,7 @@ import { AnyDepth, FourSamples } from './variants';
 
 export function fillFragCoordXy(tile: Tile, lanes: Entries, vectors: i32): void {
   const firstX = floats(f32(tile.x) + 0.5);
-  const firstY = floats(f32(tile.pass.target.height - tile.y) - 0.5);
+  const firstY = floats(f32(tile.pass.height - tile.y) - 0.5);
   const xs = row(ROW_FRAG_COORD);
   const ys = row(ROW_FRAG_COORD + 1);
   for (let i = 0; i < vectors; i++) {
@@ -55,7 +56,7 @@ function offsetsFrom(vertex: i32, tileStart: i32, places: v128): v128 {
   return f32x4.add(tileOffset, f32x4.mul(places, floats(f32(SUBPIXELS))));
 }
 
-/** Both are planes on the screen. Each triangle in a vector is evaluated for all lanes, and kept in its own. */
+/** Depth and 1/w are linear on the screen. Each triangle in a vector is evaluated for all lanes, and kept in its own. */
 export function fillDepthAndW(tile: Tile, draw: Draw, lanes: Entries, vectors: i32): void {
   const depths = row(ROW_FRAG_COORD + 2);
   const inverseWs = row(ROW_FRAG_COORD + 3);
@@ -89,7 +90,7 @@ function contains(triangle: Triangle, x: i32, y: i32): bool {
 
 /** Gives the shifts that move each fragment whose centre is outside its triangle to its first sample that is inside. */
 export function findCentroids(tile: Tile, lanes: Entries, vectors: i32): Slice<v128> {
-  const shifts = slice<v128>(scratch(CENTROID_SHIFTS));
+  const shifts = Scratch.centroidShifts;
   for (let lane = 0; lane < 4 * vectors; lane++) {
     const triangle = lanes.triangle(lane);
     const shift = slice<f32>(shifts.addressOf(2 * (lane >> 2))).from(lane & 3);

@@ -1,9 +1,9 @@
 // Fills the fragment shader's rows along runs of quads, a triangle at a time, so that its values stay in registers.
 // Short loops that pass their results on in memory are quicker than one long one: the CPU can overlap their turns.
 
-import { BATCH_VECTORS, ROW_BYTES, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
+import { BATCH_VECTORS, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
 import { Triangle, Vertex } from '../geometry/primitives';
-import { LAST_LOCATED, row, scratch, WEIGHTS } from '../scratch';
+import { row, Scratch } from '../scratch';
 import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import {
@@ -23,7 +23,7 @@ import { quadPixels, Tile } from './tile';
 
 /** How a triangle's shares change per pixel. Three rows follow: each fragment's weights for b and c, and its scale. */
 @unmanaged
-class Weights {
+export class Weights {
   bStepX: v128;
   bStepY: v128;
   cStepX: v128;
@@ -44,11 +44,9 @@ class Weights {
   }
 }
 
-if (WEIGHTS + offsetof<Weights>() + 3 * ROW_BYTES > LAST_LOCATED) ERROR('WEIGHTS is too small');
-
 /** With `exact`, the results are those of interpolatePixels to the last bit, wherever the runs start. */
 export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i32, gradients: i32, exact: bool): void {
-  const weights = changetype<Weights>(scratch(WEIGHTS));
+  const weights = Scratch.weights;
   for (let first = 0, start = 0; first < count && slots > 0; ) {
     const id = idOf(runs[first]);
     let last = first + 1;

@@ -1,14 +1,14 @@
 // Opaque triangles that are too large to walk: their spans are filled.
 
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
-import { COLUMN_DEPTHS, scratch } from '../scratch';
+import { Scratch } from '../scratch';
 import { floats, ints, largestLane, smallestLane, toFloats } from '../simd/lanes';
-import { slice } from '../simd/slice';
-import { Draw, TILE_SIZE } from '../state';
-import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, uncovered } from './depth';
+import { Draw } from '../state';
+import { TILE_SIZE } from '../surface';
+import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
 import { findSpans } from './spans';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, pixelsPerVector, Tile, toSubpixels } from './tile';
-import { isMultisampled, isPlain, PlainDepth, samples } from './variants';
+import { isMultisampled, isPlain, samples } from './variants';
 import { plotVector } from './visibility';
 
 export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, id: v128): void {
@@ -26,13 +26,12 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
     i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), toSubpixels(i32x4(0, 0, TILE_SIZE, TILE_SIZE))),
   );
   const corners = depthAt<Depth>(depthA, slopeX, slopeY, cornersX, cornersY);
-  if (isPlain<Depth>() && i32x4.all_true(f32x4.ge(corners, floats(tile.farthest)))) return;
+  if (isPlain<Depth>() && !v128.any_true(passesDepth<Depth>(draw.depthCompare, corners, floats(tile.farthest)))) return;
   const spans = findSpans<Samples>(tile, draw, triangle);
   if (isPlain<Depth>() && spans.coversTile) {
     tile.farthest = min(tile.farthest, reinterpret<f32>(largestLane(i32x4.max_s(corners, ints(0)))));
-    const target = tile.pass.target;
-    if (tile.x + TILE_SIZE <= target.width) {
-      fillRows<Samples>(tile, draw, spans.bottom + 1, id, depthA, slopeX, slopeY, tileOffsetX, tileOffsetY);
+    if (tile.width === TILE_SIZE) {
+      fillRows<Samples, Depth>(tile, draw, spans.bottom + 1, id, depthA, slopeX, slopeY, tileOffsetX, tileOffsetY);
       return;
     }
   }
@@ -64,7 +63,7 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
 }
 
 /** With no edge to mind, a depth is one addition: the two halves of depthAt are made once for each column and row. */
-function fillRows<Samples>(
+function fillRows<Samples, Depth>(
   tile: Tile,
   draw: Draw,
   rows: i32,
@@ -75,7 +74,7 @@ function fillRows<Samples>(
   tileOffsetX: v128,
   tileOffsetY: v128,
 ): void {
-  const columns = slice<v128>(scratch(COLUMN_DEPTHS));
+  const columns = Scratch.columnDepths;
   const vectors = TILE_SIZE / pixelsPerVector<Samples>();
   for (let i = 0; i < vectors; i++) {
     const offsetX = toFloats(i32x4.add(tileOffsetX, ints(i * pixelsPerVector<Samples>() * SUBPIXELS)));
@@ -86,7 +85,7 @@ function fillRows<Samples>(
     const depths = tile.depth + byteOffset<Samples>(pixelAt(0, y));
     const ids = tile.ids + byteOffset<Samples>(pixelAt(0, y));
     for (let i = 0; i < vectors; i++) {
-      plotVector<PlainDepth>(draw, depths + 16 * i, ids + 16 * i, f32x4.add(columns[i], row), id);
+      plotVector<Depth>(draw, depths + 16 * i, ids + 16 * i, f32x4.add(columns[i], row), id);
     }
   }
 }

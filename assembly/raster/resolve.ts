@@ -1,10 +1,36 @@
-// From tiles to rows of pixels.
+// From a tile's four samples a pixel to one.
 
-import { column0, column1, column2, column3, evenBytes, joinBytes, oddBytes, saturate } from '../simd/lanes';
+import { roundToHalf } from '../simd/half';
+import {
+  column0,
+  column1,
+  column2,
+  column3,
+  evenBytes,
+  firstLane,
+  floats,
+  ints,
+  joinBytes,
+  oddBytes,
+} from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
-import { Target, TILE_SHIFT, TILE_SIZE, TILE_WORDS } from '../state';
-import { byteOffset, pixelAt, Tile } from './tile';
-import { isMultisampled } from './variants';
+import { Layout, Surface, TILE_SIZE } from '../surface';
+import { Tile } from './tile';
+
+/** `buffer` and `resolved` have one format. */
+export function resolveTile(tile: Tile, buffer: usize, resolved: Surface): void {
+  const layout = resolved.layout;
+  const width = tile.width;
+  for (let y = 0; y < tile.height; y++) {
+    const from = slice<v128>(buffer + y * TILE_SIZE * 4 * resolved.pixelBytes);
+    const to = resolved.pixelAt(tile.x, tile.y + y);
+    if (layout === Layout.Byte4) resolveBytes(from, slice<i32>(to), width);
+    else if (layout === Layout.Short4) resolveShorts(from, to, width);
+    else if (layout === Layout.Float4) resolveFloats(from, slice<v128>(to), width, resolved.half !== 0);
+    else if (layout === Layout.Word4) for (let x = 0; x < width; x++) slice<v128>(to)[x] = from[4 * x];
+    else for (let x = 0; x < width; x++) slice<i32>(to)[x] = firstLane(from[x]);
+  }
+}
 
 /** The rounded mean of four vectors of 16-bit lanes. */
 function mean(a: v128, b: v128, c: v128, d: v128): v128 {
@@ -27,36 +53,26 @@ function resolveFour(pixels: Slice<v128>): v128 {
   );
 }
 
-function fourColors<Samples>(row: usize, x: i32): v128 {
-  const pixels = slice<v128>(row + byteOffset<Samples>(x));
-  return isMultisampled<Samples>() ? resolveFour(pixels) : pixels[0];
+function resolveBytes(from: Slice<v128>, to: Slice<i32>, width: i32): void {
+  let x = 0;
+  for (; x + 4 <= width; x += 4) to.setFour(x, resolveFour(from.from(x)));
+  for (; x < width; x++) to[x] = firstLane(resolveFour(from.from(x)));
 }
 
-export function resolveTile<Samples>(tile: Tile): void {
-  const target = tile.pass.target;
-  const width = min(TILE_SIZE, target.width - tile.x);
-  const height = min(TILE_SIZE, target.height - tile.y);
-  for (let y = 0; y < height; y++) {
-    const source = tile.color + byteOffset<Samples>(pixelAt(0, y));
-    const destination = slice<i32>(target.image).from((tile.y + y) * target.width + tile.x);
-    let x = 0;
-    for (; x + 4 <= width; x += 4) destination.setFour(x, fourColors<Samples>(source, x));
-    for (; x < width; x++) destination[x] = i32x4.extract_lane(fourColors<Samples>(source, x), 0);
+function resolveShorts(from: Slice<v128>, to: usize, width: i32): void {
+  for (let x = 0; x < width; x++) {
+    // Two samples add up to less than 2¹⁶.
+    const pairs = i16x8.add(from[2 * x], from[2 * x + 1]);
+    const sum = i32x4.add(i32x4.extend_low_i16x8_u(pairs), i32x4.extend_high_i16x8_u(pairs));
+    const average = i32x4.shr_u(i32x4.add(sum, ints(2)), 2);
+    v128.store64_lane(to + 8 * x, i16x8.narrow_i32x4_u(average, average), 0);
   }
 }
 
-/** Copies each pixel's first sample. Rows go `pitch` words apart, which may be negative to turn the picture over. */
-export function copyDepth(target: Target, firstRow: usize, pitch: i32): void {
-  const samples = target.samples;
-  for (let y = 0; y < target.height; y++) {
-    const destination = slice<i32>(firstRow).from(y * pitch);
-    for (let left = 0; left < target.width; left += TILE_SIZE) {
-      const tile = (y >> TILE_SHIFT) * target.tileColumns + (left >> TILE_SHIFT);
-      const source = slice<i32>(target.depth).from((tile * TILE_WORDS + pixelAt(0, y % TILE_SIZE)) * samples);
-      const width = min(TILE_SIZE, target.width - left);
-      let x = 0;
-      for (; samples === 1 && x + 4 <= width; x += 4) destination.setFour(left + x, saturate(source.fourAt(x)));
-      for (; x < width; x++) destination[left + x] = i32x4.extract_lane(saturate(source.spreadLane(x * samples)), 0);
-    }
+function resolveFloats(from: Slice<v128>, to: Slice<v128>, width: i32, half: bool): void {
+  for (let x = 0; x < width; x++) {
+    const four = from.from(4 * x);
+    const average = f32x4.mul(f32x4.add(f32x4.add(four[0], four[1]), f32x4.add(four[2], four[3])), floats(0.25));
+    to[x] = half ? roundToHalf(average) : average;
   }
 }

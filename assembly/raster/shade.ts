@@ -1,13 +1,13 @@
 // Runs the fragment shader on a batch, which leaves the results in its output rows.
 
 import { ROW_FRONT_FACING } from '../../src/core/shader-abi';
-import { LANE_LIST, row, scratch } from '../scratch';
+import { row, Scratch } from '../scratch';
 import { runShader } from '../shader';
 import { ints, zipHigh, zipLow } from '../simd/lanes';
 import { addressOf, fillVectors, slice } from '../simd/slice';
 import { Draw, Path } from '../state';
 import { canTestEarly } from './depth';
-import { Entries, entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
+import { Entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
 import { fillDepthAndW, fillFacing, fillFlatVaryings, fillFragCoordXy, findCentroids } from './inputs';
 import { interpolatePixels } from './interpolate-pixels';
 import { interpolateRuns } from './interpolate-runs';
@@ -49,8 +49,8 @@ function fillFacingOfRuns(runs: Entries, count: i32): void {
 }
 
 /** An entry for every lane. */
-function pixelsOfRuns(runs: Entries, count: i32): Entries {
-  let pairs = slice<v128>(scratch(LANE_LIST));
+export function pixelsOfRuns(runs: Entries, count: i32): Entries {
+  let pairs = slice<v128>(addressOf(Scratch.lanes));
   for (let i = 0; i < count; i++) {
     const run = runs[i];
     for (let pixel = pixelOf(run), end = pixel + 2 * quadsOf(run); pixel < end; pixel += 2) {
@@ -59,7 +59,7 @@ function pixelsOfRuns(runs: Entries, count: i32): Entries {
       pairs = pairs.from(2);
     }
   }
-  return entries(scratch(LANE_LIST));
+  return Scratch.lanes;
 }
 
 function fillOtherInputs(tile: Tile, draw: Draw, pixels: Entries, vectors: i32): void {
@@ -68,6 +68,6 @@ function fillOtherInputs(tile: Tile, draw: Draw, pixels: Entries, vectors: i32):
   if (program.readsFragCoordZw) fillDepthAndW(tile, draw, pixels, vectors);
   if (program.flat) fillFlatVaryings(program, pixels, vectors);
   if (!program.centroid) return;
-  const shifts = tile.pass.target.samples > 1 ? findCentroids(tile, pixels, vectors) : slice<v128>(0);
+  const shifts = tile.pass.samples > 1 ? findCentroids(tile, pixels, vectors) : slice<v128>(0);
   interpolatePixels(tile, pixels, vectors, program.centroidStart, program.centroidStart + program.centroid, 0, shifts);
 }

@@ -10,10 +10,11 @@ import {
   Triangle,
   Vertex,
 } from '../geometry/primitives';
-import { SPANS, scratch } from '../scratch';
+import { Scratch } from '../scratch';
 import { firstLane, floats, ints, isNegative, rounded, toFloats } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
-import { Draw, TILE_SIZE } from '../state';
+import { Draw } from '../state';
+import { TILE_SIZE } from '../surface';
 import { laneOffsetsX, laneOffsetsY, Tile } from './tile';
 import { FourSamples, isMultisampled, samples } from './variants';
 
@@ -35,13 +36,12 @@ export class Spans {
 }
 
 if (offsetof<Spans>() > 16) ERROR('the fields of Spans run into its starts');
-
 export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): Spans {
   const a = triangle.a;
   const b = triangle.b;
   const c = triangle.c;
   const margin = sampleMargin(samples<Samples>());
-  const spans = changetype<Spans>(scratch(SPANS));
+  const spans = Scratch.spans;
   spans.top = max(max(firstPixel(a.y, b.y, c.y, margin), draw.top) - tile.y, 0);
   spans.bottom = min(min(lastPixel(a.y, b.y, c.y, margin), draw.bottom) - tile.y, TILE_SIZE - 1);
   const start = ints(max(max(firstPixel(a.x, b.x, c.x, margin), draw.left) - tile.x, 0));
@@ -57,9 +57,8 @@ export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): 
     narrowSpans<Samples>(tile, spans, a, b) +
     narrowSpans<Samples>(tile, spans, b, c) +
     narrowSpans<Samples>(tile, spans, c, a);
-  const target = tile.pass.target;
-  const coversColumns = firstLane(start) === 0 && firstLane(end) === min(TILE_SIZE, target.width - tile.x);
-  const coversRows = spans.top === 0 && spans.bottom + 1 === min(TILE_SIZE, target.height - tile.y);
+  const coversColumns = firstLane(start) === 0 && firstLane(end) === tile.width;
+  const coversRows = spans.top === 0 && spans.bottom + 1 === tile.height;
   spans.coversTile = cuts === 0 && coversColumns && coversRows;
   return spans;
 }

@@ -1,17 +1,17 @@
 // Reads the visibility buffer into two lists: runs of quads that lie in one triangle, and single pixels. Pixels of
 // different triangles can share a vector, so small triangles waste no lanes.
 
-import { PIXEL_LIST, RUN_LIST, scratch } from '../scratch';
+import { Scratch } from '../scratch';
 import { firstLane, ints, or3, zipHigh, zipLow } from '../simd/lanes';
 import { addressOf, slice } from '../simd/slice';
-import { TILE_SIZE } from '../state';
-import { Entries, entries, entry, idOf } from './fragments';
+import { TILE_SIZE } from '../surface';
+import { Entries, entry, idOf } from './fragments';
 import { byteOffset, ID_NEEDS_QUADS, loadQuad, pixelAt, quadPixels, rowBytes, Tile } from './tile';
 import { isMultisampled, samples } from './variants';
 
 export function sweep<Samples>(tile: Tile): void {
-  const runs = entries(scratch(RUN_LIST));
-  const pixels = entries(scratch(PIXEL_LIST));
+  const runs = Scratch.runs;
+  const pixels = Scratch.pixels;
   const ids = tile.ids;
   const needsQuads = tile.pendingNeedsQuads;
   // The flag that keeps an id out of the pixel list, if any id has it.

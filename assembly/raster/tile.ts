@@ -4,19 +4,28 @@
 // samples of one pixel.
 
 import { SUBPIXEL_SHIFT, SUBPIXELS } from '../geometry/primitives';
-import { SETUP, scratch, TILE } from '../scratch';
 import { ints, loadPairs, storePairs } from '../simd/lanes';
-import { Pass, TILE_SHIFT, TILE_SIZE } from '../state';
+import { Pass, StencilFace } from '../state';
+import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { isMultisampled, samples } from './variants';
 
 @unmanaged
 export class Tile {
+  /** For the present draw's query, spread over the lanes. */
+  passedSamples: v128;
   pass: Pass;
-  /** Its first pixel in the target. */
+  /** Its first pixel in the framebuffer, and how much of it lies inside. */
   x: i32;
   y: i32;
+  width: i32;
+  height: i32;
+  /** The buffers of colour 0, depth and stencil. `Scratch.buffers` has them all. */
   color: usize;
   depth: usize;
+  stencil: usize;
+  /** That of the present triangle, and whether it can be tested before the shader, since the draw changes no stencil. */
+  stencilFace: StencilFace;
+  testsStencilEarly: i32;
   /** The visibility buffer: for each sample, the id of the triangle that it has yet to be shaded for, or 0. */
   ids: usize;
   /** No sample's depth is greater. */
@@ -34,12 +43,6 @@ export class Tile {
   queuedRuns: i32;
   queuedQuads: i32;
   fragments: i32;
-}
-
-if (TILE + offsetof<Tile>() > SETUP) ERROR('TILE is too small');
-
-export function currentTile(): Tile {
-  return changetype<Tile>(scratch(TILE));
 }
 
 /** Added to a triangle's id if its program needs quads. */
@@ -91,4 +94,9 @@ export function laneOffsetsY<Samples>(): v128 {
 
 export function toSubpixels(pixels: v128): v128 {
   return i32x4.shl(pixels, SUBPIXEL_SHIFT);
+}
+
+/** All ones in the bytes of four RGBA8 colours whose channel has its bit among the low four. */
+export function channelBytes(bits: i32): v128 {
+  return ints((((bits & 15) * 0x00204081) & 0x01010101) * 255);
 }

@@ -11,10 +11,26 @@ export function isMultisampled<Samples>(): bool {
   return sizeof<Samples>() > 1;
 }
 
-/** The depth state of Path.Opaque. */
-export type PlainDepth = u8;
+// What becomes of a covered sample: one for each Path.
+export type LessDepth = u8;
+export type LessEqualDepth = u16;
 export type AnyDepth = u32;
+export type StencilAndDepth = u64;
+export type QueuedDepth = v128;
 
+/** Whether depth and colour are sure to be written, with no offset. */
 export function isPlain<Depth>(): bool {
-  return sizeof<Depth>() === 1;
+  return sizeof<Depth>() <= sizeof<LessEqualDepth>();
+}
+
+export function passesEqual<Depth>(): bool {
+  return sizeof<Depth>() === sizeof<LessEqualDepth>();
+}
+
+export function hasStencil<Depth>(): bool {
+  return sizeof<Depth>() === sizeof<StencilAndDepth>();
+}
+
+export function isQueued<Depth>(): bool {
+  return sizeof<Depth>() === sizeof<QueuedDepth>();
 }

@@ -1,23 +1,43 @@
 // Opaque triangles write only their depth and their id. Shading waits until it is known which of them can be seen.
 
+import { Scratch } from '../scratch';
 import { ints } from '../simd/lanes';
 import { Draw } from '../state';
-import { passesDepth, writesDepth } from './depth';
+import { isCovered, passesDepth, writesDepth } from './depth';
+import { countSamples, passesStencil, updatedStencil } from './stencil';
 import { loadQuad, storeQuad } from './tile';
-import { isPlain } from './variants';
+import { hasStencil, isPlain } from './variants';
 
 /** A draw with no colour leaves the id of whatever it hides, which then still gives the sample its colour. */
 function writesId<Depth>(draw: Draw, passed: v128): v128 {
-  return isPlain<Depth>() ? passed : v128.and(passed, ints(draw.colorMask));
+  return isPlain<Depth>() ? passed : v128.and(passed, ints(draw.writesColor));
+}
+
+/** Tests and updates the stencil beside a vector of depths, and gives the samples that pass both tests. */
+function testStencil(draw: Draw, depths: usize, depth: v128, passesDepths: v128): v128 {
+  const tile = Scratch.tile;
+  let passed = passesDepths;
+  if (draw.stencil) {
+    const face = tile.stencilFace;
+    const address = depths - tile.depth + tile.stencil;
+    const stored = v128.load(address);
+    const passesOwn = passesStencil(face, stored);
+    if (face.writeMask) v128.store(address, updatedStencil(face, stored, isCovered(depth), passesOwn, passesDepths));
+    passed = v128.and(passed, passesOwn);
+  }
+  countSamples(tile, passed);
+  return passed;
 }
 
 export function plotVector<Depth>(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
   const stored = v128.load(depths);
-  const passed = passesDepth<Depth>(draw.depthCompare, depth, stored);
+  let passed = passesDepth<Depth>(draw.depthCompare, depth, stored);
+  if (hasStencil<Depth>()) passed = testStencil(draw, depths, depth, passed);
   v128.store(depths, v128.bitselect(depth, stored, writesDepth<Depth>(draw, passed)));
   v128.store(ids, v128.bitselect(id, v128.load(ids), writesId<Depth>(draw, passed)));
 }
 
+/** Not for the stencil. */
 export function plotQuad<Depth>(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
   const stored = loadQuad(depths);
   const passed = passesDepth<Depth>(draw.depthCompare, depth, stored);

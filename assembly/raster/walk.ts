@@ -1,4 +1,4 @@
-// Small opaque triangles: the three edge functions are stepped over the bounding box, a vector at a time.
+// Small opaque triangles: the three edge functions are stepped over the bounding box, a vector at a time (Pineda, 1988).
 
 import { edgeValues, SUBPIXELS } from '../geometry/primitives';
 import { floats, ints, isNegative, or3, toFloats } from '../simd/lanes';

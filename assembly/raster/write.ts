@@ -1,10 +1,11 @@
 // Puts a batch of deferred colours into the tile. Where an entry's triangle has only some samples, their ids tell which.
 
 import { ROW_COLOR } from '../../src/core/shader-abi';
-import { row } from '../scratch';
+import { row, Scratch } from '../scratch';
 import { firstLane, firsts, ints, seconds, spread0, spread1, spread2, spread3, sumOfLanes } from '../simd/lanes';
 import { Draw } from '../state';
 import { Entries, idOf, pixelOf, quadsOf } from './fragments';
+import { countFragments, coverage, coverages, writeOutputs } from './outputs';
 import { byteOffset, loadQuad, rowBytes, storeQuad, Tile } from './tile';
 import { isMultisampled } from './variants';
 
@@ -15,7 +16,16 @@ function writeOwnSamples(colors: usize, ids: usize, offset: usize, id: v128, col
   return i32(v128.any_true(isOwn));
 }
 
-export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count: i32): void {
+/** A format with fewer channels keeps (0, 0, 0, 1) in the others. */
+function dropAbsentChannels(tile: Tile, vectors: i32): void {
+  const present = ints(tile.pass.channelBytes);
+  if (firstLane(present) === -1) return;
+  const colors = row(ROW_COLOR);
+  for (let i = 0; i < vectors; i++) colors[i] = v128.bitselect(colors[i], ints(0xff000000), present);
+}
+
+export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count: i32, vectors: i32): void {
+  dropAbsentChannels(tile, vectors);
   const colors = tile.color;
   const ids = tile.ids;
   const below = rowBytes<Samples>();
@@ -57,6 +67,7 @@ export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count:
 }
 
 export function writePixels<Samples>(tile: Tile, pixels: Entries, vectors: i32): void {
+  dropAbsentChannels(tile, vectors);
   const colors = tile.color;
   const ids = tile.ids;
   const shaded = row(ROW_COLOR);
@@ -78,4 +89,28 @@ export function writePixels<Samples>(tile: Tile, pixels: Entries, vectors: i32):
       v128.store32_lane(colors + i32x4.extract_lane(offsets, 3), color, 3);
     }
   }
+}
+
+/** `lanes` has an entry for every lane. Gives how many of them had a sample of their own triangle. */
+export function writeUnpacked<Samples>(tile: Tile, draw: Draw, lanes: Entries, vectors: i32): i32 {
+  const ids = tile.ids;
+  const list = Scratch.coverages;
+  if (isMultisampled<Samples>()) {
+    for (let i = 0; i < 4 * vectors; i++) {
+      const pixel = pixelOf(lanes[i]);
+      list[i] = coverage(pixel, i32x4.eq(v128.load(ids + byteOffset<Samples>(pixel)), ints(idOf(lanes[i]))));
+    }
+  } else {
+    // Only a program that needs quads gets lanes that are not their triangle's, and its vectors are all quads.
+    const mayBePartial = draw.program.needsQuads;
+    for (let i = 0; i < 4 * vectors; i += 4) {
+      const pixels = lanes.fourPixels(i);
+      const isOwn = mayBePartial
+        ? i32x4.eq(loadQuad(ids + byteOffset<Samples>(firstLane(pixels))), lanes.fourIds(i))
+        : ints(-1);
+      list.setFour(i, coverages(pixels, isOwn));
+    }
+  }
+  writeOutputs<Samples>(tile, draw, vectors);
+  return countFragments(vectors);
 }

@@ -41,7 +41,6 @@ export function createJsBackend(): Backend<JsShaderCode> {
     },
     clear,
     blit,
-    invalidate() {},
 
     takeCounters() {
       const { counters } = workspace;

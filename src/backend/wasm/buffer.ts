@@ -1,28 +1,67 @@
-import type { WordBuffer } from '../../core/backend/index.js';
-import { type Context, Stored } from './stored.js';
+import type { BackendBuffer } from '../../core/backend/index.js';
+import { type Engine, Stored } from './stored.js';
 
-/** The kernel reads four words at a time. */
-const OVERHANG = 3;
+/** The kernel reads up to a vector at a time. */
+const OVERHANG = 16;
+/** Up to so many bytes, or as many as are being written, are quicker to copy than a pass is to cut short. */
+const WORTH_COPYING_BYTES = 2 ** 18;
 
-export class WasmBuffer extends Stored implements WordBuffer {
-  readonly #words: number;
+/**
+ * Rewriting bytes that waiting draws read does not run those draws: they are given a copy of what they read, which is
+ * freed after their pass. So sprites can stream through one buffer of any size.
+ */
+export class WasmBuffer extends Stored implements BackendBuffer {
+  readonly byteLength: number;
+  revision = 0;
+  /** The bytes that waiting draws read, and the words of the heap in which they have an address in this buffer. */
+  #start = 0;
+  #end = 0;
+  readonly #pointers: number[] = [];
+  #pointerCount = 0;
 
-  constructor(context: Context, words: number) {
-    super(context, 4 * (words + OVERHANG), 'geometry');
-    this.#words = words;
+  constructor(engine: Engine, byteLength: number) {
+    super(engine, byteLength + OVERHANG, 'a buffer');
+    this.byteLength = byteLength;
   }
 
-  write(firstWord: number, words: Float32Array | Int32Array | Uint32Array): void {
-    this.settle();
-    const { ints } = this.context.heap;
-    const start = this.address / 4;
-    ints.set(new Int32Array(words.buffer, words.byteOffset, words.length), start + firstWord);
-    // Spare lanes then shade a real vertex, and cannot send a shader's loop astray.
-    const end = start + this.#words;
-    ints.fill(ints[end - 1], end, end + OVERHANG);
+  write(offset: number, bytes: Uint8Array): void {
+    const isRead =
+      this.usedIn === this.engine.pending.serial && offset < this.#end && offset + bytes.length > this.#start;
+    if (isRead && this.#end - this.#start > Math.max(bytes.length, WORTH_COPYING_BYTES)) this.settle();
+    else if (isRead) this.#copyForWaitingDraws();
+    this.engine.heap.bytes.set(bytes, this.address + offset);
+    this.revision++;
   }
 
-  read(firstWord: number, words: Uint32Array): void {
-    words.set(new Uint32Array(this.context.heap.memory.buffer, this.address + 4 * firstWord, words.length));
+  read(): Uint8Array {
+    return this.engine.heap.bytes.subarray(this.address, this.address + this.byteLength);
+  }
+
+  /** Stores the address of byte `offset` in a word of the pass being recorded, whose draw reads from `start` to `end`. */
+  point(word: number, offset: number, start: number, end: number): void {
+    const { heap, pending } = this.engine;
+    if (this.usedIn !== pending.serial) {
+      this.usedIn = pending.serial;
+      this.#pointerCount = 0;
+      this.#start = start;
+      this.#end = end;
+    } else {
+      if (start < this.#start) this.#start = start;
+      if (end > this.#end) this.#end = end;
+    }
+    this.#pointers[this.#pointerCount++] = word;
+    heap.ints[word] = this.address + offset;
+  }
+
+  #copyForWaitingDraws(): void {
+    const { heap, pending } = this.engine;
+    // Engines copy shared memory quickly only between addresses that are aligned alike.
+    const start = this.address + (this.#start & ~7);
+    const end = this.address + this.#end;
+    const copy = heap.allocate(end - start + OVERHANG, "a buffer's earlier bytes");
+    heap.bytes.copyWithin(copy.address, start, end);
+    for (let i = 0; i < this.#pointerCount; i++) heap.ints[this.#pointers[i]] += copy.address - start;
+    this.usedIn = -1;
+    pending.freeAfterwards(copy);
   }
 }

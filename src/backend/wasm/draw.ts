@@ -1,14 +1,28 @@
-// Writes a DrawCall as the kernel's Draw.
+// Writes a DrawCall, or a clear, as the kernel's Draw. Each function is given the Draw's word and the first word that is
+// free for what it points to, and gives the next free one.
 
-import type { DrawCall } from '../../core/backend/index.js';
-import type { ProgramInterface } from '../../core/program.js';
+import { type Clear, COMPARISONS, type DrawCall, type Rect } from '../../core/backend/index.js';
+import { DRAW_DEPTH_FAR, DRAW_DEPTH_NEAR, DRAW_PACKS_COLOR, DRAW_WORDS } from '../../core/shader-abi.js';
+import type { Attachments, Fill as FillOf } from './attachments.js';
+import { BLENDER_WORDS, Blending } from './blending.js';
 import type { WasmBuffer } from './buffer.js';
 import type { Heap } from './heap.js';
-import { Attribute, Blend, Draw, Path, Primitive, Winding } from './layout.generated.js';
-import { ORDERINGS } from './orderings.js';
-import type { Part } from './parts.js';
+import type { WasmView } from './images/index.js';
+import { inputWords } from './inputs.js';
+import {
+  ATTACHMENTS,
+  Blend,
+  DEPTH_ATTACHMENT,
+  Draw,
+  Fill,
+  Path,
+  Primitive,
+  STENCIL_ATTACHMENT,
+  Winding,
+} from './layout.generated.js';
 import type { WasmProgram } from './program.js';
-import type { WasmTexture } from './texture.js';
+import type { WasmQuery } from './query.js';
+import { STENCIL_FACE_WORDS, writeStencilFace } from './stencil.js';
 
 const PRIMITIVES = {
   edges: Primitive.Edges,
@@ -16,24 +30,63 @@ const PRIMITIVES = {
   lines: Primitive.Lines,
   points: Primitive.Points,
 } as const;
-const BLENDS = {
-  none: Blend.None,
-  alpha: Blend.Alpha,
-  premultiplied: Blend.Premultiplied,
-  additive: Blend.Additive,
-} as const;
 const BOTH_WINDINGS = Winding.Clockwise | Winding.CounterClockwise;
 /** Pixels from the viewport's centre to the guard band, at most. */
 const GUARD_PIXELS = 16384;
+
+export const CLEAR_WORDS = (ATTACHMENTS * Fill.BYTES) / 4;
 
 /** The size of a Vertex with its varyings; a point's size takes another vector. */
 export function vertexBytes(call: DrawCall): number {
   return 16 + 4 * (call.program as WasmProgram).info.varyings.slots + (call.primitive === 'points' ? 16 : 0);
 }
 
-/** The size of what a draw points to: its uniforms, textures and attributes. */
-export function drawDataBytes(info: ProgramInterface): number {
-  return 4 * (info.uniformWords + info.samplers.length) + Attribute.BYTES * info.attributeSlots;
+/** The most that a draw points to, but for its feedback. */
+export function drawWords(program: WasmProgram): number {
+  return program.shaderWords + inputWords(program) + 2 * STENCIL_FACE_WORDS + BLENDER_WORDS;
+}
+
+/** The program, and all that its shaders read. */
+export function writeShaderData(
+  { ints, floats }: Heap,
+  draw: number,
+  first: number,
+  call: DrawCall,
+  serial: number,
+): number {
+  const program = call.program as WasmProgram;
+  const { uniformWords, samplers, blocks, features, varyings } = program.info;
+  const { uniforms } = call;
+  program.usedIn = serial;
+  for (let word = 0; word < uniformWords; word++) ints[first + word] = uniforms[word];
+
+  let at = first + uniformWords;
+  let needsLevels = !features.gradientsOnlyPickLevels;
+  let shadowsNeedLevels = false;
+  for (let sampler = 0; sampler < samplers.length; sampler++, at++) {
+    const view = call.textures[sampler] as WasmView | undefined;
+    ints[at] = view ? view.address : 0;
+    if (!view) continue;
+    view.prepare();
+    view.usedIn = view.image.usedIn = serial;
+    needsLevels ||= view.needsLevel;
+    shadowsNeedLevels ||= view.needsLevel && samplers[sampler].shadow;
+  }
+  for (let block = 0; block < blocks.length; block++, at++) {
+    const slice = call.blocks[block];
+    if (slice)
+      (slice.buffer as WasmBuffer).point(at, slice.offset, slice.offset, slice.offset + blocks[block].byteLength);
+  }
+  ints[at + DRAW_PACKS_COLOR] = 0;
+  floats[at + DRAW_DEPTH_NEAR] = call.depthNear;
+  floats[at + DRAW_DEPTH_FAR] = call.depthFar;
+
+  const gradients = shadowsNeedLevels ? varyings.gradients : (varyings.gradientsWithoutShadows ?? varyings.gradients);
+  ints[draw + Draw.program] = program.address;
+  ints[draw + Draw.uniforms] = 4 * first;
+  ints[draw + Draw.gradients] = needsLevels ? gradients : 0;
+  ints[draw + Draw.captureCount] = 0;
+  return at + DRAW_WORDS;
 }
 
 /** The largest power of two that the viewport's half can be multiplied by. */
@@ -41,99 +94,127 @@ function guardFactor(size: number): number {
   return 1 << (31 - Math.clz32((2 * GUARD_PIXELS) / size));
 }
 
-function choosePath(call: DrawCall, { features }: ProgramInterface, colorMask: number): number {
-  const replacesColor = colorMask === 0 || (colorMask === 15 && call.blend === 'none');
-  if (features.discards || features.writesDepth || !replacesColor) return Path.Forward;
-  const plainDepth = call.depthCompare === 'less' && call.depthWrite && !call.depthSlopeBias && !call.depthBias;
-  return plainDepth && colorMask ? Path.Opaque : Path.OpaqueAnyDepth;
+/** The kernel counts rows from the top. */
+function writeScissor(ints: Int32Array, draw: number, scissor: Rect, height: number): void {
+  ints[draw + Draw.left] = scissor.x;
+  ints[draw + Draw.right] = scissor.x + scissor.width - 1;
+  ints[draw + Draw.top] = height - scissor.y - scissor.height;
+  ints[draw + Draw.bottom] = height - scissor.y - 1;
 }
 
-/** A bit for each channel becomes a byte. */
-function byteMask(bits: number): number {
-  return Math.imul((bits * 0x00204081) & 0x01010101, 255);
-}
-
-/** Fills the Draw at word `at`, all but its place in the pass, and writes its data from word `data` on. */
-export function writeDraw(heap: Heap, at: number, data: number, call: DrawCall, part: Part, serial: number): void {
-  const { ints, floats } = heap;
-  const program = call.program as WasmProgram;
-  const indices = call.indices as WasmBuffer | undefined;
-  const { info } = program;
-  const { viewport, scissor } = call;
-  program.usedIn = serial;
-  if (indices) indices.usedIn = serial;
-
-  const needsLevels = writeUniforms(ints, data, call, info, serial);
-  const attributes = data + info.uniformWords + info.samplers.length;
-  writeAttributes(ints, attributes, call, info, serial);
-  ints[at + Draw.program] = program.address;
-  ints[at + Draw.uniforms] = 4 * data;
-  ints[at + Draw.attributes] = 4 * attributes;
-  ints[at + Draw.gradients] = needsLevels || !info.features.gradientsOnlyPickLevels ? info.varyings.gradients : 0;
-
-  ints[at + Draw.primitive] = PRIMITIVES[call.primitive];
-  ints[at + Draw.indices] = indices ? indices.address + 4 * part.firstElement : 0;
-  ints[at + Draw.primitiveCount] = part.primitiveCount;
-  ints[at + Draw.firstVertex] = indices ? part.firstVertex : part.firstElement;
-  ints[at + Draw.vertexCount] = indices ? part.vertexCount : part.firstVertex + part.vertexCount - part.firstElement;
-  ints[at + Draw.firstInstance] = part.firstInstance ?? 0;
-  ints[at + Draw.vertexBytes] = vertexBytes(call);
-
-  ints[at + Draw.centreX] = 256 * viewport.x + 128 * viewport.width;
-  ints[at + Draw.centreY] = 256 * viewport.y + 128 * viewport.height;
-  floats[at + Draw.halfWidth] = 128 * viewport.width;
-  floats[at + Draw.halfHeight] = 128 * viewport.height;
-  floats[at + Draw.guardX] = guardFactor(viewport.width);
-  floats[at + Draw.guardY] = guardFactor(viewport.height);
-  ints[at + Draw.left] = scissor.x;
-  ints[at + Draw.top] = scissor.y;
-  ints[at + Draw.right] = scissor.x + scissor.width - 1;
-  ints[at + Draw.bottom] = scissor.y + scissor.height - 1;
+/** How its vertices become triangles in a framebuffer of some height. */
+export function writeGeometry({ ints, floats }: Heap, draw: number, call: DrawCall, height: number): void {
+  const { viewport, cull } = call;
+  ints[draw + Draw.primitive] = PRIMITIVES[call.primitive];
+  ints[draw + Draw.vertexBytes] = vertexBytes(call);
+  ints[draw + Draw.centreX] = 256 * viewport.x + 128 * viewport.width;
+  ints[draw + Draw.centreY] = 256 * (height - viewport.y) - 128 * viewport.height;
+  floats[draw + Draw.halfWidth] = 128 * viewport.width;
+  floats[draw + Draw.halfHeight] = 128 * viewport.height;
+  floats[draw + Draw.centreDepth] = (call.depthFar + call.depthNear) / 2;
+  floats[draw + Draw.halfDepth] = (call.depthFar - call.depthNear) / 2;
+  floats[draw + Draw.guardX] = guardFactor(viewport.width);
+  floats[draw + Draw.guardY] = guardFactor(viewport.height);
+  writeScissor(ints, draw, call.scissor, height);
 
   const front = call.frontFace === 'ccw' ? Winding.CounterClockwise : Winding.Clockwise;
-  ints[at + Draw.frontWinding] = front;
-  ints[at + Draw.windings] =
-    call.cull === 'none' ? BOTH_WINDINGS : call.cull === 'back' ? front : BOTH_WINDINGS ^ front;
-  floats[at + Draw.lineWidth] = call.lineWidth;
-
-  const colorMask = info.features.writesColor ? call.colorMask : 0;
-  ints[at + Draw.path] = choosePath(call, info, colorMask);
-  ints[at + Draw.depthCompare] = ORDERINGS[call.depthCompare];
-  ints[at + Draw.depthWrite] = call.depthWrite ? -1 : 0;
-  floats[at + Draw.depthSlopeBias] = call.depthSlopeBias;
-  floats[at + Draw.depthBias] = call.depthBias;
-  ints[at + Draw.blend] = BLENDS[call.blend];
-  ints[at + Draw.colorMask] = byteMask(colorMask);
+  ints[draw + Draw.frontWinding] = front;
+  ints[draw + Draw.windings] =
+    cull === 'none' ? BOTH_WINDINGS : cull === 'back' ? front : cull === 'front' ? BOTH_WINDINGS ^ front : 0;
+  floats[draw + Draw.lineWidth] = call.lineWidth;
+  ints[draw + Draw.hasBudget] = call.budget ? 1 : 0;
 }
 
-/** Tells whether any of the textures needs a level of detail. */
-function writeUniforms(ints: Int32Array, at: number, call: DrawCall, info: ProgramInterface, serial: number): boolean {
-  const { uniforms, textures } = call;
-  for (let word = 0; word < info.uniformWords; word++) ints[at + word] = uniforms[word];
-  let needsLevels = false;
-  for (let sampler = 0; sampler < info.samplers.length; sampler++) {
-    const texture = textures[sampler] as WasmTexture | undefined;
-    ints[at + info.uniformWords + sampler] = texture?.address ?? 0;
-    if (!texture) continue;
-    texture.usedIn = serial;
-    needsLevels ||= texture.needsLevel;
-  }
-  return needsLevels;
-}
-
-function writeAttributes(
-  ints: Int32Array,
+/** Which samples pass, and what that does to depth, stencil and the query. */
+export function writeTests(
+  { ints, floats }: Heap,
+  draw: number,
   first: number,
   call: DrawCall,
-  info: ProgramInterface,
+  attachments: Attachments,
   serial: number,
-): void {
-  for (let slot = 0, at = first; slot < info.attributeSlots; slot++, at += Attribute.BYTES / 4) {
-    const source = call.attributes[slot];
-    const buffer = source.buffer as WasmBuffer | undefined;
-    if (buffer) buffer.usedIn = serial;
-    ints[at + Attribute.words] = buffer?.address ?? 0;
-    ints[at + Attribute.constant] = source.constant;
-    ints[at + Attribute.divisor] = source.divisor;
+): number {
+  const { depthCompare, depthWrite, stencil } = call;
+  const query = call.query as WasmQuery | undefined;
+  ints[draw + Draw.depthCompare] = COMPARISONS[depthCompare];
+  ints[draw + Draw.depthWrite] = depthWrite ? -1 : 0;
+  floats[draw + Draw.depthSlopeBias] = call.depthSlopeBias;
+  floats[draw + Draw.depthBias] = call.depthBias;
+  ints[draw + Draw.sampleMask] = call.sampleMask;
+  ints[draw + Draw.alphaToCoverage] = call.alphaToCoverage && (call.program as WasmProgram).colorMasks & 1 ? 1 : 0;
+  ints[draw + Draw.query] = query ? query.address : 0;
+  ints[draw + Draw.stencil] = stencil ? 4 * first : 0;
+  if (query) query.usedIn = query.writtenIn = serial;
+  if (depthWrite) attachments.written |= 1 << DEPTH_ATTACHMENT;
+  if (depthCompare !== 'always') attachments.read |= 1 << DEPTH_ATTACHMENT;
+  if (!stencil) return first;
+
+  const writes = [stencil.front, stencil.back].map((face, side) =>
+    writeStencilFace(ints, first + side * STENCIL_FACE_WORDS, face),
+  );
+  attachments.read |= 1 << STENCIL_ATTACHMENT;
+  if (writes.includes(true)) attachments.written |= 1 << STENCIL_ATTACHMENT;
+  return first + 2 * STENCIL_FACE_WORDS;
+}
+
+/** What it does to the colours, and so its path. It comes after `writeShaderData`. */
+export function writeColors(
+  { ints }: Heap,
+  draw: number,
+  first: number,
+  call: DrawCall,
+  attachments: Attachments,
+): number {
+  const program = call.program as WasmProgram;
+  const colorMasks = call.colorMasks & program.colorMasks & attachments.channels;
+  const blending = call.blend && colorMasks ? Blending.of(call.blend) : undefined;
+  const packs = attachments.takesPacked && colorMasks !== 0 && colorMasks >>> 4 === 0 && (!blending || blending.packs);
+  const blend = !blending || blending.blend === Blend.None ? Blend.None : packs ? blending.blend : Blend.General;
+  const readsColor = colorMasks !== 0 && (blend !== Blend.None || colorMasks !== attachments.channels);
+  attachments.writtenChannels |= colorMasks;
+  ints[ints[draw + Draw.uniforms] / 4 + program.shaderWords - DRAW_WORDS + DRAW_PACKS_COLOR] = packs ? 1 : 0;
+  ints[draw + Draw.colorMasks] = colorMasks;
+  ints[draw + Draw.writesColor] = colorMasks ? -1 : 0;
+  ints[draw + Draw.readsColor] = readsColor ? -1 : 0;
+  ints[draw + Draw.packsColor] = packs ? 1 : 0;
+  ints[draw + Draw.blend] = blend;
+  ints[draw + Draw.path] = readsColor ? Path.Forward : pathOf(call, colorMasks !== 0);
+  if (!blending || blend !== Blend.General) return first;
+  ints[draw + Draw.blender] = 4 * first;
+  ints.set(blending.blender(packs), first);
+  return first + BLENDER_WORDS;
+}
+
+/** For a draw that replaces every colour, or writes none. */
+function pathOf(call: DrawCall, writesColor: boolean): number {
+  const { discards, writesDepth } = (call.program as WasmProgram).info.features;
+  if (discards || writesDepth || call.alphaToCoverage || call.sampleMask !== 15) return Path.Forward;
+  if (call.stencil || call.query) return Path.OpaqueStencil;
+  if (!writesColor || !call.depthWrite || call.depthSlopeBias || call.depthBias) return Path.OpaqueAnyDepth;
+  if (call.depthCompare === 'less') return Path.OpaqueLess;
+  return call.depthCompare === 'less-equal' ? Path.OpaqueLessEqual : Path.OpaqueAnyDepth;
+}
+
+export function writeClear(
+  { ints }: Heap,
+  draw: number,
+  first: number,
+  clear: Clear,
+  fills: FillOf[],
+  attachments: Attachments,
+): number {
+  ints.fill(0, draw, draw + Draw.BYTES / 4);
+  ints.fill(0, first, first + CLEAR_WORDS);
+  for (const { index, value, mask } of fills) {
+    ints.set(value, first + (index * Fill.BYTES) / 4 + Fill.value);
+    ints.set(mask, first + (index * Fill.BYTES) / 4 + Fill.mask);
+    attachments.written |= 1 << index;
   }
+  ints[draw + Draw.path] = Path.Clear;
+  ints[draw + Draw.uniforms] = 4 * first;
+  ints[draw + Draw.primitiveCount] = ints[draw + Draw.instances] = 1;
+  // Colours that wait to be shaded must not land on top of it.
+  ints[draw + Draw.readsColor] = fills[0].index < DEPTH_ATTACHMENT ? -1 : 0;
+  writeScissor(ints, draw, clear.scissor, clear.framebuffer.height);
+  return first + CLEAR_WORDS;
 }

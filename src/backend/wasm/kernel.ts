@@ -1,22 +1,20 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { compileWasm } from '../../core/compile.js';
+import type { ImageKernel } from './images/kernel.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
-export type Kernel = {
+export type Kernel = ImageKernel & {
   table: WebAssembly.Table;
-  SCRATCH_BYTES: WebAssembly.Global;
-  attachThread(index: number, scratch: number): void;
+  /** Gives the bytes of working memory that it uses from that address on. */
+  attachThread(index: number, scratch: number): number;
   shadeVertices(pass: number, job: number): void;
   binPrimitives(pass: number, job: number): void;
   drawTile(pass: number, tile: number): void;
-  copyDepth(target: number, firstRow: number, pitch: number): void;
-  downsampleRow(texture: number, level: number, face: number, y: number): void;
-  sampleColor(texture: number, u: number, v: number, face: number, level: number, rgba: number, count: number): void;
-  sampleShadow(texture: number, u: number, v: number, face: number, depth: number, lit: number, count: number): void;
-  fetchTexel(texture: number, x: number, y: number, level: number, rgba: number, count: number): void;
-  expandSrgbRow(row: number, count: number, table: number): void;
 };
+
+/** Milliseconds, the same on every thread. */
+export const now = (): number => performance.timeOrigin + performance.now();
 
 /** `parseInt` would add milliseconds to every start. */
 function fromHex(hex: string): Uint8Array<ArrayBuffer> {
@@ -38,6 +36,6 @@ export function compileKernel(): WebAssembly.Module {
 
 /** The loader's asynchronous form looks at `Response`, which makes Node load its whole HTTP client. */
 export function instantiateKernel(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernel {
-  const { instance } = instantiateSync(module, { env: { memory } });
+  const { instance } = instantiateSync(module, { env: { memory }, clock: { now } });
   return instance.exports as Kernel;
 }

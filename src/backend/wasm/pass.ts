@@ -1,11 +1,12 @@
 // Runs a pass in three stages, each a list of independent jobs: vertices, then bins, then tiles.
 
-import type { Counters } from '../../core/backend/index.js';
+import type { Budget, Counters, Framebuffer } from '../../core/backend/index.js';
 import { LimitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Attachments } from './attachments.js';
 import { type Heap, Region, roundUp } from './heap.js';
-import { Bin, Draw, Job, Pass } from './layout.generated.js';
-import type { WasmTarget } from './target.js';
+import { now } from './kernel.js';
+import { Bin, Draw, Job, Pass, Stop, TILE_SIZE } from './layout.generated.js';
 
 const VERTICES_PER_JOB = 2048;
 const PRIMITIVES_PER_JOB = 2048;
@@ -26,6 +27,10 @@ export interface RecordedPass {
   readonly draws: number;
   drawCount: number;
   vertexBytes: number;
+  /** With no framebuffer, the pass has only a vertex stage. */
+  readonly attachments: Attachments;
+  /** By draw. */
+  readonly budgets: (Budget | undefined)[];
 }
 
 interface JobList {
@@ -34,6 +39,9 @@ interface JobList {
 }
 
 export class PassRunner {
+  /** Milliseconds for the passes of one frame, and how many they have taken. */
+  timeLimit = Infinity;
+  #frameMs = 0;
   readonly #heap: Heap;
   readonly #jobs: JobRunner;
   readonly #address: number;
@@ -58,24 +66,54 @@ export class PassRunner {
     return this.#vertices.reserve(bytes);
   }
 
-  run(target: WasmTarget, pass: RecordedPass, counters: Counters): void {
-    this.#set(Pass.target, target.address);
+  endFrame(): void {
+    this.#frameMs = 0;
+  }
+
+  run(pass: RecordedPass, counters: Counters): void {
+    const began = now();
+    const deadline = this.timeLimit < Infinity ? began + this.timeLimit - this.#frameMs : 0;
+    new Float64Array(this.#heap.memory.buffer, this.#address + 4 * Pass.deadline, 1).fill(deadline);
+    this.#set(Pass.stop, this.#frameMs > this.timeLimit ? Stop.TimeLimit : Stop.None);
+    try {
+      this.#checkStop('vertex');
+      this.#shadeVertices(pass);
+      if (pass.attachments.framebuffer) this.#rasterize(pass, pass.attachments.framebuffer, counters);
+    } finally {
+      this.#frameMs += now() - began;
+    }
+  }
+
+  #shadeVertices(pass: RecordedPass): void {
     this.#set(Pass.vertices, this.reserveVertices(pass.vertexBytes));
-    this.#set(Pass.loopBudgetPassed, 0);
+    const jobs = this.#listJobs(pass, VERTICES_PER_JOB, (ints, draw) => roundUp(ints[draw + Draw.vertexCount], 4));
+    this.#jobs.run('shadeVertices', this.#address, jobs.address, Job.BYTES, jobs.count);
+    this.#checkStop('vertex');
+  }
 
-    const vertexJobs = this.#listJobs(pass, VERTICES_PER_JOB, (ints, draw) =>
-      roundUp(ints[draw + Draw.vertexCount], 4),
-    );
-    this.#jobs.run('shadeVertices', this.#address, vertexJobs.address, Job.BYTES, vertexJobs.count);
-    this.#checkLoopBudget('vertex');
+  /** In rounds, each with as many jobs as fit in the bins. */
+  #rasterize(pass: RecordedPass, { width, height, samples }: Framebuffer, counters: Counters): void {
+    const { attachments } = pass;
+    const tileColumns = Math.ceil(width / TILE_SIZE);
+    attachments.seal();
+    this.#set(Pass.width, width);
+    this.#set(Pass.height, height);
+    this.#set(Pass.samples, samples);
+    this.#set(Pass.tileColumns, tileColumns);
+    this.#set(Pass.tileCount, tileColumns * Math.ceil(height / TILE_SIZE));
+    this.#set(Pass.attachments, attachments.address);
+    this.#set(Pass.channelBytes, 256 ** (32 - Math.clz32(attachments.channels & 15)) - 1);
+    this.#set(Pass.isFirstRound, 1);
 
-    let binJobs = this.#listJobs(pass, PRIMITIVES_PER_JOB, (ints, draw) => ints[draw + Draw.primitiveCount]);
+    let jobs = this.#listJobs(pass, PRIMITIVES_PER_JOB, (ints, draw) => ints[draw + Draw.primitiveCount]);
     do {
-      const binned = this.#bin(target, binJobs, counters);
-      if (binned > 0 || binJobs.count === 0) this.#drawTiles(target, counters);
-      binJobs = { address: binJobs.address + binned * Job.BYTES, count: binJobs.count - binned };
-      if (binJobs.count > 0 && (binned === 0 || this.#binHeapBytes < USUAL_BIN_HEAP_BYTES)) this.#growBinHeap();
-    } while (binJobs.count > 0);
+      const binned = this.#bin(jobs);
+      this.#account(pass, { address: jobs.address, count: binned }, counters);
+      this.#set(Pass.isLastRound, Number(binned === jobs.count));
+      if (binned > 0 || jobs.count === 0) this.#drawTiles(counters);
+      jobs = { address: jobs.address + binned * Job.BYTES, count: jobs.count - binned };
+      if (jobs.count > 0 && (binned === 0 || this.#binHeapBytes < USUAL_BIN_HEAP_BYTES)) this.#growBinHeap();
+    } while (jobs.count > 0);
   }
 
   #get(field: number): number {
@@ -108,8 +146,8 @@ export class PassRunner {
   }
 
   /** Gives the number of jobs that fitted in the bins. */
-  #bin(target: WasmTarget, jobs: JobList, counters: Counters): number {
-    const binBytes = this.#jobs.threads * target.tileCount * Bin.BYTES;
+  #bin(jobs: JobList): number {
+    const binBytes = this.#jobs.threads * this.#get(Pass.tileCount) * Bin.BYTES;
     const bins = this.#bins.reserve(binBytes);
     this.#heap.ints.fill(0, bins / 4, (bins + binBytes) / 4);
     this.#set(Pass.threads, this.#jobs.threads);
@@ -120,13 +158,20 @@ export class PassRunner {
     this.#set(Pass.heapGeneration, this.#get(Pass.heapGeneration) + 1);
     this.#set(Pass.binnedJobsEnd, jobs.address + jobs.count * Job.BYTES);
     this.#jobs.run('binPrimitives', this.#address, jobs.address, Job.BYTES, jobs.count);
+    return (this.#get(Pass.binnedJobsEnd) - jobs.address) / Job.BYTES;
+  }
 
-    const end = this.#get(Pass.binnedJobsEnd);
-    for (let job = jobs.address; job < end; job += Job.BYTES) {
-      counters.clipped += this.#heap.ints[job / 4 + Job.clipped];
-      counters.culled += this.#heap.ints[job / 4 + Job.culled];
+  /** Adds up what the jobs have binned, and refuses to draw it if that passes a budget. */
+  #account({ draws, budgets }: RecordedPass, jobs: JobList, counters: Counters): void {
+    const { ints, floats } = this.#heap;
+    for (let index = 0, job = jobs.address / 4; index < jobs.count; index++, job += Job.BYTES / 4) {
+      counters.clipped += ints[job + Job.clipped];
+      counters.culled += ints[job + Job.culled];
+      const budget = budgets.length > 0 && budgets[(ints[job + Job.draw] - draws) / Draw.BYTES];
+      if (!budget) continue;
+      budget.pixels -= floats[job + Job.pixels];
+      if (budget.pixels < 0) throw new LimitError(budget.refusal);
     }
-    return (end - jobs.address) / Job.BYTES;
   }
 
   #growBinHeap(): void {
@@ -134,20 +179,23 @@ export class PassRunner {
     this.#binHeapBytes *= 2;
   }
 
-  #drawTiles(target: WasmTarget, counters: Counters): void {
-    this.#set(Pass.clearsColor, Number(target.clearColor !== undefined));
-    this.#set(Pass.clearColor, target.clearColor ?? 0);
-    this.#set(Pass.clearsDepth, Number(target.clearDepth !== undefined));
-    this.#heap.floats[this.#address / 4 + Pass.clearDepth] = target.clearDepth ?? 0;
+  #drawTiles(counters: Counters): void {
     this.#set(Pass.fragments, 0);
-    this.#jobs.run('drawTile', this.#address, 0, 1, target.tileCount);
-    target.clearColor = target.clearDepth = undefined;
+    this.#jobs.run('drawTile', this.#address, 0, 1, this.#get(Pass.tileCount));
+    this.#set(Pass.isFirstRound, 0);
     counters.fragments += this.#get(Pass.fragments) >>> 0;
-    this.#checkLoopBudget('fragment');
+    this.#checkStop('fragment');
   }
 
-  #checkLoopBudget(stage: string): void {
-    if (!this.#get(Pass.loopBudgetPassed)) return;
+  #checkStop(stage: string): void {
+    const stop = this.#get(Pass.stop);
+    if (stop === Stop.TimeLimit) {
+      throw new LimitError(
+        `the frame passed its time limit of ${this.timeLimit / 1000} s, and is incomplete`,
+        'TIME_LIMIT',
+      );
+    }
+    if (stop !== Stop.LoopBudget) return;
     const message = `a ${stage} shader passed its budget of ${LIMITS.loopIterations} loop iterations; the frame is incomplete`;
     throw new LimitError(message, 'SHADER_LOOP_BUDGET');
   }

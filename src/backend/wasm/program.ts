@@ -1,30 +1,54 @@
-import type { ProgramInterface } from '../../core/program.js';
+import type { BaseType, ProgramInterface } from '../../core/program.js';
+import { DRAW_WORDS } from '../../core/shader-abi.js';
 import { Program } from './layout.generated.js';
 import type { ShaderTable } from './shader-table.js';
-import { type Context, Stored } from './stored.js';
+import { type Engine, Stored } from './stored.js';
+
+/** A scalar, a vector or one column of a matrix that the vertex shader reads. */
+export interface InputColumn {
+  location: number;
+  slots: number;
+  base: BaseType;
+}
 
 export class WasmProgram extends Stored {
   readonly info: ProgramInterface;
+  /** In the order of their slots. */
+  readonly columns: InputColumn[];
+  /** What its shaders' `uniforms` point to. */
+  readonly shaderWords: number;
+  /** Four bits for each location that it has an output for. */
+  readonly colorMasks: number;
   readonly #table: ShaderTable;
   readonly #slot: number;
 
-  constructor(context: Context, table: ShaderTable, info: ProgramInterface, code: Uint8Array) {
-    super(context, Program.BYTES, 'a program');
+  constructor(engine: Engine, table: ShaderTable, info: ProgramInterface, code: Uint8Array) {
+    super(engine, Program.BYTES, 'a program');
     this.info = info;
+    this.columns = info.attributes
+      .toSorted((a, b) => a.firstSlot - b.firstSlot)
+      .flatMap(({ location, columns, rows, base }) =>
+        Array.from({ length: columns }, (_, column) => ({ location: location + column, slots: rows, base })),
+      );
+    this.shaderWords = info.uniformWords + info.samplers.length + info.blocks.length + DRAW_WORDS;
+    this.colorMasks = info.outputs.reduce(
+      (masks, output, location) => (output ? masks | (15 << (4 * location)) : masks),
+      0,
+    );
     this.#table = table;
     this.#slot = table.add(code);
-    const { gradients, ...varyings } = info.varyings;
-    const { writesColor, gradientsOnlyPickLevels, ...features } = info.features;
+    const { gradients, gradientsWithoutShadows, ...varyings } = info.varyings;
+    const features = Object.entries(info.features).filter(([name]) => name in Program);
     this.setFields(Program, {
       vertexShader: this.#slot,
       fragmentShader: this.#slot + 1,
-      attributeSlots: info.attributeSlots,
       ...varyings,
-      ...features,
+      ...Object.fromEntries(features),
     });
   }
 
   override dispose(): void {
+    this.settle();
     super.dispose();
     this.#table.remove(this.#slot);
   }

@@ -1,5 +1,5 @@
 import { Control, SPIN_MS } from './control.js';
-import type { Crew } from './crew.js';
+import type { Workers } from './workers.js';
 
 /** Silence is counted in looks and not read off the clock, so a suspended process does not blame its workers. */
 const LOOK_EVERY_MS = 100;
@@ -8,11 +8,11 @@ const SILENT_LOOKS = 100;
 let maySleep = true;
 
 /** Waits until every claimed batch is finished. Gives false if the workers show no progress for ten seconds. */
-export function awaitBatches(crew: Crew): boolean {
-  if (spin(crew.control, SPIN_MS)) return true;
-  for (let silent = 0, lastPulse = crew.pulse; silent < SILENT_LOOKS; silent++) {
-    if (rest(crew.control)) return true;
-    const { pulse } = crew;
+export function awaitBatches(workers: Workers): boolean {
+  if (spin(workers.control, SPIN_MS)) return true;
+  for (let silent = 0, lastPulse = workers.pulse; silent < SILENT_LOOKS; silent++) {
+    if (rest(workers.control)) return true;
+    const { pulse } = workers;
     if (pulse !== lastPulse) silent = 0;
     lastPulse = pulse;
   }

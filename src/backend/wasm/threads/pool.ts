@@ -7,8 +7,8 @@ import type { Kernel } from '../kernel.js';
 import type { JobRunner, Stage } from '../pass.js';
 import type { ShaderTable } from '../shader-table.js';
 import { Control, STAGES } from './control.js';
-import { Crew } from './crew.js';
 import { awaitBatches } from './finish.js';
+import { Workers } from './workers.js';
 
 const MAX_AUTO_THREADS = 16;
 const START_TIMEOUT_MS = 10_000;
@@ -22,58 +22,64 @@ const WORTH_WAKING_MS = 0.15;
 const BATCHES_PER_THREAD = 32;
 const JOBS_BETWEEN_CLOCK_READS = 8;
 
-const abandoned = new FinalizationRegistry<Crew>((crew) => crew.stop('the rasterizer was garbage-collected'));
+const abandoned = new FinalizationRegistry<Workers>((workers) => workers.stop('the rasterizer was garbage-collected'));
 
-interface Engine {
+/** What runs the jobs. */
+interface Machinery {
   readonly heap: Heap;
   readonly kernel: Kernel;
   readonly shaders: ShaderTable;
+  readonly scratchBytes: number;
 }
 
 export class ThreadPool implements JobRunner, Threads {
-  readonly #engine: Engine;
+  readonly #engine: Machinery;
   readonly #host: WorkerHost;
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   /** How long each stage would last have taken on one thread. */
   readonly #workMs = STAGES.map(() => Number.POSITIVE_INFINITY);
   #frameMs = 0;
   #hadSlowFrame = false;
   /** A worker may then still be in the middle of a job. */
   hasFailed = false;
+  #starting: Promise<void> | undefined;
 
-  constructor(engine: Engine, host: WorkerHost) {
+  constructor(engine: Machinery, host: WorkerHost) {
     this.#engine = engine;
     this.#host = host;
-    this.#crew = new Crew(engine.heap, host);
+    this.#workers = new Workers(engine.heap, host);
   }
 
   get threads(): number {
-    return 1 + this.#crew.size;
+    return 1 + this.#workers.size;
   }
 
   get count(): number {
-    return 1 + this.#crew.readyCount;
+    return 1 + this.#workers.readyCount;
   }
 
   get whyAlone(): string | undefined {
     if (this.count > 1) return undefined;
-    if (this.#crew.size > 0) return 'the workers are still starting';
-    return this.#crew.whyStopped ?? 'no frame has yet been long enough to start workers for';
+    if (this.#workers.size > 0) return 'the workers are still starting';
+    return this.#workers.whyStopped ?? 'no frame has yet been long enough to start workers for';
   }
 
-  async open(threads: number | 'auto'): Promise<void> {
-    if (threads === 1) this.#crew.stop('the threads option is 1');
-    else if (this.#host.obstacle) this.#crew.stop(this.#host.obstacle);
-    else if (threads !== 'auto') {
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      const timeout = new Promise((resolve) => {
-        timer = setTimeout(resolve, START_TIMEOUT_MS);
-      });
-      await Promise.race([this.#start(threads), timeout]);
-      clearTimeout(timer);
-    }
+  open(threads: number | 'auto'): void {
+    if (threads === 1) this.#workers.stop('the threads option is 1');
+    else if (this.#host.obstacle) this.#workers.stop(this.#host.obstacle);
+    else if (threads !== 'auto') this.#starting = this.#start(threads);
   }
 
+  /** A worker keeps no process alive, so the timer does, for as long as someone waits. */
+  get started(): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const timeout = new Promise<void>((resolve) => {
+      timer = setTimeout(resolve, START_TIMEOUT_MS);
+    });
+    return Promise.race([this.#starting, timeout]).finally(() => clearTimeout(timer));
+  }
+
+  /** Any further work belongs to the next frame. */
   endFrame(): void {
     this.#hadSlowFrame ||= this.#frameMs > SLOW_FRAME_MS;
     this.#frameMs = 0;
@@ -82,7 +88,7 @@ export class ThreadPool implements JobRunner, Threads {
   run(stage: Stage, pass: number, first: number, step: number, count: number): void {
     const runJob = this.#engine.kernel[stage];
     let job = 0;
-    while (job < count && this.#crew.size === 0 && !this.#crew.whyStopped) {
+    while (job < count && this.#workers.size === 0 && !this.#workers.whyStopped) {
       // The bins are laid out for the threads that there were when the stage began.
       if (stage !== 'binPrimitives' && (this.#hadSlowFrame || this.#frameMs > LONG_FRAME_MS)) {
         void this.#start(Math.min(this.#host.cores, MAX_AUTO_THREADS));
@@ -93,23 +99,23 @@ export class ThreadPool implements JobRunner, Threads {
       for (; job < end; job++) runJob(pass, first + job * step);
       this.#frameMs += performance.now() - began;
     }
-    if (this.#crew.size > 0 && count - job > 1) this.#share(stage, pass, first + job * step, step, count - job);
+    if (this.#workers.size > 0 && count - job > 1) this.#share(stage, pass, first + job * step, step, count - job);
     else for (; job < count; job++) runJob(pass, first + job * step);
   }
 
   dispose(): void {
     abandoned.unregister(this);
-    this.#crew.stop('the rasterizer has been disposed');
+    this.#workers.stop('the rasterizer has been disposed');
   }
 
   async #start(threads: number): Promise<void> {
-    if (threads === 1) return this.#crew.stop('there is only one core');
-    abandoned.register(this, this.#crew, this);
-    await this.#crew.start(threads - 1, this.#engine.kernel.SCRATCH_BYTES.value);
+    if (threads === 1) return this.#workers.stop('there is only one core');
+    abandoned.register(this, this.#workers, this);
+    await this.#workers.start(threads - 1, this.#engine.scratchBytes);
   }
 
   #share(stage: Stage, pass: number, first: number, step: number, jobs: number): void {
-    const { control } = this.#crew;
+    const { control } = this.#workers;
     const { heap, kernel, shaders } = this.#engine;
     const stageIndex = STAGES.indexOf(stage);
     const jobsPerBatch = Math.ceil(jobs / (this.threads * BATCHES_PER_THREAD));
@@ -149,14 +155,14 @@ export class ThreadPool implements JobRunner, Threads {
     Atomics.sub(control, Control.unfinished, mine);
     if (mine > 0) this.#workMs[stageIndex] = ((performance.now() - began) * batches) / mine;
 
-    if (!awaitBatches(this.#crew)) this.#fail('a worker stopped in the middle of a job');
+    if (!awaitBatches(this.#workers)) this.#fail('a worker stopped in the middle of a job');
     if (Atomics.load(control, Control.failed)) this.#fail('a worker failed in the middle of a job');
     if (fault) throw fault;
   }
 
   #fail(reason: string): never {
     this.hasFailed = true;
-    this.#crew.stop(reason);
+    this.#workers.stop(reason);
     throw new RastraError('WORKER_FAILED', `${reason}; the frame is incomplete, and one thread draws from now on`);
   }
 }

@@ -4,7 +4,8 @@ import { Control, Entry, SPIN_MS, STAGES } from './control.js';
 export const WORKER_SOURCE = `function ({ module, memory, control, index, scratch }, ready) {
   const Control = ${JSON.stringify(Control)};
   const Entry = ${JSON.stringify(Entry)};
-  const kernel = new WebAssembly.Instance(module, { env: { memory } }).exports;
+  const clock = { now: () => performance.timeOrigin + performance.now() };
+  const kernel = new WebAssembly.Instance(module, { env: { memory }, clock }).exports;
   const stages = ${JSON.stringify(STAGES)}.map((name) => kernel[name]);
   const linkedVersions = [];
   let shaderVersion = 0;

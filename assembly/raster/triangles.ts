@@ -1,9 +1,9 @@
-// Sets up opaque triangles four at a time, a lane each, and draws each by the cheapest of three means: as one 2×2 block,
-// by a walk over its bounding box, or by spans.
+// Sets up a chunk's triangles four at a time, a lane each, and covers each by the cheapest of three means: as one 2×2
+// block, by a walk over its bounding box, or by spans.
 
 import { Chunk } from '../geometry/bin';
 import { doubleAreas, edgeValues, firstPixels, lastPixels, SUBPIXELS, sampleMargin } from '../geometry/primitives';
-import { SETUP, scratch, TEXELS } from '../scratch';
+import { Scratch } from '../scratch';
 import {
   column0,
   column1,
@@ -20,30 +20,32 @@ import {
   toFloats,
 } from '../simd/lanes';
 import { addressOf } from '../simd/slice';
-import { Draw, TILE_SHIFT, TILE_SIZE } from '../state';
-import { biasedDepth, depthAt, depthSlope, uncovered } from './depth';
+import { Draw } from '../state';
+import { TILE_SHIFT, TILE_SIZE } from '../surface';
+import { biasedDepth, depthAt, depthSlope, uncovered, writesStencil } from './depth';
+import { queueLargeTriangle } from './forward';
 import { fillLargeTriangle } from './large';
+import { queueSmallTriangle } from './queue-small';
+import { stencilFaceOf } from './stencil';
 import { byteOffset, ID_NEEDS_QUADS, Tile, toSubpixels } from './tile';
-import { isMultisampled, OneSample, samples } from './variants';
+import { hasStencil, isMultisampled, isQueued, OneSample, samples } from './variants';
 import { plotQuad } from './visibility';
 import { MAX_WALK_EXTENT, Setup, walkTriangle } from './walk';
 
-if (SETUP + offsetof<Setup>() > TEXELS) ERROR('SETUP is too small');
-
-export function drawOpaque<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk): void {
+export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk): void {
   const margin = sampleMargin(samples<Samples>());
   const scissorLeft = ints(max(draw.left, tile.x));
   const scissorRight = ints(min(draw.right, tile.x + TILE_SIZE - 1));
   const scissorTop = ints(max(draw.top, tile.y));
   const scissorBottom = ints(min(draw.bottom, tile.y + TILE_SIZE - 1));
   const idFlag = draw.program.needsQuads ? ID_NEEDS_QUADS : 0;
-  const setup = changetype<Setup>(scratch(SETUP));
+  const setup = Scratch.setup;
   const last = chunk.count - 1;
   let firstRows = ints(i32.MAX_VALUE);
   let lastRows = ints(0);
 
   for (let i = 0; i <= last; i += 4) {
-    // Spare lanes repeat the last triangle, which changes nothing.
+    // Spare lanes repeat the last triangle. Only the 2×2 block draws those, and without a stencil that changes nothing.
     const first = chunk.triangle(i);
     const second = chunk.triangle(min(i + 1, last));
     const third = chunk.triangle(min(i + 2, last));
@@ -98,7 +100,7 @@ export function drawOpaque<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk)
     const offsetY = i32x4.sub(toSubpixels(top), aY);
 
     const exceedsQuad = v128.or(isLarge, i32x4.shr_u(v128.or(lastColumn, lastRow), 1));
-    if (isMultisampled<Samples>() || v128.any_true(exceedsQuad)) {
+    if (isMultisampled<Samples>() || hasStencil<Depth>() || isQueued<Depth>() || v128.any_true(exceedsQuad)) {
       setup.abX = abX;
       setup.abY = abY;
       setup.acX = acX;
@@ -160,6 +162,7 @@ export function drawOpaque<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk)
     plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 2), depths2, addressOf(third) + idFlag);
     plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 3), depths3, addressOf(fourth) + idFlag);
   }
+  if (isQueued<Depth>()) return;
   tile.firstPendingRow = min(tile.firstPendingRow, smallestLane(firstRows) - tile.y);
   tile.lastPendingRow = max(tile.lastPendingRow, largestLane(lastRows) - tile.y);
 }
@@ -191,8 +194,13 @@ function drawOneByOne<Samples, Depth>(
     const triangle = chunk.triangle(first + lane);
     const id = ints((addressOf(triangle) as i32) + idFlag);
     const ownLane = addressOf(setup) + 4 * lane;
-    if (load<i32>(ownLane, offsetof<Setup>('lastColumn')) < 0)
-      fillLargeTriangle<Samples, Depth>(tile, draw, triangle, id);
+    const isLarge = load<i32>(ownLane, offsetof<Setup>('lastColumn')) < 0;
+    if (hasStencil<Depth>() || isQueued<Depth>()) tile.stencilFace = stencilFaceOf(draw, triangle);
+    if (isQueued<Depth>()) {
+      tile.testsStencilEarly = i32(draw.stencil !== 0 && !writesStencil(draw));
+      if (isLarge) queueLargeTriangle<Samples>(tile, draw, triangle);
+      else queueSmallTriangle<Samples>(tile, draw, triangle, ownLane);
+    } else if (isLarge) fillLargeTriangle<Samples, Depth>(tile, draw, triangle, id);
     else walkTriangle<Samples, Depth>(tile, draw, ownLane, id);
   }
 }

@@ -13,14 +13,14 @@ interface Worker {
 }
 
 /** The workers' lives. Running workers keep this object alive, so it must not refer to the pool that owns it. */
-export class Crew {
+export class Workers {
   /** Why the workers were stopped. They never start again. */
   whyStopped: string | undefined;
   /** Apart from the heap, so that workers which are still leaving do not heed the memory's next user. */
   control = new Int32Array(0) as Int32Array;
   readonly #heap: Heap;
   readonly #host: WorkerHost;
-  #workers: Worker[] = [];
+  #list: Worker[] = [];
 
   constructor(heap: Heap, host: WorkerHost) {
     this.#heap = heap;
@@ -29,7 +29,7 @@ export class Crew {
 
   /** Ready or not. */
   get size(): number {
-    return this.#workers.length;
+    return this.#list.length;
   }
 
   get readyCount(): number {
@@ -38,7 +38,7 @@ export class Crew {
 
   /** Changes for as long as any worker makes progress: the first word of a thread's scratch counts its shader runs. */
   get pulse(): number {
-    const beats = this.#workers.reduce((sum, { scratch }) => sum + Atomics.load(this.#heap.ints, scratch / 4), 0);
+    const beats = this.#list.reduce((sum, { scratch }) => sum + Atomics.load(this.#heap.ints, scratch / 4), 0);
     return beats + Atomics.load(this.control, Control.unfinished);
   }
 
@@ -60,7 +60,7 @@ export class Crew {
         const shared = { module: compileKernel(), memory: this.#heap.memory, control: this.control };
         for (let index = 1; index <= count; index++) {
           const scratch = this.#heap.allocateZeroed(scratchBytes, 'a thread').address;
-          this.#workers.push({ scratch, end: this.#host.spawn(WORKER_SOURCE, { ...shared, index, scratch }, events) });
+          this.#list.push({ scratch, end: this.#host.spawn(WORKER_SOURCE, { ...shared, index, scratch }, events) });
         }
       } catch (error) {
         this.stop(`a worker could not start: ${(error as Error).message}`);
@@ -78,10 +78,10 @@ export class Crew {
     Atomics.notify(this.control, Control.tickets);
     // One that is still starting sees the flag and leaves. Ended now, it would hold the memory until this thread yields.
     for (const worker of this.#readyWorkers()) worker.end();
-    this.#workers = [];
+    this.#list = [];
   }
 
   #readyWorkers(): Worker[] {
-    return this.#workers.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1));
+    return this.#list.filter((_, at) => Atomics.load(this.control, Control.ready + at + 1));
   }
 }
