@@ -2,7 +2,6 @@
 // that a fragment which fails has a colour too. Then as the draw asks, to see which stage stops it.
 
 import type { Stage } from '../backend/js/hooks.js';
-import { saturate } from '../backend/js/numbers.js';
 import type { JsProgram } from '../backend/js/program.js';
 import { lowerRowOfQuad } from '../backend/js/quad.js';
 import { Rasterizer } from '../backend/js/rasterizer.js';
@@ -115,10 +114,11 @@ export class Probe {
       fragment.trace = undefined;
     }
     const centreDepth = this.#work.interpolator.depth.at(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL);
+    const depth = features.writesDepth && finished ? fragment.depth : centreDepth;
     const colors = finished ? this.#colorsOf(fragment) : [];
     return {
       frontFacing: triangle.frontFacing,
-      depth: Math.fround(saturate(features.writesDepth && finished ? fragment.depth : centreDepth)),
+      depth: Math.fround(depth > 0 ? Math.min(depth, 1) : 0),
       varyings: trace.varyings,
       color: colors[0],
       colors,

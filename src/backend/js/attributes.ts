@@ -67,9 +67,12 @@ class Stream {
   fetch(index: number, ints: Int32Array, floats: Float32Array): void {
     const words = this.#words;
     const start = this.#start + index * this.#stride;
-    if (words === undefined) this.#convert(start, ints, floats);
-    else
-      for (let n = 0, slot = this.#slot, first = start >>> 2; n < this.#count; n++) ints[slot + n] = words[first + n];
+    if (words === undefined) {
+      this.#convert(start, ints, floats);
+      return;
+    }
+    for (let slot = this.#slot, end = slot + this.#count, at = start >>> 2; slot < end; slot++)
+      ints[slot] = words[at++];
   }
 
   #convert(start: number, ints: Int32Array, floats: Float32Array): void {

@@ -1,19 +1,17 @@
-// A short cut for what most draws do: write RGBA8, and blend, if at all, by the fragment's alpha. blend.ts has the rule.
+// A short cut for what most draws do: write one colour as RGBA8, and blend, if at all, by the fragment's alpha. blend.ts has the rule.
 
 import type { BlendFactor, BlendFunction, BlendState } from '../../core/backend/index.js';
 import type { ColorWriter } from './blend.js';
 import type { Attachment } from './image.js';
 import type { Span } from './span.js';
 
-/** The factors that, as bytes, are `(alpha & low byte) ^ high byte`. */
+/** The factors that, as bytes, are alpha or 0 (bit 0), taken as it is or from 255 (bit 1). */
 const FACTORS: Partial<Record<BlendFactor, number>> = {
-  zero: 0x0000,
-  one: 0xff00,
-  'source-alpha': 0x00ff,
-  'one-minus-source-alpha': 0xffff,
+  zero: 0b00,
+  'source-alpha': 0b01,
+  one: 0b10,
+  'one-minus-source-alpha': 0b11,
 };
-
-const weightOf = (factor: number, alpha: number): number => (alpha & factor) ^ (factor >> 8);
 
 const isSumByAlpha = ({ equation, source, destination }: BlendFunction): boolean =>
   equation === 'add' && FACTORS[source] !== undefined && FACTORS[destination] !== undefined;
@@ -26,68 +24,69 @@ const WRITABLE_BYTES = Int32Array.from({ length: 16 }, (_, mask) =>
 /** Saturates and rounds. */
 const toByte = (value: number): number => (value >= 1 ? 255 : value > 0 ? (value * 255 + 0.5) | 0 : 0);
 
-/** Rounds a sum of products of bytes back to a byte. */
-const sumToByte = (sum: number): number => Math.min(((sum + 127) / 255) | 0, 255);
+/** RGBA8, with red in the low byte. */
+export const packColor = (color: Float64Array): number =>
+  toByte(color[0]) | (toByte(color[1]) << 8) | (toByte(color[2]) << 16) | (toByte(color[3]) << 24);
 
+/** A weighted sum of two bytes, rounded. Times 257 / 65,536 is near enough to dividing by 255 to give the same byte. */
+const mix = (a: number, aWeight: number, b: number, bWeight: number): number =>
+  Math.min(Math.imul(Math.imul(a, aWeight) + Math.imul(b, bWeight) + 128, 257) >> 16, 255);
+
+/** `weights` has a byte for each of a blend's four factors. */
+function blendBytes(color: number, old: number, weights: number): number {
+  const weight = weights & 255;
+  const oldWeight = (weights >> 8) & 255;
+  return (
+    mix(color & 255, weight, old & 255, oldWeight) |
+    (mix((color >> 8) & 255, weight, (old >> 8) & 255, oldWeight) << 8) |
+    (mix((color >> 16) & 255, weight, (old >> 16) & 255, oldWeight) << 16) |
+    (mix(color >>> 24, (weights >> 16) & 255, old >>> 24, weights >>> 24) << 24)
+  );
+}
+
+/** Writes a span's `packedColors`. */
 export class ByteWriter implements ColorWriter {
+  readonly packs = true;
   readonly #buffer: Attachment;
-  readonly #location: number = 0;
   readonly #writable: number = 0;
   readonly #blends: boolean = false;
-  readonly #ofSource: number = 0;
-  readonly #ofDestination: number = 0;
-  readonly #ofSourceAlpha: number = 0;
-  readonly #ofDestinationAlpha: number = 0;
+  /** A byte for each factor: 1 if it has alpha in it, and 255 if that is taken from 255. */
+  readonly #byAlpha: number = 0;
+  readonly #inverted: number = 0;
 
   static suits({ level }: Attachment, blend: BlendState | undefined): boolean {
     return level.format.layout === 'byte4' && (!blend || (isSumByAlpha(blend.color) && isSumByAlpha(blend.alpha)));
   }
 
-  constructor(buffer: Attachment, location: number, mask: number, blend: BlendState | undefined) {
+  constructor(buffer: Attachment, mask: number, blend: BlendState | undefined) {
     this.#buffer = buffer;
-    this.#location = location;
     this.#writable = WRITABLE_BYTES[mask];
     if (!blend) return;
     this.#blends = true;
-    this.#ofSource = FACTORS[blend.color.source] as number;
-    this.#ofDestination = FACTORS[blend.color.destination] as number;
-    this.#ofSourceAlpha = FACTORS[blend.alpha.source] as number;
-    this.#ofDestinationAlpha = FACTORS[blend.alpha.destination] as number;
-  }
-
-  write({ y, start, end, masks, colors, colorsPerPixel }: Span): void {
-    const { words, samples } = this.#buffer.level;
-    const writable = this.#writable;
-    const blends = this.#blends;
-    let first = this.#buffer.sampleAt(start, y);
-    let red = start * colorsPerPixel + 4 * this.#location;
-    for (let x = start; x < end; x++, first += samples, red += colorsPerPixel) {
-      let mask = masks[x];
-      if (mask === 0) continue;
-      const color =
-        toByte(colors[red]) |
-        (toByte(colors[red + 1]) << 8) |
-        (toByte(colors[red + 2]) << 16) |
-        (toByte(colors[red + 3]) << 24);
-      for (let at = first; mask !== 0; at++, mask >>= 1) {
-        if ((mask & 1) === 0) continue;
-        const old = words[at];
-        words[at] = ((blends ? this.#blend(color, old) : color) & writable) | (old & ~writable);
-      }
+    const { color, alpha } = blend;
+    for (const [byte, name] of [color.source, color.destination, alpha.source, alpha.destination].entries()) {
+      const factor = FACTORS[name] as number;
+      if (factor & 1) this.#byAlpha |= 1 << (8 * byte);
+      if (factor & 2) this.#inverted |= 255 << (8 * byte);
     }
   }
 
-  #blend(color: number, old: number): number {
-    const alpha = color >>> 24;
-    const weight = weightOf(this.#ofSource, alpha);
-    const oldWeight = weightOf(this.#ofDestination, alpha);
-    const alphaSum =
-      alpha * weightOf(this.#ofSourceAlpha, alpha) + (old >>> 24) * weightOf(this.#ofDestinationAlpha, alpha);
-    return (
-      sumToByte((color & 255) * weight + (old & 255) * oldWeight) |
-      (sumToByte(((color >> 8) & 255) * weight + ((old >> 8) & 255) * oldWeight) << 8) |
-      (sumToByte(((color >> 16) & 255) * weight + ((old >> 16) & 255) * oldWeight) << 16) |
-      (sumToByte(alphaSum) << 24)
-    );
+  write({ y, start, end, masks, packedColors }: Span): void {
+    const { words, samples } = this.#buffer.level;
+    const writable = this.#writable;
+    const blends = this.#blends;
+    const byAlpha = this.#byAlpha;
+    const inverted = this.#inverted;
+    const first = this.#buffer.sampleAt(start, y);
+    for (let sample = 0; sample < samples; sample++) {
+      const bit = 1 << sample;
+      for (let x = start, at = first + sample; x < end; x++, at += samples) {
+        if ((masks[x] & bit) === 0) continue;
+        const old = words[at];
+        let color = packedColors[x];
+        if (blends) color = blendBytes(color, old, Math.imul(color >>> 24, byAlpha) ^ inverted);
+        words[at] = (color & writable) | (old & ~writable);
+      }
+    }
   }
 }

@@ -9,12 +9,14 @@ import type { Span } from './span.js';
 
 /** Writes one of the shader's outputs to the samples that are left in a span's masks. */
 export interface ColorWriter {
+  /** Whether it reads the span's `packedColors` in place of its `colors`. */
+  readonly packs: boolean;
   write(span: Span): void;
 }
 
 /** One for each colour that the shader gives, the framebuffer has and the masks let be written. */
 export function colorWriters(
-  { blend, colorMasks }: DrawState,
+  { blend, colorMasks, alphaToCoverage }: DrawState,
   { outputs }: JsProgram,
   { colors }: Framebuffer,
 ): ColorWriter[] {
@@ -24,8 +26,9 @@ export function colorWriters(
     if (!surface || !outputs[location]) continue;
     const buffer = new Attachment(surface);
     const mask = (colorMasks >> (4 * location)) & buffer.level.channelMask;
-    const Writer = ByteWriter.suits(buffer, blend) ? ByteWriter : Blender;
-    if (mask !== 0) writers.push(new Writer(buffer, location, mask, blend));
+    if (mask === 0) continue;
+    const packs = outputs.length === 1 && !alphaToCoverage && ByteWriter.suits(buffer, blend);
+    writers.push(packs ? new ByteWriter(buffer, mask, blend) : new Blender(buffer, location, mask, blend));
   }
   return writers;
 }
@@ -69,6 +72,7 @@ const result = new Float64Array(4);
 
 /** Any blend, into any format. */
 class Blender implements ColorWriter {
+  readonly packs = false;
   readonly #buffer: Attachment;
   readonly #location: number;
   readonly #mask: number;

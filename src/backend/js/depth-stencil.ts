@@ -20,18 +20,18 @@ export function testDepth(
   const { samples } = buffer.level;
   const depths = buffer.level.data as Float32Array;
   const pattern = SAMPLE_PATTERNS[samples];
-  const perPixel = plane ? plane.perX * PIXEL : 0;
+  const perPixel = plane === undefined ? 0 : plane.perX * PIXEL;
   const first = buffer.sampleAt(start, y);
 
   for (let sample = 0; sample < samples; sample++) {
     const bit = 1 << sample;
-    const atRowStart = plane ? plane.at(pattern.x[sample], y * PIXEL + pattern.y[sample]) : 0;
+    const atRowStart = plane === undefined ? 0 : plane.at(pattern.x[sample], y * PIXEL + pattern.y[sample]);
     for (let x = start, at = first + sample; x < end; x++, at += samples) {
       const mask = masks[x];
       if ((mask & bit) === 0) continue;
       const depth = Math.fround(saturate(plane === undefined ? span.depths[x] : atRowStart + perPixel * x));
       if (!passes(orderings, depth, depths[at])) masks[x] = mask ^ bit;
-      else if (write) depths[at] = depth;
+      else if (write === true) depths[at] = depth;
     }
   }
 }

@@ -7,7 +7,7 @@ export class ElementList {
   readonly #first: number = 0;
 
   constructor({ indices, firstVertex }: Elements) {
-    this.#first = firstVertex;
+    this.#first = firstVertex | 0;
     if (!indices) return;
     const bytes = indices.buffer.read();
     const { shorts, words } = viewsOf(bytes);

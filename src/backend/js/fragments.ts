@@ -1,22 +1,34 @@
 // Runs the fragment shader on the pixels of a span that have a sample left, and keeps what it gives in the span.
 
 import { type FragmentIo, WEIGHTS } from '../../core/js-shader.js';
+import { packColor } from './blend-bytes.js';
 import type { JsProgram } from './program.js';
 import type { Span } from './span.js';
 import { HALF_PIXEL, PIXEL } from './vertex-record.js';
 import type { Workspace } from './workspace.js';
 
-export function shadeSpan(program: JsProgram, workspace: Workspace, span: Span): void {
-  const { fragments, fragmentShader } = program;
-  const { counters, timer } = workspace;
-  const { start, end, masks } = span;
+export function shadeSpan(program: JsProgram, workspace: Workspace, span: Span, packs: boolean): void {
+  const { fragments, fragmentShader, needsGradients } = program;
+  const { counters, interpolator, timer } = workspace;
+  const { start, end, masks, b, c, packedColors } = span;
   const fragment = fragments[0];
+  const { weights, colors } = fragment;
+  // Most shaders take only varyings and give only a colour. Calls would cost them as much as their own work does.
+  const takesMore = program.needsCentroid === true || program.needsFragCoord === true;
+  const givesMore = packs === false || program.decidesVisibility === true;
   let shaded = 0;
+
   for (let x = start; x < end; x++) {
     if (masks[x] === 0) continue;
-    giveInputs(program, workspace, fragment, span, x);
+    if (takesMore) giveInputs(program, workspace, fragment, span, x);
+    else {
+      weights[WEIGHTS.centre] = b[x];
+      weights[WEIGHTS.centre + 1] = c[x];
+      if (needsGradients === true) interpolator.differentiate(weights, span, x);
+    }
     fragmentShader.run();
-    takeOutputs(fragment, span, x);
+    if (givesMore) takeOutputs(fragment, span, x, packs);
+    else packedColors[x] = packColor(colors);
     shaded++;
     timer?.step();
   }
@@ -24,7 +36,7 @@ export function shadeSpan(program: JsProgram, workspace: Workspace, span: Span):
 }
 
 /** For both of the workspace's spans. A quad's hidden pixels are shaded too, for the others' derivatives. */
-export function shadeQuads(program: JsProgram, workspace: Workspace): void {
+export function shadeQuads(program: JsProgram, workspace: Workspace, packs: boolean): void {
   const { fragments, fragmentShader } = program;
   const { spans, counters, timer } = workspace;
   const [upper, lower] = spans;
@@ -36,7 +48,7 @@ export function shadeQuads(program: JsProgram, workspace: Workspace): void {
     for (let lane = 0; lane < 4; lane++) {
       timer?.step();
       if (spans[lane >> 1].masks[x + (lane & 1)] === 0) continue;
-      takeOutputs(fragments[lane], spans[lane >> 1], x + (lane & 1));
+      takeOutputs(fragments[lane], spans[lane >> 1], x + (lane & 1), packs);
       counters.fragments++;
     }
   }
@@ -58,14 +70,9 @@ function giveFragCoord({ interpolator }: Workspace, fragCoord: Float64Array, { y
   fragCoord[3] = 1 / w[x];
 }
 
-function takeOutputs({ colors, depth, discarded }: FragmentIo, span: Span, x: number): void {
-  const { colors: kept, colorsPerPixel } = span;
-  for (let red = 0, at = x * colorsPerPixel; red < colorsPerPixel; red += 4, at += 4) {
-    kept[at] = colors[red];
-    kept[at + 1] = colors[red + 1];
-    kept[at + 2] = colors[red + 2];
-    kept[at + 3] = colors[red + 3];
-  }
+function takeOutputs({ colors, depth, discarded }: FragmentIo, span: Span, x: number, packs: boolean): void {
+  if (packs) span.packedColors[x] = packColor(colors);
+  else for (let n = 0; n < span.colorsPerPixel; n++) span.colors[x * span.colorsPerPixel + n] = colors[n];
   span.depths[x] = depth;
   if (discarded) span.masks[x] = 0;
 }

@@ -102,6 +102,6 @@ export class Attachment {
   /** The number of a pixel's first sample. */
   sampleAt(x: number, y: number): number {
     const { width, samples } = this.level;
-    return (this.#firstPixel + y * width + x) * samples;
+    return Math.imul(this.#firstPixel + Math.imul(y, width) + x, samples);
   }
 }

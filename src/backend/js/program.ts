@@ -41,6 +41,8 @@ export class JsProgram implements Resource {
   readonly fragments: FragmentIo[];
   /** Shades all of `fragments`. */
   readonly fragmentShader: JsStage;
+  /** Whether the fragment shader may discard, or gives the depth. */
+  readonly decidesVisibility: boolean;
   readonly needsCentroid: boolean;
   readonly needsFragCoord: boolean;
   /** Whether the present draw has a use for the gradients of varyings. */
@@ -54,6 +56,7 @@ export class JsProgram implements Resource {
     this.attributes = program.attributes;
     this.outputs = program.outputs;
     this.feedback = program.feedback;
+    this.decidesVisibility = features.discards || features.writesDepth;
     this.needsCentroid = varyings.centroid > 0;
     this.needsFragCoord = features.readsFragCoordXy || features.readsFragCoordZw;
     this.#environment = {

@@ -23,7 +23,7 @@ import type { JsProgram } from './program.js';
 import { lowerRowOfQuad } from './quad.js';
 import { ALL_SAMPLES, applyAlphaToCoverage, applySampleMask } from './sample-masks.js';
 import type { Span } from './span.js';
-import { signedArea } from './triangle.js';
+import { SAMPLE_PATTERNS, signedArea } from './triangle.js';
 import { OUTSIDE, PIXEL, UNUSABLE } from './vertex-record.js';
 import type { Workspace } from './workspace.js';
 
@@ -41,6 +41,7 @@ export class Rasterizer {
   readonly #stencilBuffer: Attachment | undefined;
   readonly #depthOrderings: number = 0;
   readonly #colorWriters: ColorWriter[];
+  readonly #packsColor: boolean;
   readonly #alphaToCoverage: boolean;
   /** Whether the tests must wait for the shader, which may change a fragment's depth or drop its samples. */
   readonly #testsLate: boolean;
@@ -53,13 +54,15 @@ export class Rasterizer {
     this.#framebuffer = framebuffer;
     this.#work = workspace;
     this.#hooks = hooks;
+    workspace.triangle.pattern = SAMPLE_PATTERNS[framebuffer.samples];
     this.#depthBuffer =
       depth && (call.depthCompare !== 'always' || call.depthWrite) ? new Attachment(depth) : undefined;
     this.#stencilBuffer = stencil && call.stencil && new Attachment(stencil);
     this.#depthOrderings = COMPARISONS[call.depthCompare];
     this.#colorWriters = colorWriters(call, program, framebuffer);
+    this.#packsColor = this.#colorWriters[0]?.packs === true;
     this.#alphaToCoverage = call.alphaToCoverage && program.outputs[0]?.base === 'float';
-    this.#testsLate = program.features.writesDepth || program.features.discards || this.#alphaToCoverage;
+    this.#testsLate = program.decidesVisibility || this.#alphaToCoverage;
   }
 
   // 1. Vertices. Each is shaded once, however many triangles share it.
@@ -76,7 +79,7 @@ export class Rasterizer {
       vertices.shade(instance, timer);
       for (let n = 0; n < primitiveCount; n++) {
         timer?.step();
-        if (others) {
+        if (others !== undefined) {
           others.draw(elements, instance, n);
           continue;
         }
@@ -137,7 +140,7 @@ export class Rasterizer {
     if (hasSides && (cull === (frontFacing ? 'front' : 'back') || cull === 'both')) return false;
     this.#program.triangle.frontFacing = frontFacing;
 
-    return triangle.setUp(vertices.ints, a, area > 0 ? b : c, area > 0 ? c : b, scissor, this.#framebuffer.samples);
+    return triangle.setUp(vertices.ints, a, area > 0 ? b : c, area > 0 ? c : b, scissor);
   }
 
   /** Draws the triangle that has been set up, a row at a time. */
@@ -145,6 +148,7 @@ export class Rasterizer {
     const { vertices, triangle, interpolator } = this.#work;
     const { depthSlopeBias, depthBias } = this.#call;
     const { depth } = interpolator;
+    if (!triangle.skipEmptyRows()) return;
     loadVaryings(this.#program, vertices, triangle, flat);
     interpolator.setUp(vertices, triangle);
     depth.atA += depthSlopeBias * Math.max(Math.abs(depth.perX), Math.abs(depth.perY)) * PIXEL + depthBias;
@@ -159,7 +163,7 @@ export class Rasterizer {
     const span = spans[0];
     if (!this.#findVisible(span, y)) return;
     interpolator.weigh(span); // 5. Interpolation.
-    shadeSpan(this.#program, this.#work, span); // 6. Shading.
+    shadeSpan(this.#program, this.#work, span, this.#packsColor); // 6. Shading.
     this.#write(span);
   }
 
@@ -178,7 +182,7 @@ export class Rasterizer {
       span.pad(start & ~1, end + (end & 1));
       interpolator.weigh(span);
     }
-    shadeQuads(this.#program, this.#work);
+    shadeQuads(this.#program, this.#work, this.#packsColor);
     for (const span of spans) this.#write(span);
   }
 
@@ -187,6 +191,7 @@ export class Rasterizer {
     const { sampleMask } = this.#call;
     this.#work.timer?.step();
     this.#work.triangle.cover(span, y);
+    if (span.start >= span.end) return false;
     if (sampleMask !== ALL_SAMPLES) {
       applySampleMask(span, sampleMask);
       this.#hooks?.onStage?.('coverage', span);
@@ -203,7 +208,7 @@ export class Rasterizer {
   #testStencilAndDepth(span: Span): void {
     const buffer = this.#stencilBuffer;
     const { stencil, depthWrite } = this.#call;
-    if (!buffer || !stencil) {
+    if (buffer === undefined || stencil === undefined) {
       this.#testDepth(span, depthWrite);
       return;
     }
@@ -215,7 +220,7 @@ export class Rasterizer {
   }
 
   #testDepth(span: Span, write: boolean): void {
-    if (!this.#depthBuffer) return;
+    if (this.#depthBuffer === undefined) return;
     const plane = this.#program.features.writesDepth ? undefined : this.#work.interpolator.depth;
     testDepth(span, plane, this.#depthBuffer, this.#depthOrderings, write);
     this.#hooks?.onStage?.('depth', span);
@@ -232,7 +237,7 @@ export class Rasterizer {
       }
       this.#testStencilAndDepth(span);
     }
-    if (this.#call.query) this.passedSamples += span.countSamples();
+    if (this.#call.query !== undefined) this.passedSamples += span.countSamples();
     const writers = this.#colorWriters;
     for (let n = 0; n < writers.length; n++) writers[n].write(span);
   }

@@ -1,13 +1,22 @@
 // Texture lookups: OpenGL ES 3.0, section 3.8.10, and EXT_texture_filter_anisotropic.
 
-import { COMPARISONS, type TextureView, type ViewOptions, type Wrap } from '../../core/backend/index.js';
+import {
+  COMPARISONS,
+  type TexelFilter,
+  type TextureView,
+  type ViewOptions,
+  type Wrap,
+} from '../../core/backend/index.js';
 import { isOffCorner, texelAcrossSeam, texelsAtCorner } from '../../core/cube.js';
 import type { JsSampler } from '../../core/js-shader.js';
 import type { JsImage } from './image.js';
 import type { MipLevel } from './mip-level.js';
 import { clamp, passes, saturate } from './numbers.js';
 
-// Numbers compare faster than strings.
+// An engine tests a number faster than a string, or even a boolean.
+const NEAREST = 0;
+const LINEAR = 1;
+const FILTERS: Record<TexelFilter, number> = { nearest: NEAREST, linear: LINEAR };
 const REPEAT = 0;
 const CLAMP = 1;
 const MIRROR = 2;
@@ -16,26 +25,18 @@ const WRAPS: Record<Wrap, number> = { repeat: REPEAT, clamp: CLAMP, mirror: MIRR
 const repeat = (coordinate: number): number => coordinate - Math.floor(coordinate);
 const mirror = (coordinate: number): number => 1 - Math.abs(2 * repeat(coordinate / 2) - 1);
 
-/** Brings a coordinate into 0..1. */
-const wrapped = (coordinate: number, wrap: number): number =>
-  saturate(wrap === REPEAT ? repeat(coordinate) : wrap === MIRROR ? mirror(coordinate) : coordinate);
-
 /** Brings back a texel that may be one step off the edge. There, mirroring is the same as clamping. */
 const wrappedTexel = (texel: number, size: number, wrap: number): number =>
   wrap === REPEAT ? (texel + size) % size : clamp(texel, 0, size - 1);
 
-const UNIT_OF_BYTE = Float64Array.from({ length: 256 }, (_, byte) => byte / 255);
+const PER_BYTE = 1 / 255;
 
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
-
-/** Exact at powers of two and within 0.001 between them: a float's exponent, and a cubic in its mantissa. */
-function roughLog2(value: number): number {
-  float[0] = value;
-  const bits = floatBits[0];
-  const mantissa = (bits & 0x7fffff) * 2 ** -23;
-  return ((bits >> 23) & 255) - 127 + mantissa + mantissa * (1 - mantissa) * (0.42286 - 0.15922 * mantissa);
-}
+/** The square of the longer of a pixel's two steps through the texture, in texels. */
+const squaredStep = new Float32Array(1);
+const squaredStepBits = new Int32Array(squaredStep.buffer);
+/** Where a lookup's level of detail comes from. */
+const GIVEN = 0;
+const FROM_STEP = 1;
 
 export function viewOf(image: JsImage, options: ViewOptions): TextureView {
   const sampler = new TextureSampler(image, options);
@@ -75,8 +76,8 @@ class TextureSampler implements JsSampler {
   readonly #wrapS: number = REPEAT;
   readonly #wrapT: number = REPEAT;
   readonly #wrapR: number = REPEAT;
-  readonly #magnifiesLinearly: boolean;
-  readonly #minifiesLinearly: boolean;
+  readonly #magnify: number = LINEAR;
+  readonly #minify: number = LINEAR;
   readonly #anisotropy: number = 1;
   readonly #orderings: number = 0;
 
@@ -95,9 +96,9 @@ class TextureSampler implements JsSampler {
     this.#wrapS = this.#isCube ? CLAMP : WRAPS[sampler.wrapS];
     this.#wrapT = this.#isCube ? CLAMP : WRAPS[sampler.wrapT];
     this.#wrapR = WRAPS[sampler.wrapR];
-    this.#magnifiesLinearly = sampler.magnify === 'linear';
-    this.#minifiesLinearly = sampler.minify === 'linear';
-    this.#anisotropy = this.#minifiesLinearly && !this.#isVolume ? Math.floor(sampler.anisotropy) : 1;
+    this.#magnify = FILTERS[sampler.magnify];
+    this.#minify = FILTERS[sampler.minify];
+    this.#anisotropy = this.#minify === LINEAR && !this.#isVolume ? Math.floor(sampler.anisotropy) : 1;
     this.#orderings = COMPARISONS[sampler.compare];
 
     this.width = this.#mips[0].width;
@@ -119,30 +120,28 @@ class TextureSampler implements JsSampler {
 
   sampleLevel(compares: boolean): void {
     this.#begin(compares);
-    this.#addPoint();
+    this.#addPoint(GIVEN);
   }
 
-  /** The level of detail is log2 of the longer of a pixel's two steps through the texture. */
   sampleGradients(compares: boolean): void {
     this.#begin(compares);
-    if (this.needsLevel) {
-      const { width, height } = this;
-      const squaredX = (this.dudx * width) ** 2 + (this.dvdx * height) ** 2;
-      const squaredY = (this.dudy * width) ** 2 + (this.dvdy * height) ** 2;
-      if (this.#anisotropy > 1) {
-        this.#addFootprint(squaredX, squaredY);
-        return;
-      }
-      this.level = 0.5 * roughLog2(Math.max(squaredX, squaredY)) + this.bias;
+    if (this.needsLevel === false) {
+      this.#addPoint(GIVEN);
+      return;
     }
-    this.#addPoint();
+    const { width, height } = this;
+    const squaredX = (this.dudx * width) ** 2 + (this.dvdx * height) ** 2;
+    const squaredY = (this.dudy * width) ** 2 + (this.dvdy * height) ** 2;
+    squaredStep[0] = Math.max(squaredX, squaredY);
+    if (this.#anisotropy > 1) this.#addFootprint(squaredX, squaredY);
+    else this.#addPoint(FROM_STEP);
   }
 
   /** Adding anything to -0 gives exactly that thing, even another -0. */
   #begin(compares: boolean): void {
     this.red = this.green = this.blue = this.alpha = -0;
     this.#weight = 1;
-    this.#compares = compares;
+    if (compares !== this.#compares) this.#compares = compares;
   }
 
   /** A pixel that sees a long, thin piece of the texture takes several points along it, from a finer level. */
@@ -154,53 +153,66 @@ class TextureSampler implements JsSampler {
     const { u, v } = this;
     const du = squaredX > squaredY ? this.dudx : this.dudy;
     const dv = squaredX > squaredY ? this.dvdx : this.dvdy;
-    this.level = roughLog2(longer / points) + this.bias;
+    squaredStep[0] = (longer / points) ** 2;
     for (let point = 0; point < points; point++) {
       const along = (point + 0.5) / points - 0.5;
       this.u = u + along * du;
       this.v = v + along * dv;
       this.#weight = 1 / points;
-      this.#addPoint();
+      this.#addPoint(FROM_STEP);
     }
   }
 
-  /** Picks the filter, and the one or two levels to read at (u, v). */
-  #addPoint(): void {
-    this.#s = wrapped(this.u, this.#wrapS);
-    this.#t = wrapped(this.v, this.#wrapT);
+  /** Picks the filter, and the one or two levels to read at (u, v). It calls little, since fractions passed on cost memory. */
+  #addPoint(levelSource: number): void {
+    const { u, v, levels, minLod, maxLod } = this;
+    const wrapS = this.#wrapS;
+    const wrapT = this.#wrapT;
+    this.#s = saturate(wrapS === REPEAT ? repeat(u) : wrapS === MIRROR ? mirror(u) : u);
+    this.#t = saturate(wrapT === REPEAT ? repeat(v) : wrapT === MIRROR ? mirror(v) : v);
     if (this.layers > 1) this.#layer = clamp(this.layer | 0, 0, this.layers - 1);
 
-    let level = this.level > this.minLod ? this.level : this.minLod;
-    if (level > this.maxLod) level = this.maxLod;
+    let { level } = this;
+    if (levelSource === FROM_STEP) {
+      // The level is log2 of the step. A float's exponent and a cubic in its mantissa give that to within 0.001.
+      const bits = squaredStepBits[0];
+      const mantissa = (bits & 0x7fffff) * 2 ** -23;
+      const curve = mantissa * (1 - mantissa) * (0.42286 - 0.15922 * mantissa);
+      level = 0.5 * (((bits >> 23) & 255) - 127 + mantissa + curve) + this.bias;
+    }
+    if (!(level > minLod)) level = minLod;
+    if (level > maxLod) level = maxLod;
     if (!(level > 0)) {
-      this.#addLevel(0, this.#magnifiesLinearly);
+      this.#addLevel(0, this.#magnify);
       return;
     }
-    if (level > this.levels - 1) level = this.levels - 1;
-    const wanted = this.mipmapNearest ? Math.ceil(level - 0.5) : level;
+
+    if (level > levels - 1) level = levels - 1;
+    if (this.mipmapNearest === true) level = Math.ceil(level - 0.5);
     // Counting up is quicker than rounding down: the processor guesses the count, and reads texels before it is known.
     let finer = 0;
-    while (finer + 1 <= wanted) finer++;
-    if (wanted > finer) {
+    while (finer + 1 <= level) finer++;
+    if (level > finer) {
       const weight = this.#weight;
-      this.#weight = weight * (wanted - finer);
-      this.#addLevel(finer + 1, this.#minifiesLinearly);
+      this.#weight = weight * (level - finer);
+      this.#addLevel(finer + 1, this.#minify);
       this.#weight = weight - this.#weight;
     }
-    this.#addLevel(finer, this.#minifiesLinearly);
+    this.#addLevel(finer, this.#minify);
   }
 
-  #addLevel(level: number, linear: boolean): void {
+  #addLevel(level: number, filter: number): void {
     const mip = this.#mips[level];
-    if (this.#isVolume) this.#addSlices(mip, linear);
-    else if (linear) this.#addBilinear(mip);
+    if (this.#isVolume === true) this.#addSlices(mip, filter);
+    else if (filter === LINEAR) this.#addBilinear(mip);
     else this.#addNearest(mip);
   }
 
   /** In a volume, `layer` is a third coordinate, and is filtered as the others are. */
-  #addSlices(mip: MipLevel, linear: boolean): void {
-    const z = wrapped(this.layer, this.#wrapR) * mip.layers;
-    if (!linear) {
+  #addSlices(mip: MipLevel, filter: number): void {
+    const r = this.layer;
+    const z = saturate(this.#wrapR === REPEAT ? repeat(r) : this.#wrapR === MIRROR ? mirror(r) : r) * mip.layers;
+    if (filter === NEAREST) {
       this.#layer = Math.min(z | 0, mip.layers - 1);
       this.#addNearest(mip);
       return;
@@ -266,17 +278,13 @@ class TextureSampler implements JsSampler {
     const b = words[i10];
     const c = words[i01];
     const d = words[i11];
-    const unit = UNIT_OF_BYTE;
-    this.red += unit[a & 255] * w00 + unit[b & 255] * w10 + (unit[c & 255] * w01 + unit[d & 255] * w11);
+    this.red += ((a & 255) * w00 + (b & 255) * w10 + ((c & 255) * w01 + (d & 255) * w11)) * PER_BYTE;
     this.green +=
-      unit[(a >> 8) & 255] * w00 +
-      unit[(b >> 8) & 255] * w10 +
-      (unit[(c >> 8) & 255] * w01 + unit[(d >> 8) & 255] * w11);
+      (((a >> 8) & 255) * w00 + ((b >> 8) & 255) * w10 + (((c >> 8) & 255) * w01 + ((d >> 8) & 255) * w11)) * PER_BYTE;
     this.blue +=
-      unit[(a >> 16) & 255] * w00 +
-      unit[(b >> 16) & 255] * w10 +
-      (unit[(c >> 16) & 255] * w01 + unit[(d >> 16) & 255] * w11);
-    this.alpha += unit[a >>> 24] * w00 + unit[b >>> 24] * w10 + (unit[c >>> 24] * w01 + unit[d >>> 24] * w11);
+      (((a >> 16) & 255) * w00 + ((b >> 16) & 255) * w10 + (((c >> 16) & 255) * w01 + ((d >> 16) & 255) * w11)) *
+      PER_BYTE;
+    this.alpha += ((a >>> 24) * w00 + (b >>> 24) * w10 + ((c >>> 24) * w01 + (d >>> 24) * w11)) * PER_BYTE;
   }
 
   /** Adds a texel that may be one step off its face. */

@@ -20,6 +20,8 @@ export class Span {
   readonly depths = new Float32Array(LIMITS.size);
   colors = new Float64Array(0);
   colorsPerPixel = 0;
+  /** Or its only colour, as RGBA8. */
+  readonly packedColors = new Int32Array(LIMITS.size);
 
   /** Makes room for a shader's outputs, in the pixels left of `right`. */
   fit(outputs: number, right: number): void {

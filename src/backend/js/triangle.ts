@@ -18,6 +18,8 @@ export const SAMPLE_PATTERNS: Record<number, SamplePattern> = {
   4: { count: 4, x: Int32Array.of(96, 224, 32, 160), y: Int32Array.of(32, 96, 160, 224), reach: 96 },
 };
 
+/** Up to this width, testing every pixel of a bounding box is quicker than finding where its rows start and end. */
+const NARROW_BOX = 3;
 /** Up to this length, a loop is quicker than a call to `fill`. */
 const LONG_SPAN = 24;
 
@@ -39,8 +41,8 @@ class Edge {
     this.constant = -(this.perX * x0 + this.perY * y0) - (ownsTies ? 0 : 1);
   }
 
-  admits(x: number, y: number): boolean {
-    return this.perX * x + this.perY * y + this.constant >= 0;
+  at(x: number, y: number): number {
+    return this.perX * x + this.perY * y + this.constant;
   }
 }
 
@@ -71,8 +73,7 @@ export class Triangle {
   readonly #edges = [new Edge(), new Edge(), new Edge()];
 
   /** Takes three vertices in counter-clockwise order. Returns false if their bounding box holds no sample. */
-  setUp(records: Int32Array, a: number, b: number, c: number, scissor: Rect, samples: number): boolean {
-    this.pattern = SAMPLE_PATTERNS[samples];
+  setUp(records: Int32Array, a: number, b: number, c: number, scissor: Rect): boolean {
     const ax = records[a + SCREEN_X];
     const ay = records[a + SCREEN_Y];
     const bx = records[b + SCREEN_X];
@@ -98,9 +99,26 @@ export class Triangle {
     return true;
   }
 
+  /** Drops empty rows from the bottom of a narrow box. Returns false if none is left, as for much of a dense mesh. */
+  skipEmptyRows(): boolean {
+    const { left, right, top } = this;
+    if (right - left > NARROW_BOX) return true;
+    for (; this.bottom < top; this.bottom++)
+      for (let x = left; x < right; x++) if (this.coverage(x, this.bottom) !== 0) return true;
+    return false;
+  }
+
   /** Makes `span` the triangle's part of row y. */
   cover(span: Span, y: number): void {
     const { count } = this.pattern;
+    if (this.right - this.left <= NARROW_BOX) {
+      span.y = y;
+      span.start = this.left;
+      span.end = y >= this.bottom && y < this.top ? this.right : this.left;
+      for (let x = span.start; x < span.end; x++) span.masks[x] = this.coverage(x, y);
+      span.trim();
+      return;
+    }
     this.narrow(span, y);
     // If the centre is the only sample, that was already the exact answer.
     if (count === 1 && span.end - span.start > LONG_SPAN) span.masks.fill(1, span.start, span.end);
@@ -128,6 +146,7 @@ export class Triangle {
   /** A bit for each of a pixel's samples that is inside. */
   coverage(x: number, y: number): number {
     const { pattern } = this;
+    if (pattern.count === 1) return this.contains(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL) ? 1 : 0;
     let mask = 0;
     for (let sample = 0; sample < pattern.count; sample++)
       if (this.contains(x * PIXEL + pattern.x[sample], y * PIXEL + pattern.y[sample])) mask |= 1 << sample;
@@ -136,7 +155,7 @@ export class Triangle {
 
   contains(screenX: number, screenY: number): boolean {
     const edges = this.#edges;
-    return edges[0].admits(screenX, screenY) && edges[1].admits(screenX, screenY) && edges[2].admits(screenX, screenY);
+    return Math.min(edges[0].at(screenX, screenY), edges[1].at(screenX, screenY), edges[2].at(screenX, screenY)) >= 0;
   }
 }
 

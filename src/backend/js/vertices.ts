@@ -55,8 +55,8 @@ export class Vertices {
       this.ints = allocate('shaded vertices', Int32Array, length);
       this.floats = new Float32Array(this.ints.buffer);
     }
-    this.#firstVertex = firstVertex;
-    this.#vertexCount = vertexCount;
+    this.#firstVertex = firstVertex | 0;
+    this.#vertexCount = vertexCount | 0;
     this.#instance = -1;
     this.#depthMiddle = fround((depthNear + depthFar) / 2);
     this.#depthReach = fround((depthFar - depthNear) / 2);
