@@ -114,7 +114,7 @@ export class Rasterizer {
     }
   }
 
-  // 3. Coverage.
+  // 3. Coverage. A sample is inside if it is on the inner side of all three edges.
 
   /** Takes three vertices on the screen, and a fourth for the flat varyings. Returns false if the triangle is culled. */
   rasterize(a: number, b: number, c: number, flat: number): boolean {
@@ -158,34 +158,6 @@ export class Rasterizer {
     else for (let y = lowerRowOfQuad(bottom, this.#framebuffer.height); y < top; y += 2) this.#drawQuads(y);
   }
 
-  #drawRow(y: number): void {
-    const { spans, interpolator } = this.#work;
-    const span = spans[0];
-    if (!this.#findVisible(span, y)) return;
-    interpolator.weigh(span); // 5. Interpolation.
-    shadeSpan(this.#program, this.#work, span, this.#packsColor); // 6. Shading.
-    this.#write(span);
-  }
-
-  /** The same for rows y and y + 1 at once, in 2×2 quads, so that a shader can compare a pixel with its neighbours. */
-  #drawQuads(y: number): void {
-    const { spans, interpolator, triangle } = this.#work;
-    let start = triangle.right;
-    let end = 0;
-    for (let row = 0; row < 2; row++) {
-      if (!this.#findVisible(spans[row], y + 1 - row)) continue;
-      start = Math.min(start, spans[row].start);
-      end = Math.max(end, spans[row].end);
-    }
-    if (start >= end) return;
-    for (const span of spans) {
-      span.pad(start & ~1, end + (end & 1));
-      interpolator.weigh(span);
-    }
-    shadeQuads(this.#program, this.#work, this.#packsColor);
-    for (const span of spans) this.#write(span);
-  }
-
   /** Makes `span` the samples of row y that are worth shading. Returns whether there are any. */
   #findVisible(span: Span, y: number): boolean {
     const { sampleMask } = this.#call;
@@ -224,6 +196,36 @@ export class Rasterizer {
     const plane = this.#program.features.writesDepth ? undefined : this.#work.interpolator.depth;
     testDepth(span, plane, this.#depthBuffer, this.#depthOrderings, write);
     this.#hooks?.onStage?.('depth', span);
+  }
+
+  // 5 and 6. Interpolation and shading, once for each pixel that has a sample left.
+
+  #drawRow(y: number): void {
+    const { spans, interpolator } = this.#work;
+    const span = spans[0];
+    if (!this.#findVisible(span, y)) return;
+    interpolator.weigh(span);
+    shadeSpan(this.#program, this.#work, span, this.#packsColor);
+    this.#write(span);
+  }
+
+  /** The same for rows y and y + 1 at once, in 2×2 quads, so that a shader can compare a pixel with its neighbours. */
+  #drawQuads(y: number): void {
+    const { spans, interpolator, triangle } = this.#work;
+    let start = triangle.right;
+    let end = 0;
+    for (let row = 0; row < 2; row++) {
+      if (!this.#findVisible(spans[row], y + 1 - row)) continue;
+      start = Math.min(start, spans[row].start);
+      end = Math.max(end, spans[row].end);
+    }
+    if (start >= end) return;
+    for (const span of spans) {
+      span.pad(start & ~1, end + (end & 1));
+      interpolator.weigh(span);
+    }
+    shadeQuads(this.#program, this.#work, this.#packsColor);
+    for (const span of spans) this.#write(span);
   }
 
   // 7. Blending, for the samples that the shader and the late tests leave.
