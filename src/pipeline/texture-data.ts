@@ -21,6 +21,7 @@ export function checkTexels(what: string, data: unknown, { format, formatName }:
   const type = format.types.find((each) => TEXEL_TYPES[each].Words.name === given);
   if (!type) {
     const names = new Set(format.types.map((each) => TEXEL_TYPES[each].Words.name));
+    if (names.has('Uint8Array')) names.add('Uint8ClampedArray');
     throw invalid(`${what} of format "${formatName}"`, `a ${[...names].join(' or ')}`, data);
   }
   const { buffer, byteOffset, length } = data as Texels;
