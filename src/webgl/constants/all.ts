@@ -1,0 +1,2 @@
+export * from './webgl1.js';
+export * from './webgl2.js';
