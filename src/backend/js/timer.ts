@@ -1,7 +1,7 @@
 import { LimitError } from '../../core/errors.js';
 
 /** Reading the clock costs more than a simple fragment, so while steps are quick it is read once in this many. */
-const QUICK_STEPS = 16;
+const QUICK_STEPS = 8;
 const QUICK_MILLISECONDS = 1;
 
 /** Adds up the time of a frame's draws, and ends the frame with an error when that passes the limit. */
