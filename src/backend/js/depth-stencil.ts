@@ -1,6 +1,6 @@
 // The two tests that compare a sample with what the framebuffer holds. Each takes those that fail out of a span.
 
-import { COMPARISONS, type StencilFace, type StencilOperation } from '../../core/backend/index.js';
+import { COMPARISONS, type Comparison, type StencilFace, type StencilOperation } from '../../core/backend/index.js';
 import type { Attachment } from './image.js';
 import type { Plane } from './interpolate.js';
 import { passes, saturate } from './numbers.js';
@@ -8,30 +8,38 @@ import type { Span } from './span.js';
 import { SAMPLE_PATTERNS } from './triangle.js';
 import { PIXEL } from './vertex-record.js';
 
-/** With `write`, the samples that pass store their depth. Without a plane, the depths are those that the shader gave. */
-export function testDepth(
-  span: Span,
-  plane: Plane | undefined,
-  buffer: Attachment,
-  orderings: number,
-  write: boolean,
-): void {
-  const { y, start, end, masks } = span;
-  const { samples } = buffer.level;
-  const depths = buffer.level.data as Float32Array;
-  const pattern = SAMPLE_PATTERNS[samples];
-  const perPixel = plane === undefined ? 0 : plane.perX * PIXEL;
-  const first = buffer.sampleAt(start, y);
+export class DepthTest {
+  readonly #buffer: Attachment;
+  readonly #orderings: number = 0;
+  readonly #plane: Plane | undefined;
 
-  for (let sample = 0; sample < samples; sample++) {
-    const bit = 1 << sample;
-    const atRowStart = plane === undefined ? 0 : plane.at(pattern.x[sample], y * PIXEL + pattern.y[sample]);
-    for (let x = start, at = first + sample; x < end; x++, at += samples) {
-      const mask = masks[x];
-      if ((mask & bit) === 0) continue;
-      const depth = Math.fround(saturate(plane === undefined ? span.depths[x] : atRowStart + perPixel * x));
-      if (!passes(orderings, depth, depths[at])) masks[x] = mask ^ bit;
-      else if (write === true) depths[at] = depth;
+  /** Without a plane, the depths are those that the shader gives. */
+  constructor(buffer: Attachment, comparison: Comparison, plane: Plane | undefined) {
+    this.#buffer = buffer;
+    this.#orderings = COMPARISONS[comparison];
+    this.#plane = plane;
+  }
+
+  /** With `write`, the samples that pass store their depth. */
+  apply(span: Span, write: boolean): void {
+    const { y, start, end, masks } = span;
+    const { samples, data: depths } = this.#buffer.level;
+    const orderings = this.#orderings;
+    const plane = this.#plane;
+    const pattern = SAMPLE_PATTERNS[samples];
+    const perPixel = plane === undefined ? 0 : plane.perX * PIXEL;
+    const first = this.#buffer.sampleAt(start, y);
+
+    for (let sample = 0; sample < samples; sample++) {
+      const bit = 1 << sample;
+      const atRowStart = plane === undefined ? 0 : plane.at(pattern.x[sample], y * PIXEL + pattern.y[sample]);
+      for (let x = start, at = first + sample; x < end; x++, at += samples) {
+        const mask = masks[x];
+        if ((mask & bit) === 0) continue;
+        const depth = Math.fround(saturate(plane === undefined ? span.depths[x] : atRowStart + perPixel * x));
+        if (!passes(orderings, depth, depths[at])) masks[x] = mask ^ bit;
+        else if (write === true) depths[at] = depth;
+      }
     }
   }
 }

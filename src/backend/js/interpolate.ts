@@ -107,21 +107,16 @@ export class Interpolator {
     weights[WEIGHTS.upwards] = (bOverW.perY - b * inverseW.perY) * scale;
     weights[WEIGHTS.upwards + 1] = (cOverW.perY - c * inverseW.perY) * scale;
   }
-}
 
-/** Gives the shader the varyings of vertices a, b and c to mix by those weights, and the flat ones of a fourth. */
-export function loadVaryings(
-  { layout, triangle }: JsProgram,
-  { ints, floats }: Vertices,
-  { a, b, c }: Triangle,
-  flat: number,
-): void {
-  const { varyings, flats } = triangle;
-  for (let slot = 0; slot < layout.flatStart; slot++) {
-    const atA = floats[a + VARYINGS + slot];
-    varyings[3 * slot] = atA;
-    varyings[3 * slot + 1] = floats[b + VARYINGS + slot] - atA;
-    varyings[3 * slot + 2] = floats[c + VARYINGS + slot] - atA;
+  /** Gives the shader the varyings of vertices a, b and c to mix by those weights, and the flat ones of a fourth. */
+  loadVaryings({ layout, triangle }: JsProgram, { ints, floats }: Vertices, { a, b, c }: Triangle, flat: number): void {
+    const { varyings, flats } = triangle;
+    for (let slot = 0; slot < layout.flatStart; slot++) {
+      const atA = floats[a + VARYINGS + slot];
+      varyings[3 * slot] = atA;
+      varyings[3 * slot + 1] = floats[b + VARYINGS + slot] - atA;
+      varyings[3 * slot + 2] = floats[c + VARYINGS + slot] - atA;
+    }
+    for (let slot = layout.flatStart; slot < layout.slots; slot++) flats[slot] = ints[flat + VARYINGS + slot];
   }
-  for (let slot = layout.flatStart; slot < layout.slots; slot++) flats[slot] = ints[flat + VARYINGS + slot];
 }

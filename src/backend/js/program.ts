@@ -43,7 +43,6 @@ export class JsProgram implements Resource {
   readonly fragmentShader: JsStage;
   /** Whether the fragment shader may discard, or gives the depth. */
   readonly decidesVisibility: boolean;
-  readonly needsCentroid: boolean;
   readonly needsFragCoord: boolean;
   /** Whether the present draw has a use for the gradients of varyings. */
   needsGradients = false;
@@ -57,7 +56,6 @@ export class JsProgram implements Resource {
     this.outputs = program.outputs;
     this.feedback = program.feedback;
     this.decidesVisibility = features.discards || features.writesDepth;
-    this.needsCentroid = varyings.centroid > 0;
     this.needsFragCoord = features.readsFragCoordXy || features.readsFragCoordZw;
     this.#environment = {
       uniforms: new Int32Array(uniformWords),

@@ -10,14 +10,13 @@
 //
 // A vertex is a number: where its record starts in `vertices`. Rows count from the bottom.
 
-import { COMPARISONS, type DrawCall, type Framebuffer } from '../../core/backend/index.js';
+import type { DrawCall, Framebuffer } from '../../core/backend/index.js';
 import { type ColorWriter, colorWriters } from './blend.js';
-import { testDepth, testStencil, updateStencil } from './depth-stencil.js';
+import { DepthTest, testStencil, updateStencil } from './depth-stencil.js';
 import { ElementList } from './elements.js';
-import { shadeQuads, shadeSpan } from './fragments.js';
+import { FragmentStage } from './fragments.js';
 import type { Hooks } from './hooks.js';
 import { Attachment } from './image.js';
-import { loadVaryings } from './interpolate.js';
 import { LinesAndPoints } from './lines-and-points.js';
 import type { JsProgram } from './program.js';
 import { lowerRowOfQuad } from './quad.js';
@@ -37,11 +36,10 @@ export class Rasterizer {
   readonly #framebuffer: Framebuffer;
   readonly #work: Workspace;
   readonly #hooks: Hooks | undefined;
-  readonly #depthBuffer: Attachment | undefined;
+  readonly #depthTest: DepthTest | undefined;
   readonly #stencilBuffer: Attachment | undefined;
-  readonly #depthOrderings: number = 0;
   readonly #colorWriters: ColorWriter[];
-  readonly #packsColor: boolean;
+  readonly #fragmentStage: FragmentStage;
   readonly #alphaToCoverage: boolean;
   /** Whether the tests must wait for the shader, which may change a fragment's depth or drop its samples. */
   readonly #testsLate: boolean;
@@ -55,12 +53,13 @@ export class Rasterizer {
     this.#work = workspace;
     this.#hooks = hooks;
     workspace.triangle.pattern = SAMPLE_PATTERNS[framebuffer.samples];
-    this.#depthBuffer =
-      depth && (call.depthCompare !== 'always' || call.depthWrite) ? new Attachment(depth) : undefined;
+    if (depth && (call.depthCompare !== 'always' || call.depthWrite)) {
+      const plane = program.features.writesDepth ? undefined : workspace.interpolator.depth;
+      this.#depthTest = new DepthTest(new Attachment(depth), call.depthCompare, plane);
+    }
     this.#stencilBuffer = stencil && call.stencil && new Attachment(stencil);
-    this.#depthOrderings = COMPARISONS[call.depthCompare];
     this.#colorWriters = colorWriters(call, program, framebuffer);
-    this.#packsColor = this.#colorWriters[0]?.packs === true;
+    this.#fragmentStage = new FragmentStage(program, workspace, this.#colorWriters[0]?.packs ?? false);
     this.#alphaToCoverage = call.alphaToCoverage && program.outputs[0]?.base === 'float';
     this.#testsLate = program.decidesVisibility || this.#alphaToCoverage;
   }
@@ -149,7 +148,7 @@ export class Rasterizer {
     const { depthSlopeBias, depthBias } = this.#call;
     const { depth } = interpolator;
     if (!triangle.skipEmptyRows()) return;
-    loadVaryings(this.#program, vertices, triangle, flat);
+    interpolator.loadVaryings(this.#program, vertices, triangle, flat);
     interpolator.setUp(vertices, triangle);
     depth.atA += depthSlopeBias * Math.max(Math.abs(depth.perX), Math.abs(depth.perY)) * PIXEL + depthBias;
 
@@ -192,9 +191,8 @@ export class Rasterizer {
   }
 
   #testDepth(span: Span, write: boolean): void {
-    if (this.#depthBuffer === undefined) return;
-    const plane = this.#program.features.writesDepth ? undefined : this.#work.interpolator.depth;
-    testDepth(span, plane, this.#depthBuffer, this.#depthOrderings, write);
+    if (this.#depthTest === undefined) return;
+    this.#depthTest.apply(span, write);
     this.#hooks?.onStage?.('depth', span);
   }
 
@@ -205,7 +203,7 @@ export class Rasterizer {
     const span = spans[0];
     if (!this.#findVisible(span, y)) return;
     interpolator.weigh(span);
-    shadeSpan(this.#program, this.#work, span, this.#packsColor);
+    this.#fragmentStage.shade(span);
     this.#write(span);
   }
 
@@ -224,7 +222,7 @@ export class Rasterizer {
       span.pad(start & ~1, end + (end & 1));
       interpolator.weigh(span);
     }
-    shadeQuads(this.#program, this.#work, this.#packsColor);
+    this.#fragmentStage.shadeQuads();
     for (const span of spans) this.#write(span);
   }
 

@@ -25,10 +25,6 @@ const WRAPS: Record<Wrap, number> = { repeat: REPEAT, clamp: CLAMP, mirror: MIRR
 const repeat = (coordinate: number): number => coordinate - Math.floor(coordinate);
 const mirror = (coordinate: number): number => 1 - Math.abs(2 * repeat(coordinate / 2) - 1);
 
-/** Brings back a texel that may be one step off the edge. There, mirroring is the same as clamping. */
-const wrappedTexel = (texel: number, size: number, wrap: number): number =>
-  wrap === REPEAT ? (texel + size) % size : clamp(texel, 0, size - 1);
-
 const PER_BYTE = 1 / 255;
 
 /** The square of the longer of a pixel's two steps through the texture, in texels. */
@@ -210,16 +206,17 @@ class TextureSampler implements JsSampler {
 
   /** In a volume, `layer` is a third coordinate, and is filtered as the others are. */
   #addSlices(mip: MipLevel, filter: number): void {
+    const { layers } = mip;
     const r = this.layer;
-    const z = saturate(this.#wrapR === REPEAT ? repeat(r) : this.#wrapR === MIRROR ? mirror(r) : r) * mip.layers;
+    const z = saturate(this.#wrapR === REPEAT ? repeat(r) : this.#wrapR === MIRROR ? mirror(r) : r) * layers;
     if (filter === NEAREST) {
-      this.#layer = Math.min(z | 0, mip.layers - 1);
+      this.#layer = Math.min(z | 0, layers - 1);
       this.#addNearest(mip);
       return;
     }
     const weight = this.#weight;
     for (let slice = Math.floor(z - 0.5), last = slice + 1; slice <= last; slice++) {
-      this.#layer = wrappedTexel(slice, mip.layers, this.#wrapR) | 0;
+      this.#layer = (this.#wrapR === REPEAT ? (slice + layers) % layers : clamp(slice, 0, layers - 1)) | 0;
       this.#weight = weight * (1 - Math.abs(z - 0.5 - slice));
       this.#addBilinear(mip);
     }
@@ -237,33 +234,38 @@ class TextureSampler implements JsSampler {
     const { width, height, words } = mip;
     const x = this.#s * width + 0.5;
     const y = this.#t * height + 0.5;
-    const x1 = x | 0;
-    const y1 = y | 0;
+    let right = x | 0;
+    let above = y | 0;
+    let left = (right - 1) | 0;
+    let below = (above - 1) | 0;
 
-    const upper = this.#weight * (y - y1);
+    const upper = this.#weight * (y - above);
     const lower = this.#weight - upper;
-    const w10 = lower * (x - x1);
+    const w10 = lower * (x - right);
     const w00 = lower - w10;
-    const w11 = upper * (x - x1);
+    const w11 = upper * (x - right);
     const w01 = upper - w11;
 
-    let i11 = mip.indexOf(this.#layer, x1, y1);
-    let i01 = i11 - 1;
-    let i10 = i11 - width;
-    let i00 = i10 - 1;
-    if (x1 === 0 || y1 === 0 || x1 === width || y1 === height) {
+    if (left < 0 || below < 0 || right === width || above === height) {
       if (this.#isCube) {
-        this.#addCubeTexel(mip, x1 - 1, y1 - 1, w00);
-        this.#addCubeTexel(mip, x1, y1 - 1, w10);
-        this.#addCubeTexel(mip, x1 - 1, y1, w01);
-        this.#addCubeTexel(mip, x1, y1, w11);
+        this.#addCubeTexel(mip, left, below, w00);
+        this.#addCubeTexel(mip, right, below, w10);
+        this.#addCubeTexel(mip, left, above, w01);
+        this.#addCubeTexel(mip, right, above, w11);
         return;
       }
-      i00 = this.#indexNearEdge(mip, x1 - 1, y1 - 1) | 0;
-      i10 = this.#indexNearEdge(mip, x1, y1 - 1) | 0;
-      i01 = this.#indexNearEdge(mip, x1 - 1, y1) | 0;
-      i11 = this.#indexNearEdge(mip, x1, y1) | 0;
+      // One step off the edge, mirroring is the same as clamping.
+      if (left < 0) left = this.#wrapS === REPEAT ? width - 1 : 0;
+      if (below < 0) below = this.#wrapT === REPEAT ? height - 1 : 0;
+      if (right === width) right = this.#wrapS === REPEAT ? 0 : width - 1;
+      if (above === height) above = this.#wrapT === REPEAT ? 0 : height - 1;
     }
+    const lowerRow = mip.indexOf(this.#layer, 0, below);
+    const upperRow = mip.indexOf(this.#layer, 0, above);
+    const i00 = (lowerRow + left) | 0;
+    const i10 = (lowerRow + right) | 0;
+    const i01 = (upperRow + left) | 0;
+    const i11 = (upperRow + right) | 0;
 
     if (mip.one !== 255) {
       this.#addTexel(mip, i00, w00);
@@ -294,10 +296,6 @@ class TextureSampler implements JsSampler {
         ? texelsAtCorner(this.#layer, x, y, mip.width)
         : [texelAcrossSeam(this.#layer, x, y, mip.width)];
     for (const texel of texels) this.#addTexel(mip, mip.indexOf(texel.face, texel.x, texel.y), weight / texels.length);
-  }
-
-  #indexNearEdge(mip: MipLevel, x: number, y: number): number {
-    return mip.indexOf(this.#layer, wrappedTexel(x, mip.width, this.#wrapS), wrappedTexel(y, mip.height, this.#wrapT));
   }
 
   #addTexel({ data, length, one }: MipLevel, texel: number, weight: number): void {
