@@ -1,5 +1,8 @@
 // The pipeline in plain TypeScript: the reference for the WebAssembly kernel, and the place to learn how it all works.
 // Read rasterizer.ts first. It follows a triangle from its vertices to the picture, and calls the rest.
+//
+// Two habits here are for the engine's sake. A number field is declared with a number, so that it is stored as one; and
+// an inner loop says `flag === true`, which takes one instruction where a test for truth takes ten.
 
 import type { Backend, DrawCall, Query } from '../../core/backend/index.js';
 import type { JsShaderCode } from '../../core/js-shader.js';

@@ -147,9 +147,17 @@ export class Triangle {
   coverage(x: number, y: number): number {
     const { pattern } = this;
     if (pattern.count === 1) return this.contains(x * PIXEL + HALF_PIXEL, y * PIXEL + HALF_PIXEL) ? 1 : 0;
+    const edges = this.#edges;
+    const first = edges[0];
+    const second = edges[1];
+    const third = edges[2];
     let mask = 0;
-    for (let sample = 0; sample < pattern.count; sample++)
-      if (this.contains(x * PIXEL + pattern.x[sample], y * PIXEL + pattern.y[sample])) mask |= 1 << sample;
+    for (let sample = 0; sample < pattern.count; sample++) {
+      const screenX = x * PIXEL + pattern.x[sample];
+      const screenY = y * PIXEL + pattern.y[sample];
+      const least = Math.min(first.at(screenX, screenY), second.at(screenX, screenY), third.at(screenX, screenY));
+      mask |= Number(least >= 0) << sample;
+    }
     return mask;
   }
 
