@@ -1,4 +1,5 @@
-// Builds the package; with `--mode readable`, unminified. The demo has a configuration of its own.
+// Builds the package's ES modules, or the part that `--mode` names in `PARTS`; with `readable` in the mode, unminified.
+// The demo has a configuration of its own.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -91,40 +92,79 @@ const localPolyfill = {
 /** Error messages and `console.log` show the names of classes. */
 const keepNames = { class: true, function: false };
 
-export default defineConfig(({ mode }) => ({
-  logLevel: 'warn',
-  plugins: [emscriptenScripts, localPolyfill],
-  build: {
-    target: 'es2022',
+const ENTRIES = {
+  index: 'src/index.ts',
+  '2d': 'src/2d/index.ts',
+  scene: 'src/scene/index.ts',
+  debug: 'src/debug/index.ts',
+  'webgl-register': 'src/webgl/register.ts',
+};
+
+const PARTS = {
+  modules: {
     lib: {
       entry: {
-        index: 'src/index.ts',
-        '2d': 'src/2d/index.ts',
-        scene: 'src/scene/index.ts',
-        debug: 'src/debug/index.ts',
+        ...ENTRIES,
+        webgl: 'src/webgl/index.ts',
         cli: 'src/cli/main.ts',
         'scene-node': 'src/node/scene.ts',
+        'webgl-node': 'src/webgl/node.ts',
         'rastra-decoder': 'src/node/decoder-main.ts',
       },
       formats: ['es'],
     },
-    // Vite's own setting would leave a library's white space in: see `output`.
-    minify: false,
-    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
-    rolldownOptions: {
-      // Every library is bundled. Only Node's own modules are left out, and only the entries for Node import them.
-      plugins: [
-        esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }),
-        shipKernel,
-        completeNotices,
-        mode !== 'readable' && breakLines,
-      ],
-      output: {
-        chunkFileNames: 'chunks/[name]-[hash].js',
-        minify: mode !== 'readable' && { compress: { keepNames }, mangle: { keepNames } },
-        // V8 folds a constant only if it stays a `const`.
-        topLevelVar: false,
+    build: { emptyOutDir: true, license: { fileName: 'THIRD-PARTY-NOTICES.md' } },
+    // Every library is bundled. Only Node's own modules are left out, and only the entries for Node import them.
+    plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel, completeNotices],
+    output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+  },
+  // For Jest, whose `require` takes no ES modules, and whose jsdom hides some of Node's globals.
+  commonjs: {
+    lib: { entry: { ...ENTRIES, webgl: 'src/webgl/required.ts' }, formats: ['cjs'] },
+    build: { outDir: 'dist/commonjs' },
+    options: {
+      external: [/^node:/, ...builtinModules],
+      transform: {
+        inject: {
+          TextDecoder: ['node:util', 'TextDecoder'],
+          TextEncoder: ['node:util', 'TextEncoder'],
+          MessageChannel: ['node:worker_threads', 'MessageChannel'],
+        },
       },
     },
+    output: { chunkFileNames: 'chunks/[name]-[hash].cjs', dynamicImportInCjs: false, strict: true },
   },
-}));
+  global: {
+    lib: { entry: 'src/webgl/global.ts', formats: ['iife'], name: 'rastraWebgl', fileName: () => 'webgl.global.js' },
+    // Where the script is evaluated inside a function or a module, its variable is no global.
+    output: { exports: 'named', strict: true, postFooter: 'globalThis.rastraWebgl = rastraWebgl;' },
+  },
+};
+
+export default defineConfig(({ mode }) => {
+  const words = mode.split('-');
+  const isMinified = !words.includes('readable');
+  const { lib, build, plugins = [], options, output } = PARTS[words[0]] ?? PARTS.modules;
+  return {
+    logLevel: 'warn',
+    plugins: [emscriptenScripts, localPolyfill],
+    build: {
+      target: 'es2022',
+      lib,
+      // Vite's own setting would leave a library's white space in: see `output`.
+      minify: false,
+      emptyOutDir: false,
+      ...build,
+      rolldownOptions: {
+        ...options,
+        plugins: [...plugins, isMinified && breakLines],
+        output: {
+          ...output,
+          minify: isMinified && { compress: { keepNames }, mangle: { keepNames } },
+          // V8 folds a constant only if it stays a `const`.
+          topLevelVar: false,
+        },
+      },
+    },
+  };
+});

@@ -1,0 +1,5 @@
+// `rastra/webgl/register`, for `node --import` and the set-up files of test runners.
+
+import { install } from './index.js';
+
+install();
