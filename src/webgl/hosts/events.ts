@@ -18,7 +18,7 @@ export class WebGLContextEvent extends Event {
 /** An `EventTarget` that also calls handlers such as `onload`. */
 export class HandlerTarget extends EventTarget {
   override dispatchEvent(event: Event): boolean {
-    const handler = Reflect.get(this, `on${event.type}`);
+    const handler: EventListener | undefined = Reflect.get(this as object, `on${event.type}`);
     if (typeof handler === 'function') this.addEventListener(event.type, handler, { once: true });
     return super.dispatchEvent(event);
   }

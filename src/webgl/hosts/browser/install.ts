@@ -118,12 +118,12 @@ function patchConsumers(): void {
 }
 
 function watchConstructor(name: string, watch: { before?(first: unknown): void; after?(made: object): void }): void {
-  const native = Reflect.get(globalThis, name);
+  const native: { prototype: object } & (new (...args: unknown[]) => object) = Reflect.get(globalThis, name);
   if (!native) return;
   const watched = new Proxy(native, {
     construct(target, args, newTarget) {
       watch.before?.(args[0]);
-      const made = Reflect.construct<unknown[], object>(target, args, newTarget);
+      const made = Reflect.construct(target, args, newTarget);
       watch.after?.(made);
       return made;
     },
