@@ -6,7 +6,8 @@ import { roundToHalf } from '../simd/half';
 import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, structAt } from '../simd/slice';
 import { Layout, Surface, TILE_SHIFT, TILE_SIZE } from '../surface';
-import { blankPixel, convertPixels, readPixel, resolvePixel, writePixel } from './pixels';
+import { blankPixel, convertPixels, readPixel, writePixel } from './pixels';
+import { resolveRun } from './resolve';
 import { SamplerRow, samplerRow } from './scratch';
 import { BlitSource } from './texture';
 import { mixWeighted } from './weights';
@@ -23,7 +24,7 @@ function runFrom(surface: Surface, x: i32): i32 {
   return surface.isTiled ? TILE_SIZE - (x & (TILE_SIZE - 1)) : surface.width;
 }
 
-/** For pixels that keep their bits, and their order in a row. */
+/** For pixels that keep their format, and their order in a row. */
 export function copyPixels(
   from: Surface,
   to: Surface,
@@ -39,7 +40,10 @@ export function copyPixels(
     const sourceY = structAt<BlitSource>(rows, y).first;
     for (let x = 0; x < width; ) {
       const run = min(width - x, min(runFrom(from, sourceLeft + x), runFrom(to, left + x)));
-      copyRun(to.pixelAt(left + x, top + y), from.pixelAt(sourceLeft + x, sourceY), run * to.pixelBytes);
+      const source = from.pixelAt(sourceLeft + x, sourceY);
+      const target = to.pixelAt(left + x, top + y);
+      if (from.samples > 1) resolveRun(to.layout, to.half !== 0, source, target, run);
+      else copyRun(target, source, run * to.pixelBytes);
       x += run;
     }
   }
@@ -88,11 +92,17 @@ function pickRun<Pixel>(from: Surface, columns: usize, row: BlitSource, pixels: 
   const start = from.pixelAt(0, row.first);
   const pixelBytes = from.pixelBytes;
   const tileStep = from.tileStep;
-  const resolves = from.samples > 1;
   for (let i = 0; i < count; i++) {
     const x = structAt<BlitSource>(columns, i).first;
-    const address = start + (x >> TILE_SHIFT) * tileStep + (x & (TILE_SIZE - 1)) * pixelBytes;
-    pixels[i] = resolves ? resolvePixel(layout, address, pixelBytes >> 2) : readPixel(layout, address);
+    pixels[i] = readPixel(layout, start + (x >> TILE_SHIFT) * tileStep + (x & (TILE_SIZE - 1)) * pixelBytes);
+  }
+}
+
+function pickResolvedRun(from: Surface, columns: usize, row: BlitSource, pixels: Slice<v128>, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const samples = from.pixelAt(structAt<BlitSource>(columns, i).first, row.first);
+    resolveRun(from.layout, false, samples, pixels.addressOf(i), 1);
+    pixels[i] = readPixel(from.layout, pixels.addressOf(i));
   }
 }
 
@@ -107,7 +117,8 @@ function readRun(
 ): void {
   const layout = from.layout;
   if (!filters) {
-    if (layout === Layout.Byte4) pickRun<u32>(from, columns, row, pixels, count);
+    if (from.samples > 1) pickResolvedRun(from, columns, row, pixels, count);
+    else if (layout === Layout.Byte4) pickRun<u32>(from, columns, row, pixels, count);
     else pickRun<AnyPixel>(from, columns, row, pixels, count);
   } else if (layout === Layout.Byte4) filterRun<u32>(from, offset, columns, row, pixels, count);
   else if (layout === Layout.Short4) filterRun<u64>(from, offset, columns, row, pixels, count);

@@ -13,21 +13,6 @@ export function readPixel(layout: Layout, address: usize): v128 {
   return layout >= Layout.Float1 ? v128.load32_zero(address) : v128.load(address);
 }
 
-/** The mean of a colour's four samples, with halves rounded up. Of anything else, the first sample. */
-export function resolvePixel(layout: Layout, address: usize, sampleBytes: i32): v128 {
-  if (layout === Layout.Byte4) {
-    const pairs = i16x8.add(v128.load8x8_u(address), v128.load8x8_u(address + 8));
-    const sum = i32x4.add(i32x4.extend_low_i16x8_u(pairs), i32x4.extend_high_i16x8_u(pairs));
-    return toFloats(i32x4.shr_u(i32x4.add(sum, ints(2)), 2));
-  }
-  const first = readPixel(layout, address);
-  if (layout > Layout.Float4) return first;
-  const firstTwo = f32x4.add(first, readPixel(layout, address + sampleBytes));
-  const lastTwo = f32x4.add(readPixel(layout, address + 2 * sampleBytes), readPixel(layout, address + 3 * sampleBytes));
-  const mean = f32x4.mul(f32x4.add(firstTwo, lastTwo), floats(0.25));
-  return layout === Layout.Float4 ? mean : f32x4.floor(f32x4.add(mean, floats(0.5)));
-}
-
 /** Halves go to the even side, so that mipmaps grow neither lighter nor darker. */
 export function writePixel(layout: Layout, address: usize, pixel: v128): void {
   if (layout <= Layout.Short4) {

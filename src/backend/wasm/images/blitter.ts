@@ -69,9 +69,8 @@ export class Blitter {
     const blit = this.#layOut(size, target.layout.levels[to.level].height, rect, placeX, placeY, filters);
     source.describe(from.level, from.layer, this.#from);
     target.describe(to.level, to.layer, this.#to);
-    const { samples, format } = source.shape;
-    if (!filters && scales[0] === 1 && samples === 1 && keepsBits(format, target.shape.format))
-      kernel.copyPixels(...blit);
+    const { format } = source.shape;
+    if (!filters && scales[0] === 1 && keepsBits(format, target.shape.format)) kernel.copyPixels(...blit);
     else kernel.resamplePixels(...blit, filters, 0, 0);
     target.markWritten(to.level, { ...rect, layer: to.layer, layers: 1 });
   }
