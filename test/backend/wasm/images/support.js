@@ -29,7 +29,7 @@ export function openImages() {
   const heap = new Heap();
   onTestFinished(() => heap.release(true));
   const kernel = instantiateKernel(compileKernel(), heap.memory);
-  kernel.attachThread(0, heap.allocateZeroed(kernel.SCRATCH_BYTES.value, 'a thread').address);
+  kernel.attachThread(0, heap.allocateZeroed(kernel.attachThread(0, 0), 'a thread').address);
   const rows = heap.allocate(16 * ROW_BYTES, 'rows').address;
 
   /**
