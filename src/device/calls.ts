@@ -2,6 +2,11 @@
 
 import { ALL_CHANNELS, type DrawCall } from '../core/backend/index.js';
 
+/** A step that changes every 32-bit depth from 0 to 1. */
+export const DEPTH_UNIT = 2 ** -23;
+/** Elements times instances. Each is limited by itself, but their product could still take years. */
+export const MOST_INSTANCED_ELEMENTS = 2 ** 32;
+
 /** With every field in place, so that the engine knows it by one shape. */
 export function blankDrawCall(): DrawCall {
   return {

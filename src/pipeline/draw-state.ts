@@ -9,7 +9,7 @@ import {
 } from '../core/backend/index.js';
 import { LIMITS } from '../core/limits.js';
 import { checkOptions, finite, flag, invalid, isFraction, isList, oneOf, withinLimit } from '../core/validate.js';
-import { sampleMaskOf } from '../device/calls.js';
+import { DEPTH_UNIT, sampleMaskOf } from '../device/calls.js';
 import { type Blend, blendStateOf } from './blend.js';
 import { intersect, isEmpty, placeRect, placeScissor } from './rects.js';
 import type { RenderTarget } from './render-target.js';
@@ -65,9 +65,6 @@ export const STATE_OPTIONS: readonly (keyof DrawState)[] = [
   'sampleCoverage',
   'lineWidth',
 ];
-
-/** A step that changes every 32-bit depth from 0 to 1. */
-export const DEPTH_UNIT = 2 ** -23;
 
 const CULLS = ['back', 'front', 'both', 'none'] as const;
 const WINDINGS = ['ccw', 'cw'] as const;

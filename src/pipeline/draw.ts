@@ -3,12 +3,12 @@ import { ArgumentError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import { amount, checkOptions, flag, invalid, oneOf, rgba, withinLimit } from '../core/validate.js';
-import { blankDrawCall } from '../device/calls.js';
+import { blankDrawCall, DEPTH_UNIT, MOST_INSTANCED_ELEMENTS } from '../device/calls.js';
 import { baseTypeOf } from '../device/formats.js';
 import { MODES, type Mode, TOPOLOGIES, type Topology } from '../device/topology.js';
 import { blendStateOf } from './blend.js';
 import { type BufferPlace, sliceAt } from './buffer.js';
-import { applyState, DEPTH_UNIT, type DrawState, STATE_OPTIONS } from './draw-state.js';
+import { applyState, type DrawState, STATE_OPTIONS } from './draw-state.js';
 import { Geometry } from './geometry.js';
 import type { PipelineDevice } from './handle.js';
 import { Program } from './program.js';
@@ -73,8 +73,6 @@ const OPTIONS = new Set<keyof DrawOptions>([
 const WIREFRAMES = [false, true, 'overlay'] as const;
 const NO_UNIFORMS: Uniforms = {};
 const BLACK: Color = [0, 0, 0, 1];
-/** Elements times instances. Each is limited by itself, but their product could still take years. */
-const MOST_INSTANCED_ELEMENTS = 2 ** 32;
 
 export function targetOf(frame: RenderTarget, target: RenderTarget | undefined): RenderTarget {
   return target === undefined ? frame : frame.device.own('the target', target, RenderTarget);

@@ -29,7 +29,7 @@ export {
 function parameterCalls(parameters: Parameters): Calls {
   return {
     'getParameter(GLenum pname)'(context, name: number) {
-      let read = parameters[name];
+      let read = parameters[name] as Parameters[number] | undefined;
       if (!read) for (const { extension } of context.extensions.values()) read ??= extension.parameters?.[name];
       if (!read) throw invalidEnum('parameter name, or its extension is not enabled', name);
       return read(context);

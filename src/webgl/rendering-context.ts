@@ -5,11 +5,14 @@ import { Device, type ResourceSet } from '../device/device.js';
 import { BufferBindings } from './buffer-bindings.js';
 import { GL } from './constants.js';
 import type { ContextAttributes } from './context-attributes.js';
+import { Drawer } from './draw/drawer.js';
 import { ERROR_NAMES, GLError, invalidOperation } from './errors.js';
 import type { Extension } from './feature.js';
 import type { CanvasHost, ContextOptions } from './host.js';
 import { Images } from './images/index.js';
 import type { GLObject } from './objects/object.js';
+import type { ProgramObject } from './objects/program.js';
+import type { ActiveQueries } from './objects/query.js';
 import { State } from './state.js';
 
 /** As in browsers, so that an error in every frame does not flood the console. */
@@ -30,6 +33,9 @@ export class Context {
   state!: State;
   buffers!: BufferBindings;
   images!: Images;
+  drawer!: Drawer;
+  program!: ProgramObject | null;
+  queries!: ActiveQueries;
 
   readonly #options: ContextOptions;
   readonly #errors = new Set<number>();
@@ -142,7 +148,10 @@ export class Context {
     this.device = new Device(this.#options);
     this.device.backend.timeLimit = 1000 * this.#options.timeLimit;
     this.state = new State();
-    this.buffers = new BufferBindings();
+    this.buffers = new BufferBindings(this);
+    this.drawer = new Drawer(this);
+    this.program = null;
+    this.queries = { samples: null, primitives: null };
     try {
       this.images = new Images(this);
     } catch (error) {

@@ -86,13 +86,15 @@ const TYPES: Record<string, IdlType> = {
   'sequence<DOMString>': listType(toText),
 };
 
+const INTERFACES: Record<string, Interface> = { ...interfaces };
+
 function interfaceType(type: Interface): IdlType {
   return { claims: (value) => unwrap(type, value) !== undefined, convert: (value) => unwrap(type, value) ?? MISMATCH };
 }
 
 /** One of TYPES or an interface, with `?` after it if it may be null. */
 export function idlType(name: string): IdlType {
-  if (!name.endsWith('?')) return TYPES[name] ?? interfaceType(interfaces[name as keyof typeof interfaces]);
+  if (!name.endsWith('?')) return TYPES[name] ?? interfaceType(INTERFACES[name]);
   const { convert, claims } = idlType(name.slice(0, -1));
   return {
     claims: (value, context) => value === null || value === undefined || claims?.(value, context) === true,
