@@ -3,47 +3,99 @@
 // `context.images` is made when the context is, and again when it is restored. A loss disposes of the whole device, so
 // nothing here needs tearing down, and nothing here is called on a lost context but properties and `[WhileLost]` calls.
 
-import type { Framebuffer, TextureView } from '../../core/backend/index.js';
+import type { ImageKind, TextureView } from '../../core/backend/index.js';
 import type { Image } from '../../core/image.js';
 import type { SamplerInfo } from '../../core/program.js';
-import type { Extension, Feature } from '../feature.js';
+import { invalidFramebuffer, invalidOperation } from '../errors.js';
+import type { Feature } from '../feature.js';
+import { TEXTURE_UNITS } from '../limits.js';
+import type { GLObject } from '../objects/object.js';
 import type { Context } from '../rendering-context.js';
+import { BlankViews } from './blank-views.js';
+import { blit } from './blit.js';
+import { clears, clears2 } from './clears.js';
+import { compressedUploads } from './compressed-uploads.js';
+import { copies } from './copies.js';
+import { DrawingBuffer, drawingBuffer } from './drawing-buffer.js';
+import { type FramebufferObject, Incomplete } from './framebuffer.js';
+import { framebuffers, framebuffers2 } from './framebuffer-calls.js';
+import { framebufferQueries } from './framebuffer-queries.js';
+import { PixelStore, pixelStores, UnpackStore } from './pixel-store.js';
+import { reading } from './read-pixels.js';
+import { type Renderbuffer, renderbuffers, renderbuffers2 } from './renderbuffer.js';
+import { type SamplerObject, samplers } from './sampler.js';
+import type { AttachedImage, Target } from './target.js';
+import type { Sampling, Texture } from './texture.js';
+import { textures, textures2 } from './texture-calls.js';
+import { uploads, uploads2 } from './uploads.js';
 
-/** Where draws go. It is never changed: a draw works out its state again only when it gets another. */
-export interface DrawTarget {
-  /** Its `colors` are only those that the draw buffers select. Undefined if that leaves it no surface at all. */
-  readonly framebuffer: Framebuffer | undefined;
-  /** By location, the kind of number in each of those colours. */
-  readonly kinds: readonly ('float' | 'int' | 'uint' | undefined)[];
-  /** Whether one of them has 32-bit floats, which only EXT_float_blend blends. */
-  readonly hasFloat32: boolean;
-  /** 0 where the framebuffer has no such surface. */
-  readonly depthBits: number;
-  readonly stencilBits: number;
-}
+export { IMAGE_EXTENSIONS } from './extensions.js';
+export type { DrawTarget } from './target.js';
+
+type Unit = Record<ImageKind, Texture | null> & { sampler: SamplerObject | null };
+
+const emptyUnit = (): Unit => ({ '2d': null, cube: null, '3d': null, array: null, sampler: null });
 
 export class Images {
-  /** The drawing buffer's. */
-  width: number;
-  height: number;
+  readonly units = Array.from({ length: TEXTURE_UNITS }, emptyUnit);
+  /** The active one. */
+  unit = this.units[0];
+  renderbuffer: Renderbuffer | null = null;
+  drawFramebuffer: FramebufferObject | null = null;
+  readFramebuffer: FramebufferObject | null = null;
+  readonly drawingBuffer: DrawingBuffer;
+  readonly pack = new PixelStore();
+  readonly unpack = new UnpackStore();
+  /** Grows whenever an image that could be attached changes its shape or its place. */
+  revision = 0;
+  readonly #context: Context;
+  readonly #blankViews: BlankViews;
 
   constructor(context: Context) {
-    this.width = context.host.canvas.width;
-    this.height = context.host.canvas.height;
+    this.#context = context;
+    this.#blankViews = new BlankViews(context.device);
+    this.drawingBuffer = new DrawingBuffer(context);
+  }
+
+  /** The drawing buffer's. */
+  get width(): number {
+    return this.drawingBuffer.width;
+  }
+
+  get height(): number {
+    return this.drawingBuffer.height;
   }
 
   /** These three are ContextHandle's. */
-  resize(): void {}
-
-  readPicture(_image?: Image): Image {
-    return { width: this.width, height: this.height, data: new Uint8ClampedArray(4 * this.width * this.height) };
+  resize(): void {
+    const { width, height } = this.#context.host.canvas;
+    this.drawingBuffer.resize(width, height);
   }
 
-  markShown(): void {}
+  readPicture(image?: Image): Image {
+    return this.drawingBuffer.readPicture(image);
+  }
+
+  markShown(): void {
+    this.drawingBuffer.markShown();
+  }
 
   /** Called first in every draw. Throws INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is incomplete. */
-  drawTarget(): DrawTarget {
-    return { framebuffer: undefined, kinds: [], hasFloat32: false, depthBits: 0, stencilBits: 0 };
+  drawTarget(): Target {
+    return this.#targetOf(this.drawFramebuffer);
+  }
+
+  readTarget(): Target {
+    return this.#targetOf(this.readFramebuffer);
+  }
+
+  /** The colours that readPixels and copies to textures read. */
+  readImage(): AttachedImage {
+    const { read, samples } = this.readTarget();
+    if (!read) throw invalidOperation('the read buffer is NONE, or has nothing attached');
+    if (!this.readFramebuffer) return { format: read.format, surface: this.drawingBuffer.resolve() };
+    if (samples > 1) throw invalidOperation('the read framebuffer has several samples: blit it to one that has not');
+    return read;
   }
 
   /**
@@ -51,15 +103,70 @@ export class Images {
    * texture reads as (0, 0, 0, 1). Throws INVALID_OPERATION for a feedback loop, or a texture that does not fit its sampler.
    */
   selectViews(
-    _samplers: readonly SamplerInfo[],
-    _active: readonly number[],
-    _units: Int32Array,
-    _views: (TextureView | undefined)[],
-  ): void {}
+    samplers: readonly SamplerInfo[],
+    active: readonly number[],
+    units: Int32Array,
+    views: (TextureView | undefined)[],
+  ): void {
+    for (const index of active) {
+      const info = samplers[index];
+      const unit = this.units[units[index]];
+      const texture = unit[info.kind];
+      const sampling = texture?.sampling(unit.sampler?.state ?? texture.sampler);
+      if (texture && sampling) {
+        if (sampling.base !== info.base || sampling.shadow !== info.shadow) {
+          throw invalidOperation(`the texture's format or compare mode does not fit ${info.type} ${info.name}`);
+        }
+        this.#checkNoLoop(texture, sampling);
+      }
+      views[index] = sampling?.view ?? this.#blankViews.get(info);
+    }
+  }
 
   /** Called last, just before a draw that has passed every check is handed to the back end. */
-  willDraw(): void {}
+  willDraw(): void {
+    if (!this.drawFramebuffer) this.drawingBuffer.willChange();
+  }
+
+  /** For an object that is being deleted. Framebuffers that are not bound keep it. */
+  detach(object: GLObject): void {
+    this.drawFramebuffer?.detach(object);
+    this.readFramebuffer?.detach(object);
+  }
+
+  #targetOf(framebuffer: FramebufferObject | null): Target {
+    const target = (framebuffer ?? this.drawingBuffer).target();
+    if (target instanceof Incomplete) throw invalidFramebuffer(`the framebuffer is incomplete: ${target.reason}`);
+    return target;
+  }
+
+  #checkNoLoop(texture: Texture, { firstLevel, lastLevel }: Sampling): void {
+    if (!this.drawFramebuffer) return;
+    for (const { object, level } of this.drawFramebuffer.attachments.values()) {
+      if (object === texture && level >= firstLevel && level <= lastLevel) {
+        throw invalidOperation('a texture that the draw samples is also attached to its framebuffer');
+      }
+    }
+  }
 }
 
-export const IMAGE_FEATURES: readonly Feature[] = [];
-export const IMAGE_EXTENSIONS: readonly Extension[] = [];
+export const IMAGE_FEATURES: readonly Feature[] = [
+  drawingBuffer,
+  textures,
+  textures2,
+  samplers,
+  ...pixelStores,
+  uploads,
+  uploads2,
+  ...compressedUploads,
+  ...copies,
+  renderbuffers,
+  renderbuffers2,
+  framebuffers,
+  framebuffers2,
+  framebufferQueries,
+  clears,
+  clears2,
+  blit,
+  ...reading,
+];
