@@ -98,7 +98,7 @@ test.each([
       if (gl.getError() === gl.NO_ERROR) accepted.push(values);
       if (random() < 0.01) nextTask();
     }
-    expect(handle.readPicture().data).toHaveLength(8 * 8 * 4);
+    expect(handle.readPicture().data).toHaveLength(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
     expect(gl.isContextLost(), warnings.at(-1)).toBe(false);
     handle.destroy();
   }

@@ -35,18 +35,17 @@ class Adopter {
 }
 
 class Link extends Adopter {
-  readonly #type: Interface;
-  readonly #inner: unknown;
+  /** One field, since each costs a lookup among objects of many shapes. */
+  readonly #link: { type: Interface; inner: unknown };
 
   constructor(type: Interface, inner: unknown) {
     super(Object.create(type.prototype));
-    this.#type = type;
-    this.#inner = inner;
+    this.#link = { type, inner };
   }
 
   static unwrap(type: Interface, value: unknown): unknown {
-    const isLink = typeof value === 'object' && value !== null && #type in value;
-    return isLink && value.#type === type ? value.#inner : undefined;
+    const link = typeof value === 'object' && value !== null && #link in value ? value.#link : undefined;
+    return link?.type === type ? link.inner : undefined;
   }
 }
 
