@@ -43,7 +43,7 @@ function ownPair({ version }: Context, { info, format, types: [type] }: Internal
 function packingOf(context: Context, format: number, type: number): Packing {
   const channels = CHANNELS.get(format);
   const isColorFormat = findTextureFormat(context, (known) => known.format === format && known.info.kind !== 'depth');
-  if (!channels || !isColorFormat || (context.version === 1 && channels.startsWith('luminance'))) {
+  if (!channels || !isColorFormat || channels.startsWith('luminance')) {
     throw invalidEnum('format', format);
   }
   const isFloat = type === GL.FLOAT && context.has('EXT_color_buffer_half_float');
