@@ -6,7 +6,7 @@ import { invalidEnum, invalidOperation } from '../errors.js';
 import type { Feature, Parameters } from '../feature.js';
 import type { Context } from '../rendering-context.js';
 import { bitsOf, type InternalFormat } from './formats.js';
-import { type FramebufferObject, formatOfAttachment, Incomplete, isSameAttachment } from './framebuffer.js';
+import { type FramebufferObject, formatOfAttachment, Incomplete } from './framebuffer.js';
 import { boundFramebuffer, checkPoint } from './framebuffer-calls.js';
 import { SAMPLES } from './limits.js';
 import { Renderbuffer } from './renderbuffer.js';
@@ -72,7 +72,7 @@ function attachmentParameter(
   checkPoint(context, point);
   const isBoth = context.version === 2 && point === GL.DEPTH_STENCIL_ATTACHMENT;
   const attachment = attachments.get(isBoth ? GL.DEPTH_ATTACHMENT : point);
-  if (isBoth && !isSameAttachment(attachment, attachments.get(GL.STENCIL_ATTACHMENT))) {
+  if (isBoth && attachment?.object !== attachments.get(GL.STENCIL_ATTACHMENT)?.object) {
     throw invalidOperation('different images are attached as depth and as stencil');
   }
   if (!attachment) return parameterOfNothing(context, name);

@@ -35,7 +35,7 @@ export function formatOfAttachment({ object, face, level }: Attachment): Interna
   return object instanceof Renderbuffer ? object.format : object.chain.faces[face][level]?.format;
 }
 
-export const isSameAttachment = (a: Attachment | undefined, b: Attachment | undefined): boolean =>
+const isSameAttachment = (a: Attachment | undefined, b: Attachment | undefined): boolean =>
   a?.object === b?.object && a?.level === b?.level && a?.face === b?.face && a?.layer === b?.layer;
 
 /** In WebGL 1, each of the three points for depth and stencil takes only what its name says. */
@@ -49,7 +49,7 @@ function fits(context: Context, point: number, format: InternalFormat): boolean 
 
 function isLevelDrawable(texture: Texture, level: number): boolean {
   if (texture.immutableLevels) return true;
-  if (level === texture.firstLevel) return texture.base !== undefined;
+  if (level === texture.firstLevel) return texture.base !== undefined && level <= texture.maxLevel;
   return level > texture.firstLevel && texture.isMipmapComplete && level <= texture.lastLevel;
 }
 

@@ -56,10 +56,15 @@ const DOM_TYPES: readonly TexelType[] = [
 const isDom = (source: Source): source is object =>
   typeof source === 'object' && source !== null && !ArrayBuffer.isView(source);
 
-function packingOf(context: Context, { format, type }: Upload): Packing {
+function packingOf(context: Context, { format, type, source }: Upload): Packing {
   if (!findTextureFormat(context, (known) => known.format === format)) throw invalidEnum('format', format);
   if (!findTextureFormat(context, ({ types }) => types.includes(type))) throw invalidEnum('type', type);
-  return { channels: CHANNELS.get(format), type: TYPES.get(type) } as Packing;
+  const packing = { channels: CHANNELS.get(format), type: TYPES.get(type) } as Packing;
+  const isWideInteger = format === GL.RGBA_INTEGER && type !== GL.UNSIGNED_BYTE;
+  if (isDom(source) && (isWideInteger || !DOM_TYPES.includes(packing.type))) {
+    throw invalidEnum('type to convert an image to', type);
+  }
+  return packing;
 }
 
 function formatOf(context: Context, name: number, { format, type }: Upload): InternalFormat {
@@ -82,9 +87,8 @@ function pixelsOf(context: Context, { source }: Upload): SourcePixels | undefine
 }
 
 /** The source is turned over first, and the pixel store then selects from it. */
-function fromDom(context: Context, upload: Upload, { type }: Packing, size: Size, pixels: SourcePixels): Given {
+function fromDom(context: Context, upload: Upload, size: Size, pixels: SourcePixels): Given {
   const { unpack } = context.images;
-  if (!DOM_TYPES.includes(type)) throw invalidOperation('an image cannot be converted to this type');
   const rows = (upload.dimensions === 3 && unpack.imageHeight) || size.height;
   const top = unpack.skipRows + (upload.dimensions === 3 ? unpack.skipImages * rows : 0);
   const bottom = top + (size.depth - 1) * rows + size.height;
@@ -145,7 +149,7 @@ function texImage(context: Context, name: number, border: number, upload: Upload
     }
   }
   let given: Given | undefined;
-  if (pixels) given = fromDom(context, upload, packing, shape, pixels);
+  if (pixels) given = fromDom(context, upload, shape, pixels);
   else if (upload.source !== null) given = fromMemory(context, upload, packing, shape);
   const level = to.texture.define(to.face, to.level, shape, given !== undefined);
   const box = boxOf(to, { ...shape, x: 0, y: 0, z: 0 });
@@ -165,7 +169,7 @@ function texSubImage(context: Context, x: number, y: number, z: number, upload: 
     throw invalidOperation('in WebGL 1, the type must be the one that defined the image, and depth cannot be uploaded');
   }
   const given = pixels
-    ? fromDom(context, upload, packing, region, pixels)
+    ? fromDom(context, upload, region, pixels)
     : fromMemory(context, upload, packing, region);
   const box = boxOf(to, region);
   if (box) writeLevel(level, box, given.texels, given.change);
