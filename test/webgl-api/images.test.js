@@ -214,3 +214,12 @@ test('a float texture is filtered and drawn to only once those extensions are en
   gl.getExtension('EXT_color_buffer_float');
   expect(gl.checkFramebufferStatus(gl.FRAMEBUFFER)).toBe(gl.FRAMEBUFFER_COMPLETE);
 });
+
+test.each(['wasm', 'js'])('texelFetch outside a texture or its levels gives zeros on the %s back end', (backend) => {
+  const { gl } = openContext({ backend });
+  const readLevel = levelReader(gl);
+  boundTexture(gl);
+  upload(gl, 0, 1, Uint8Array.of(1, 2, 3, 4));
+  expect(readLevel(0, 2, 2)).toEqual([1, 2, 3, 4, ...Array(12).fill(0)]);
+  for (const level of [-1, 1]) expect(readLevel(level, 1, 1)).toEqual([0, 0, 0, 0]);
+});

@@ -29,5 +29,5 @@ export function findBuiltin(name: string, types: readonly Type[], language: Lang
   if (!isBuiltinName(name, language)) return undefined;
   const older = dialect.version === 100 ? ES_100_BUILTINS.get(name) : undefined;
   if (older && ((older.stage ?? stage) !== stage || !older.takes(types))) return undefined;
-  return BUILTINS.get(older?.name ?? name)?.(types, stage);
+  return BUILTINS.get(older?.name ?? name)?.(types, stage, !!language.rules.webgl);
 }

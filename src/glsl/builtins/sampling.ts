@@ -74,6 +74,12 @@ export function levelSize(m: Maths, sampler: Sampler, level: Value): Value[] {
   return size;
 }
 
+/** Compared as unsigned, a negative number is too large. */
+export function hasTexel(m: Maths, sampler: Sampler, place: Value[], level: Value): Value {
+  const hasLevel = m.op('ult', level, fact(m, sampler, 'textureLevels'));
+  return levelSize(m, sampler, level).reduce((all, size, i) => m.op('and', all, m.op('ult', place[i], size)), hasLevel);
+}
+
 /** Calls a texture function. Gives the four channels, or for a shadow sampler the share that is lit. */
 export function readTexel(
   { build }: Maths,

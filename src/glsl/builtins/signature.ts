@@ -17,7 +17,7 @@ export interface Builtin {
 }
 
 /** All the overloads of one name: gives the one that takes these argument types. */
-export type Overloads = (types: readonly Type[], stage: ShaderStage) => Builtin | undefined;
+export type Overloads = (types: readonly Type[], stage: ShaderStage, isWebgl?: boolean) => Builtin | undefined;
 
 export function pure(returnType: Type, lower: Builtin['lower']): Builtin {
   return { returnType, outParameters: [], constantParameters: [], foldable: true, lower };

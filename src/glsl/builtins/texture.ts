@@ -1,7 +1,7 @@
 // The texture functions' overloads.
 
 import { FLOAT, INT, type SamplerType, type Type, vectorOf } from '../types.js';
-import { type Lookup, levelSize, readTexel, sample } from './sampling.js';
+import { hasTexel, type Lookup, levelSize, readTexel, sample } from './sampling.js';
 import type { Builtin, Overloads } from './signature.js';
 
 const resultOf = ({ scalar, shadow }: SamplerType): Type => vectorOf(scalar, shadow ? 1 : 4);
@@ -62,16 +62,24 @@ function filtered(name: string): Overloads {
   };
 }
 
+/** Outside the texture or its levels the place is clamped, but WebGL asks for zeros. */
 function fetching(hasOffset: boolean): Overloads {
-  return (types) => {
+  return (types, _stage, isWebgl) => {
     const [sampler] = types;
     if (sampler?.kind !== 'sampler' || sampler.shadow || sampler.shape === 'Cube') return undefined;
     const parameters = [sampler, texelVector(sampler), INT];
     if (hasOffset) parameters.push(vectorOf('int', dimensionsOf(sampler)));
     if (!matches(types, parameters)) return undefined;
     return reading(resultOf(sampler), hasOffset ? [3] : [], (m, [[index], point, [level], offset]) => {
-      const [x, y, layer = m.build.int(0)] = point.map((x, i) => m.intOp('iadd', x, offset?.[i] ?? 0));
-      return readTexel(m, { index: index.immediate, type: sampler }, 'fetchTexel', [x, y, layer, level]);
+      const source = { index: index.immediate, type: sampler };
+      const place = point.map((x, i) => m.intOp('iadd', x, offset?.[i] ?? 0));
+      const [x, y, layer = m.build.int(0)] = place;
+      const texel = readTexel(m, source, 'fetchTexel', [x, y, layer, level]);
+      if (!isWebgl) return texel;
+      const exists = hasTexel(m, source, place, level);
+      return texel.map((value) =>
+        m.op('select', exists, value, sampler.scalar === 'float' ? m.build.float(0) : m.build.int(0)),
+      );
     });
   };
 }

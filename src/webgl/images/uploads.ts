@@ -168,9 +168,7 @@ function texSubImage(context: Context, x: number, y: number, z: number, upload: 
   if (context.version === 1 && (format !== level.format || format.info.kind === 'depth')) {
     throw invalidOperation('in WebGL 1, the type must be the one that defined the image, and depth cannot be uploaded');
   }
-  const given = pixels
-    ? fromDom(context, upload, region, pixels)
-    : fromMemory(context, upload, packing, region);
+  const given = pixels ? fromDom(context, upload, region, pixels) : fromMemory(context, upload, packing, region);
   const box = boxOf(to, region);
   if (box) writeLevel(level, box, given.texels, given.change);
 }
