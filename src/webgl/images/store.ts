@@ -57,8 +57,8 @@ export class Store {
     return this.shape.kind === 'cube' ? [face] : [...Array(layersAt(this.shape, level)).keys()];
   }
 
-  /** Makes a layer as it was when new. */
-  erase(level = 0, layer = 0): void {
+  /** Makes a layer as it was when new, or else black with some alpha. */
+  erase(level = 0, layer = 0, alpha = 0): void {
     const surface = this.surface(level, layer);
     const scissor = boundsOf(surface);
     const framebuffer: Framebuffer = {
@@ -72,7 +72,7 @@ export class Store {
     this.#resources.device.backend.clear({
       framebuffer,
       scissor,
-      colors: [[0, 0, 0, 0]],
+      colors: [[0, 0, 0, alpha]],
       colorMasks: ALL_CHANNELS,
       depth: 1,
       stencil: 0,
