@@ -87,9 +87,7 @@ function maskSamples(draw: Draw, pixels: i32): void {
   const depths = Scratch.queuedDepths;
   const masked = i32x4.eq(v128.and(ints(draw.sampleMask), i32x4(1, 2, 4, 8)), ints(0));
   for (let pixel = 0; pixel < pixels; pixel++) {
-    const reaches = draw.packsColor
-      ? i32x4.ge_s(i32x4.shr_u(row(ROW_COLOR).spreadLane(pixel), 24), i32x4(51, 102, 153, 204))
-      : f32x4.ge(row(ROW_OUTPUTS + 3).spreadLane(pixel), f32x4(0.2, 0.4, 0.6, 0.8));
+    const reaches = f32x4.ge(row(ROW_OUTPUTS + 3).spreadLane(pixel), f32x4(0.2, 0.4, 0.6, 0.8));
     depths[pixel] = uncovered(depths[pixel], draw.alphaToCoverage ? v128.or(masked, v128.not(reaches)) : masked);
   }
 }

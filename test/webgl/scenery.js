@@ -70,3 +70,23 @@ export function show(r, type, image, expression, state) {
 }
 
 export const noise = (random, texels) => Uint8Array.from(random.list(4 * texels, () => random(0, 256)));
+
+/** Like `tinted`, but the fragment shader declares its own outputs. */
+export function withOutputs(r, outputs, body) {
+  const header = '#version 300 es\nprecision highp float; precision highp int;';
+  return r.createProgram({
+    vertex: `${header} in vec4 position, tint; flat out vec4 shade; void main() { gl_Position = position; shade = tint; }`,
+    fragment: `${header} flat in vec4 shade; ${outputs} void main() { ${body} }`,
+  });
+}
+
+/** Triangles of a few pixels each, which the kernel draws in another way than large ones. */
+export function tinyTriangles(random, count, size = SIZE) {
+  const near = (centre) => centre + (Math.floor(random(-24, 24)) + 0.5) / 8;
+  const position = random.list(count, () => {
+    const [x, y] = [size.width, size.height].map((length) => Math.floor(random(4, length - 4)));
+    const z = random(-0.9, 0.9);
+    return random.list(3, () => toClip(size, [near(x), near(y)], z));
+  });
+  return { position: position.flat(), tint: random.list(3 * count, () => random.list(4)) };
+}

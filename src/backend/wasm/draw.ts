@@ -141,7 +141,8 @@ export function writeTests(
   floats[draw + Draw.depthSlopeBias] = call.depthSlopeBias;
   floats[draw + Draw.depthBias] = call.depthBias;
   ints[draw + Draw.sampleMask] = call.sampleMask;
-  ints[draw + Draw.alphaToCoverage] = call.alphaToCoverage && (call.program as WasmProgram).colorMasks & 1 ? 1 : 0;
+  const hasAlpha = (call.program as WasmProgram).info.outputs[0]?.base === 'float';
+  ints[draw + Draw.alphaToCoverage] = call.alphaToCoverage && hasAlpha ? 1 : 0;
   ints[draw + Draw.query] = query ? query.address : 0;
   ints[draw + Draw.stencil] = stencil ? 4 * first : 0;
   if (query) query.usedIn = query.writtenIn = serial;
@@ -168,7 +169,9 @@ export function writeColors(
   const program = call.program as WasmProgram;
   const colorMasks = call.colorMasks & program.colorMasks & attachments.channels;
   const blending = call.blend && colorMasks ? Blending.of(call.blend) : undefined;
-  const packs = attachments.takesPacked && colorMasks !== 0 && colorMasks >>> 4 === 0 && (!blending || blending.packs);
+  const writesOnlyBytes = attachments.takesPacked && colorMasks !== 0 && colorMasks >>> 4 === 0;
+  // Coverage comes from the alpha before it is rounded.
+  const packs = writesOnlyBytes && !call.alphaToCoverage && (!blending || blending.packs);
   const blend = !blending || blending.blend === Blend.None ? Blend.None : packs ? blending.blend : Blend.General;
   const readsColor = colorMasks !== 0 && (blend !== Blend.None || colorMasks !== attachments.channels);
   attachments.writtenChannels |= colorMasks;
