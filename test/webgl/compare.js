@@ -1,43 +1,59 @@
 // Runs a scene, which is a function that uses a rasterizer, on both back ends and on WebGL2, and compares what it reads.
 // With $RASTRA_PICTURES set to a folder, each comparison is saved there: WebGL2, js and wasm, side by side.
 
-import { beforeAll, expect, it } from 'vitest';
+import { readFile } from 'node:fs/promises';
+import { expect, it } from 'vitest';
 import { createRasterizer } from '../../src/index.js';
 import { describeInChromium } from '../support/browser.js';
-import { replay } from './replay.js';
+import { serve } from '../support/server.js';
 import { SIZE, seeded } from './scenery.js';
 
-const DEPTH_STEPS = 2 ** 24 - 1;
-
-/** The calls that a scene makes, as JSON. Call n makes object n + 1; object 0 is the rasterizer. */
+/** The calls that a scene makes, as JSON. A path starts at an object: 0 is the rasterizer, and call n makes n + 1. */
 function record(options, run) {
   const calls = [];
-  const standIn = (on) =>
-    new Proxy(
-      {},
-      {
-        get(_, method) {
-          if (method === 'toJSON') return () => ({ object: on });
-          if (method === 'samples') return (on ? calls[on - 1].args[0] : options).samples;
-          if (method === 'color' || method === 'depth') return { object: on, part: method };
-          return (...args) => standIn(calls.push({ on, method, args }));
-        },
+  const standIn = (path) =>
+    new Proxy(() => {}, {
+      apply: (_, __, args) => standIn([calls.push({ path, args })]),
+      get(_, key) {
+        if (key === 'toJSON') return () => ({ path });
+        if (key === 'samples') return (path[0] ? calls[path[0] - 1].args[0] : options).samples;
+        return standIn([...path, key]);
       },
-    );
-  run(standIn(0));
+    });
+  run(standIn([0]));
   return JSON.stringify({ options, calls }, (_, value) =>
     ArrayBuffer.isView(value) ? { typedArray: value.constructor.name, values: [...value] } : value,
   );
 }
 
-/** How far each pixel is from WebGL's: in the worst channel, or in depth. */
-function differences({ data }, bytes) {
-  return Array.from({ length: bytes.length / 4 }, (_, i) => {
-    const pixel = bytes.slice(4 * i, 4 * i + 4);
-    if (data instanceof Float32Array)
-      return Math.abs(data[i] - (pixel[0] * 65536 + pixel[1] * 256 + pixel[2]) / DEPTH_STEPS);
-    return Math.max(...pixel.map((byte, channel) => Math.abs(byte - data[4 * i + channel])));
+/** A buffer is compared as floats, and a query by whether any sample passed. */
+function numbersOf(read) {
+  if (typeof read === 'number') return [Math.sign(read)];
+  return read instanceof ArrayBuffer ? new Float32Array(read) : (read.data ?? read);
+}
+
+/** How far each pixel is from WebGL's, in its worst channel. Floats above 1 count in proportion. */
+function differences(ours, { kind, values }) {
+  const channels = kind === 'bytes' || kind === 'floats' ? 4 : 1;
+  const worst = new Float64Array(Math.ceil(values.length / channels));
+  for (const [at, value] of values.entries()) {
+    const scale = kind === 'floats' ? Math.max(1, Math.abs(value)) : 1;
+    const pixel = Math.floor(at / channels);
+    if (!Object.is(ours[at], value)) worst[pixel] = Math.max(worst[pixel], Math.abs(ours[at] - value) / scale);
+  }
+  return worst;
+}
+
+async function openOracle(browser) {
+  const { origin } = await serve(async (url, response) => {
+    const isScript = url.endsWith('.js');
+    response.writeHead(200, { 'Content-Type': isScript ? 'text/javascript' : 'text/html' });
+    response.end(isScript ? await readFile(new URL(`oracle${url}`, import.meta.url)) : '<!doctype html>');
   });
+  const page = await browser.newPage();
+  await page.goto(origin);
+  await page.evaluate("import('/replay.js')");
+  return page;
 }
 
 async function savePicture(page, name, { width, height }, pictures) {
@@ -55,45 +71,46 @@ async function savePicture(page, name, { width, height }, pictures) {
 }
 
 /**
- * `suite` is given `matches(name, scene, limits)`, which defines a test. `scene(r, random)` draws, and may return a list
- * of images that it read; the frame's colour is compared too, and its depth if there is one sample. At most `outliers`
- * pixels of each may differ by more than `tolerance` (of 255) or `depthTolerance`.
+ * `suite` is given `matches(name, scene, limits)`, which defines a test. `scene(r, random)` draws, and returns all that it
+ * read, in order; the frame's colour is compared too, and its depth if there is one sample. At most `outliers` pixels of
+ * each may differ by more than `tolerance` (of 255), `floatTolerance` or `depthTolerance`. Integers must be equal.
  */
 export function describeAgainstWebGl(title, suite) {
   const inBrowser = ({ browser }) => {
     let page;
-    beforeAll(async () => {
-      page = await browser().newPage();
-    });
-
-    suite((name, scene, { samples = 1, tolerance = 1, depthTolerance = 2e-5, outliers = 0 } = {}) =>
+    suite((name, scene, { samples = 1, stencil = false, outliers = 0, ...tolerances } = {}) =>
       it(name, async () => {
-        const options = { ...SIZE, samples };
+        page ??= await openOracle(browser());
+        const { tolerance = 1, floatTolerance = 1e-4, depthTolerance = 2e-5 } = tolerances;
+        const limits = { bytes: tolerance, floats: floatTolerance, depth: depthTolerance, exact: 0, any: 0 };
+        const options = { ...SIZE, samples, stencil };
         function run(r) {
           r.clear({ color: [0.2, 0.2, 0.4, 0.8] });
-          const images = scene(r, seeded(name)) ?? [];
-          return [r.readPixels(), ...(samples === 1 ? [r.readDepth()] : []), ...images];
+          const reads = scene(r, seeded(name)) ?? [];
+          return [...reads, ...(samples === 1 ? [r.readDepth()] : []), r.readPixels()];
         }
-        const inOrder = (await page.evaluate(replay, record(options, run))).map((text) => text.split(',').map(Number));
-        const last = inOrder.splice(samples === 1 ? -2 : -1);
-        const expected = [...last, ...inOrder];
-        expect(new Set(expected[0]).size, 'the scene shows something').toBeGreaterThan(4);
+        const replayed = await page.evaluate((json) => globalThis.replay(json), record(options, run));
+        const expected = replayed.map(({ kind, text }) => ({ kind, values: text.split(',').map(Number) }));
+        const shown = expected.filter(({ kind }) => kind !== 'depth').flatMap(({ values }) => [...new Set(values)]);
+        expect(new Set(shown).size, 'the scene shows something').toBeGreaterThan(4);
 
         const frames = [];
         for (const backend of ['js', 'wasm']) {
-          const r = await createRasterizer({ ...options, backend });
-          const images = run(r);
+          const r = await createRasterizer({ ...options, backend, threads: 1 });
+          const reads = run(r).map(numbersOf);
           r.dispose();
-          frames.push(images[0]);
-          for (const [index, image] of images.entries()) {
-            const limit = image.data instanceof Float32Array ? depthTolerance : tolerance;
-            const wrong = differences(image, expected[index]).filter((difference) => !(difference <= limit));
-            const message = `${backend}, image ${index}: pixels that differ, by up to ${Math.max(...wrong)}`;
+          frames.push(reads.at(-1));
+          expect(reads.map(({ length }) => length)).toEqual(expected.map(({ values }) => values.length));
+          for (const [index, theirs] of expected.entries()) {
+            const wrong = differences(reads[index], theirs).filter(
+              (difference) => !(difference <= limits[theirs.kind]),
+            );
+            const message = `${backend}, read ${index} (${theirs.kind}): pixels that differ, by up to ${Math.max(...wrong)}`;
             expect.soft(wrong.length, message).toBeLessThanOrEqual(outliers);
           }
         }
-        if (process.env.RASTRA_PICTURES) {
-          await savePicture(page, name, frames[0], [expected[0], ...frames.map(({ data }) => data)]);
+        if (process.env.RASTRA_PICTURES && frames[0].length === 4 * SIZE.width * SIZE.height) {
+          await savePicture(page, name, SIZE, [expected.at(-1).values, ...frames]);
         }
       }),
     );
