@@ -74,6 +74,8 @@ export function writeTexels(
   const { Words, length } = LAYOUTS[isSrgb ? 'byte4' : layout];
   const one = ONE[isSrgb ? 'byte4' : layout];
   const clamps = one > 1 || layout === 'float1';
+  // The packed floats have no sign bit.
+  const isUnsigned = format.kind === 'float' && format.bits[0] < 16;
   const rgba = new Float64Array(4 * box.width);
   const rowPitch = length * box.width;
   const firstPlace = layout === 'word1' ? 1 : 0;
@@ -87,6 +89,7 @@ export function writeTexels(
         for (let x = 0, to = row * rowPitch + channel; x < rgba.length; x += 4, to += length) {
           let value = absent ?? rgba[x + firstPlace + channel] * (weighs ? rgba[x + 3] : 1);
           if (clamps) value = value > 0 ? Math.min(value, 1) : 0;
+          else if (isUnsigned && value < 0) value = 0;
           words[to] = one > 1 ? value * one + 0.5 : half ? roundToHalf(value) : value;
         }
       }

@@ -1,6 +1,7 @@
 import type { BackendImage, Surface } from '../core/backend/index.js';
+import { ArgumentError } from '../core/errors.js';
 import type { ResourceSet } from '../device/device.js';
-import { type Extent, fullLevels, type Storage, wholeBlit } from './storage.js';
+import { type Extent, fullLevels, rectOf, type Storage, wholeBlit } from './storage.js';
 import type { Texture } from './texture.js';
 
 export interface AttachmentOptions {
@@ -58,11 +59,9 @@ export class Attachment {
       if (this.isOwn) storage.replace(extent, samples > 1 ? undefined : made[0]);
       for (const { image } of this.#multisampled) resources.release(image);
       this.#multisampled = (samples > 1 ? made : []).map((image, face) => {
-        const resolve = () => {
-          // By way of its owner, which a resolve that waits thus keeps from being collected.
+        // By way of its owner, which a resolve that waits thus keeps from being collected.
+        const resolve = () =>
           owner.resources.device.backend.blit(wholeBlit({ image, level: 0, layer: 0 }, this.#stored(face)));
-          storage.markChanged();
-        };
         return { image, resolve };
       });
     };
@@ -74,9 +73,26 @@ export class Attachment {
     return image ? { image, level: 0, layer: 0 } : this.#stored(face);
   }
 
-  markDrawn(face: number): void {
-    if (this.#multisampled.length > 0) this.storage.resolves.add(this.#multisampled[face].resolve);
-    else this.storage.markChanged();
+  /** Call it before each draw, clear or blit into a face. */
+  willChange(face: number): void {
+    if (this.#multisampled.length > 0) {
+      this.storage.resolveLater(this.#multisampled[face].resolve);
+      return;
+    }
+    // What another target drew into the same texture must not land on top of this.
+    this.storage.upToDate();
+    this.storage.markChanged();
+  }
+
+  /** Another target's texture changes its size with that target. */
+  checkFits({ width, height }: Pick<Extent, 'width' | 'height'>): void {
+    const { level, storage } = this;
+    if (level >= storage.extent.levels) throw new ArgumentError(`a texture of the target no longer has level ${level}`);
+    const own = rectOf(storage.extent, level);
+    if (own.width === width && own.height === height) return;
+    throw new ArgumentError(
+      `the target is ${width}×${height}, but one of its textures is ${own.width}×${own.height} at that level`,
+    );
   }
 
   /** With one sample, and all that has been drawn. */

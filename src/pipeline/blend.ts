@@ -1,6 +1,6 @@
 import { BLEND_EQUATIONS, BLEND_FACTORS, type BlendFunction, type BlendState } from '../core/backend/index.js';
 import type { Color } from '../core/image.js';
-import { checkOptions, fourNumbers, oneOf } from '../core/validate.js';
+import { checkOptions, finite, fourNumbers, oneOf } from '../core/validate.js';
 
 export interface BlendOptions extends Partial<BlendFunction> {
   /** What it leaves out is as for the colour. */
@@ -29,7 +29,9 @@ function settle(options: BlendOptions): BlendState {
   const { alpha = {}, constant = [0, 0, 0, 0] } = options;
   checkOptions('blend.alpha', alpha, FUNCTION_OPTIONS);
   const color = functionOf('blend', options, REPLACE);
-  return { color, alpha: functionOf('blend.alpha', alpha, color), constant: fourNumbers('blend.constant', constant) };
+  const numbers = fourNumbers('blend.constant', constant);
+  for (const number of numbers) finite('each of blend.constant', number);
+  return { color, alpha: functionOf('blend.alpha', alpha, color), constant: numbers };
 }
 
 const PRESETS = {

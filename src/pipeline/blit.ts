@@ -53,7 +53,7 @@ export function blit(frame: RenderTarget, options: BlitOptions): void {
   if (to.target.samples > 1)
     throw new ArgumentError('a blit cannot write to a target with four samples: draw a texture instead');
   if (!Array.isArray(buffers)) throw invalid('buffers', 'an array', buffers);
-  const pairs = buffers.map((name) => {
+  const pairs = Array.from(buffers, (name) => {
     const buffer = oneOf('each of buffers', name, BUFFERS);
     return checkPair(from.target.attachment(buffer, from.index), to.target.attachment(buffer, to.index), filter);
   });
@@ -80,8 +80,8 @@ export function blit(frame: RenderTarget, options: BlitOptions): void {
     const isSame =
       call.from.image === call.to.image && call.from.level === call.to.level && call.from.layer === call.to.layer;
     if (isSame) call.from = { ...call.from, image: source.storage.snapshot() };
+    destination.willChange(to.face);
     backend.blit(call);
-    destination.markDrawn(to.face);
     observer?.blit(call);
   }
 }

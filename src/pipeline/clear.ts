@@ -47,7 +47,7 @@ export function clear(frame: RenderTarget, options: ClearOptions): void {
   if (depth !== false && !isFraction(depth)) throw invalid('depth', 'from 0 to 1, or false', depth);
   const target = targetOf(frame, options.target);
   const formats = target.attachments.colors.map(({ storage }) => storage.format);
-  const isEach = isList(color) && typeof color[0] !== 'number';
+  const isEach = isList(color) && (color[0] === false || isList(color[0]));
   if (isEach) withinLimit('the number of colours to clear to', color.length, formats.length);
   const colors = formats.map((format, index) => checkColor(isEach ? (color[index] ?? false) : color, format));
   const call: Clear = {
@@ -62,7 +62,7 @@ export function clear(frame: RenderTarget, options: ClearOptions): void {
   if (isEmpty(call.scissor)) return;
   const { observer, backend } = frame.device;
   observer?.clear(call);
-  target.markDrawn(face);
+  target.willChange(face);
   backend.clear(call);
 }
 

@@ -101,12 +101,15 @@ export function applyState(call: DrawCall, state: DrawState, target: RenderTarge
   return !isEmpty(call.scissor);
 }
 
+const isDepthRange = (range: unknown): boolean =>
+  isList(range) && range.length === 2 && isFraction(range[0]) && isFraction(range[1]);
+
 function applyDepthState(call: DrawCall, state: DrawState, hasDepth: boolean): void {
   const { depthTest = true, depthWrite = true, depthRange, polygonOffset } = state;
   const test = oneOf('depthTest', depthTest, DEPTH_TESTS) && hasDepth ? depthTest : false;
   call.depthCompare = test === true ? 'less' : test || 'always';
   call.depthWrite = flag('depthWrite', depthWrite) && test !== false;
-  if (depthRange !== undefined && !(isList(depthRange) && depthRange.length === 2 && depthRange.every(isFraction))) {
+  if (depthRange !== undefined && !isDepthRange(depthRange)) {
     throw invalid('depthRange', '[near, far], each from 0 to 1', depthRange);
   }
   call.depthNear = depthRange ? depthRange[0] : 0;

@@ -1,4 +1,4 @@
-import type { Budget, BufferSlice, Framebuffer } from '../core/backend/index.js';
+import type { Budget, BufferSlice } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
@@ -102,6 +102,7 @@ export class Drawer {
       options.geometry === undefined ? this.#noGeometry : device.own('the geometry', options.geometry, Geometry);
     const target = targetOf(this.#frame, options.target);
     target.checkFace(face);
+    flag('rasterize', rasterize);
     const topology = TOPOLOGIES[oneOf('mode', mode, MODES)];
     const edges = oneOf('wireframe', wireframe, WIREFRAMES) ? topology.edges : undefined;
     const wireColor = options.wireframeColor === undefined ? BLACK : rgba('wireframeColor', options.wireframeColor);
@@ -110,18 +111,21 @@ export class Drawer {
     const count = elementCount(geometry, first, options.count);
     call.instances = instanceCount(geometry, options.instances);
     withinLimit('count × instances', count * call.instances, MOST_INSTANCED_ELEMENTS);
-    const hasPixels = applyState(call, options, target) && flag('rasterize', rasterize);
+    const hasPixels = applyState(call, options, target) && rasterize;
     call.query = query === undefined ? undefined : device.own('the query', query, Query).counter;
     call.budget = budget === undefined ? undefined : checkBudget(budget);
     program.binder.bind(uniforms);
-    call.feedback = feedback && this.#feedbackSlices(program, geometry, edges ?? topology, count, feedback);
+    call.feedback =
+      feedback === undefined ? undefined : this.#feedbackSlices(program, geometry, edges ?? topology, count, feedback);
     if (hasPixels) checkOutputs(program, target, call.colorMasks);
     if (!(hasPixels || feedback) || call.instances === 0 || topology.primitives(count) === 0) return;
 
     // Only now, since a depth buffer gets another image when it is first sampled.
     call.framebuffer = hasPixels ? target.framebuffer(face) : undefined;
-    if (hasPixels && target !== this.#frame) program.binder.keepApartFrom(call.framebuffer as Framebuffer);
-    if (hasPixels) target.markDrawn(face);
+    if (call.framebuffer) {
+      if (target !== this.#frame) program.binder.keepApartFrom(call.framebuffer);
+      target.willChange(face);
+    }
     if (!edges || wireframe === true) {
       this.#submit(program, geometry, edges ?? topology, first, count);
       return;
@@ -190,6 +194,7 @@ function checkBudget(budget: Budget): Budget {
   if (typeof budget?.pixels !== 'number' || Number.isNaN(budget.pixels) || typeof budget.refusal !== 'string') {
     throw invalid('budget', '{ pixels, refusal }', budget);
   }
+  if (Object.isFrozen(budget)) throw new ArgumentError('the budget is frozen, but draws must lower its pixels');
   return budget;
 }
 

@@ -46,7 +46,7 @@ export class Geometry extends Handle {
     const { attributes = {}, indices, primitiveRestart = false } = options;
     checkObject('attributes', attributes);
     const buffers = new Set<ByteBuffer | undefined>();
-    let first: { name: string; count: number } | undefined;
+    let firstArray: { name: string; count: number } | undefined;
     for (const [name, attributeOptions] of Object.entries(attributes)) {
       if (attributeOptions === undefined) continue;
       const attribute = Attribute.create(resources, name, attributeOptions);
@@ -54,12 +54,14 @@ export class Geometry extends Handle {
       this.#attributes.set(name, attribute);
       if (divisor > 0) this.instanceCount = Math.min(this.instanceCount ?? Infinity, count * divisor);
       else this.vertexCount = Math.min(this.vertexCount ?? Infinity, count);
-      // A buffer may have room to spare, but arrays of different lengths are a mistake.
-      if (attribute instanceof BufferAttribute) buffers.add(attribute.buffer);
-      else if (divisor === 0) first ??= { name, count };
-      if (first && divisor === 0 && count !== first.count && !(attribute instanceof BufferAttribute)) {
+      if (attribute instanceof BufferAttribute) {
+        buffers.add(attribute.buffer);
+      } else if (divisor === 0) {
+        // A buffer may have room to spare, but arrays of different lengths are a mistake.
+        firstArray ??= { name, count };
+        if (count === firstArray.count) continue;
         throw new ArgumentError(
-          `attribute ${show(name)} has ${count} vertices, but ${show(first.name)} has ${first.count}`,
+          `attribute ${show(name)} has ${count} vertices, but ${show(firstArray.name)} has ${firstArray.count}`,
         );
       }
     }

@@ -47,7 +47,7 @@ function checkSources(options: ProgramOptions): ShaderSources & LinkOptions {
     vertex,
     fragment,
     attributeLocations: { ...attributeLocations },
-    feedback: feedback && checkFeedback(feedback),
+    feedback: feedback === undefined ? undefined : checkFeedback(feedback),
   };
 }
 

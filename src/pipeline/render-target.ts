@@ -32,6 +32,7 @@ export class RenderTarget extends Handle {
   /** @internal */
   readonly attachments: Attachments;
   readonly #all: Attachment[];
+  readonly #borrowed: Attachment[];
   /** By face, for as long as the sum of the storages' versions stays the same. */
   #framebuffers: Framebuffer[] = [];
   #version = -1;
@@ -44,6 +45,7 @@ export class RenderTarget extends Handle {
     this.samples = oneOf('samples', options.samples ?? 1, [1, 4]);
     this.colors = Object.freeze(colors.map(({ texture }) => texture as Texture));
     this.#all = [...colors, depth, stencil].filter((attachment) => attachment !== undefined);
+    this.#borrowed = this.#all.filter(({ isOwn }) => !isOwn);
     this.#allocate(size);
   }
 
@@ -65,13 +67,12 @@ export class RenderTarget extends Handle {
     return this.attachment('depth').texture as Texture;
   }
 
-  /** A new size leaves it transparent black at depth 1. Its textures stay valid. */
+  /** A new size leaves it transparent black at depth 1. Its textures stay valid; those that it was given must have that size. */
   resize(width: number, height: number): void {
-    this.checkAlive('the render target');
-    if (width === this.width && height === this.height) return;
-    if (!this.#all.every(({ isOwn }) => isOwn))
-      throw new ArgumentError('a target that was given textures has their size');
-    this.#allocate(checkSize({ width, height, cube: this.attachments.size.kind === 'cube' }));
+    super.checkAlive('the render target');
+    const size = checkSize({ width, height, cube: this.attachments.size.kind === 'cube' });
+    this.#checkBorrowed('the render target', size);
+    if (width !== this.width || height !== this.height) this.#allocate(size);
   }
 
   /** Finishes drawing, and returns the first colour buffer as bytes: in `image`, if one is given. */
@@ -94,16 +95,14 @@ export class RenderTarget extends Handle {
 
   override dispose(): void {
     // The user's textures outlive it, so they must get what was drawn for them.
-    for (const { storage, texture } of this.#all.filter(({ isOwn }) => !isOwn)) {
-      if (!this.device.disposed && !(texture ?? this.depth).isDisposed) storage.upToDate();
-    }
+    for (const { storage } of this.#borrowed) if (!storage.isDisposed) storage.upToDate();
     super.dispose();
   }
 
   /** @internal */
   override checkAlive(what: string): void {
     super.checkAlive(what);
-    for (const { isOwn, texture } of this.#all) if (!isOwn) texture?.checkAlive(`a texture of ${what}`);
+    this.#checkBorrowed(what, this.attachments.size);
   }
 
   /** @internal */
@@ -137,9 +136,16 @@ export class RenderTarget extends Handle {
     return this.#framebuffers[face];
   }
 
-  /** @internal Call it for every draw, clear or blit into a face. */
-  markDrawn(face: number): void {
-    for (const attachment of this.#all) attachment.markDrawn(face);
+  /** @internal Call it before each draw or clear into a face. */
+  willChange(face: number): void {
+    for (const attachment of this.#all) attachment.willChange(face);
+  }
+
+  #checkBorrowed(what: string, size: Attachments['size']): void {
+    for (const attachment of this.#borrowed) {
+      attachment.texture?.checkAlive(`a texture of ${what}`);
+      attachment.checkFits(size);
+    }
   }
 
   /** It keeps its old size if there is no memory for the new one. */

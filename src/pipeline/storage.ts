@@ -40,8 +40,8 @@ export class Storage {
   extent: Extent;
   /** Grows whenever `image` becomes another. */
   version = 0;
-  /** Each brings a surface up to date with the multisampled image that is drawn in its place. */
-  readonly resolves = new Set<() => void>();
+  /** Each brings a surface up to date with the multisampled image that is drawn in its place; the latest comes last. */
+  readonly #resolves = new Set<() => void>();
   readonly #resources: ResourceSet;
   /** A depth buffer that no shader reads is quicker to draw into, so it starts out as one. */
   #isSampled: boolean;
@@ -65,6 +65,10 @@ export class Storage {
     this.stencil = hasTwoImages ? new Storage(resources, 'stencil8', extent, { sampled: false }) : undefined;
   }
 
+  get isDisposed(): boolean {
+    return this.#resources.disposed || this.#resources.device.disposed;
+  }
+
   /** To draw into. It takes no memory until it is first asked for. */
   get image(): BackendImage {
     this.#image ??= this.createImage(this.extent);
@@ -82,8 +86,14 @@ export class Storage {
     this.extent = extent;
     this.#image = image;
     this.#copy = undefined;
-    this.resolves.clear();
+    this.#resolves.clear();
     this.version++;
+  }
+
+  /** Puts a resolve off until the texels are next used. */
+  resolveLater(resolve: () => void): void {
+    this.#resolves.delete(resolve);
+    this.#resolves.add(resolve);
   }
 
   markChanged(): void {
@@ -92,8 +102,11 @@ export class Storage {
 
   /** With all that has been drawn or written, in the levels up to `lastLevel`. */
   upToDate(lastLevel = 0): BackendImage {
-    for (const resolve of this.resolves) resolve();
-    if (this.resolves.size > 0) this.resolves.clear();
+    if (this.#resolves.size > 0) {
+      for (const resolve of this.#resolves) resolve();
+      this.#resolves.clear();
+      this.markChanged();
+    }
     if (this.#mipmapsAreStale && lastLevel > 0) {
       this.image.generateMipmaps(0, this.extent.levels - 1);
       this.#mipmapsAreStale = false;

@@ -64,7 +64,7 @@ const isPlace = (options: unknown): options is TexturePlace => (options as Textu
 export function attachmentsOf(target: Handle, options: RenderTargetOptions): Attachments {
   checkOptions('createRenderTarget', options, OPTIONS);
   const { color = {}, depth = {}, cube } = options;
-  const colors = color === false ? [] : ([] as TargetBufferOptions[]).concat(color);
+  const colors = color === false ? [] : Array.from(([] as TargetBufferOptions[]).concat(color));
   withinLimit('the number of colour buffers', colors.length, MAX_COLOR_ATTACHMENTS);
   const buffers = [
     ...colors.map((buffer, index) => ({
@@ -83,12 +83,7 @@ export function attachmentsOf(target: Handle, options: RenderTargetOptions): Att
     height: options.height ?? (sizes[0]?.height as number),
     cube,
   });
-  for (const { width, height } of sizes) {
-    if (width === size.width && height === size.height) continue;
-    throw new ArgumentError(
-      `the target is ${size.width}×${size.height}, but one of its textures is ${width}×${height} at that level`,
-    );
-  }
+  for (const each of borrowed) if (each) each.checkFits(size);
   const surfaces = buffers.flatMap(({ buffer }) => (isPlace(buffer) ? [buffer] : []));
   if (surfaces.some((one, index) => surfaces.slice(0, index).some((other) => isSamePlace(one, other)))) {
     throw new ArgumentError('the target is given the same layer of a texture twice');

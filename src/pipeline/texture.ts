@@ -69,7 +69,7 @@ export class Texture extends Handle {
   /** @internal */
   readonly storage: Storage;
   readonly #sampling: Sampling;
-  /** The texture or the render target that the texels belong to, if not to this. */
+  /** The texture or the render target that the texels belong to, if not to this, which keeps it from being collected. */
   readonly #owner: Handle | undefined;
   /** Of the storage's image, and of its snapshot. */
   readonly #views: (TextureView | undefined)[] = [];
@@ -158,12 +158,7 @@ export class Texture extends Handle {
   /** @internal */
   override checkAlive(what: string): void {
     super.checkAlive(what);
-    this.#owner?.checkAlive(what);
-  }
-
-  /** @internal */
-  get isDisposed(): boolean {
-    return this.resources.disposed || Boolean(this.#owner?.resources.disposed);
+    if (this.storage.isDisposed) throw new ArgumentError(`${what} has been disposed`, 'DISPOSED');
   }
 
   /** @internal */

@@ -2,25 +2,23 @@ import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
-import { LimitError } from '../../src/index.js';
-import { Device } from '../../src/pipeline/device.js';
-import { createJsToolchain } from '../../src/pipeline/js-toolchain.js';
-import { Rasterizer } from '../../src/pipeline/rasterizer.js';
-import { COVER, cover, expectPixels, flatProgram, mesh, painter, RED } from './support.js';
+import { createRasterizerSync, LimitError } from '../../src/index.js';
+import { COVER, compile, cover, expectPixels, flatProgram, mesh, PASS_POSITION, painter, RED } from './support.js';
 
 /** A rasterizer whose back end counts its live resources, and runs out of memory at `most` of them. */
 function metered() {
-  const toolchain = createJsToolchain();
+  const r = createRasterizerSync({ width: 4, height: 4, backend: 'js' });
+  const { backend } = r.frame.device;
   const meter = { live: 0, most: Infinity };
-  for (const method of ['createProgram', 'createBuffer', 'createTexture', 'createTarget']) {
-    const create = toolchain.backend[method].bind(toolchain.backend);
-    toolchain.backend[method] = (...parameters) => {
+  for (const method of ['createProgram', 'createBuffer', 'createImage', 'createView', 'createQuery']) {
+    const create = backend[method].bind(backend);
+    backend[method] = (...parameters) => {
       if (meter.live >= meter.most) throw new LimitError('out of memory', 'OUT_OF_MEMORY');
       meter.live++;
       return Object.assign(create(...parameters), { dispose: () => meter.live-- });
     };
   }
-  return { meter, r: new Rasterizer(new Device(toolchain), 'js', { width: 4, height: 4 }) };
+  return { meter, r };
 }
 
 describe("the back end's resources", () => {
@@ -37,13 +35,35 @@ describe("the back end's resources", () => {
     expect(meter.live).toBe(before);
   });
 
+  it('are all freed with buffers, queries, views and targets of every kind', () => {
+    const { r, meter } = metered();
+    const program = compile(r, PASS_POSITION, 'uniform sampler2D map; void main() { color = texture(map, vec2(0)); }');
+    const geometry = cover(r);
+    const before = meter.live;
+    const texture = r.createTexture({ width: 4, height: 4 });
+    const depth = r.createTexture({ width: 4, height: 4, format: 'depth24stencil8' });
+    const [map, query, buffer] = [
+      texture.sampledWith({ wrap: 'clamp' }),
+      r.createQuery(),
+      r.createBuffer({ byteLength: 8 }),
+    ];
+    const targets = [1, 4].map((samples) =>
+      r.createRenderTarget({ samples, color: [{ texture }, {}], depth: { texture: depth } }),
+    );
+    for (const target of targets) r.draw({ program, geometry, target, query, uniforms: { map } });
+    r.blit({ from: { target: targets[0] }, to: { target: targets[0] }, buffers: ['color', 'depth', 'stencil'] });
+    query.takeSamples();
+    for (const handle of [texture, ...targets, depth, map, query, buffer]) handle.dispose();
+    expect(meter.live).toBe(before);
+  });
+
   it('are not left behind by a call that fails', () => {
     const { r, meter } = metered();
     const cube = r.createRenderTarget({ width: 2, height: 2, cube: true });
     const before = meter.live;
     expect(() => mesh(r, { position: COVER }, [0, 1, 9])).toThrow(/out of range/);
-    meter.most = before + 2;
-    expect(() => cover(r)).toThrow(/out of memory/);
+    meter.most = before + 1;
+    expect(() => mesh(r, { position: COVER }, [0, 1, 2])).toThrow(/out of memory/);
     expect(() => cube.resize(8, 8)).toThrow(/out of memory/);
     expect([meter.live, cube.width]).toEqual([before, 2]);
   });
