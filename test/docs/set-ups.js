@@ -13,6 +13,12 @@ const geometry = `${rasterizer}
 const triangle = `${geometry}
   const program = glsl('void main() { gl_Position = position; }', 'uniform vec4 tint; void main() { color = tint; }');`;
 
+const sampler3D = `${geometry}
+  const program = glsl(
+    'void main() { gl_Position = position; }',
+    'uniform highp sampler3D map; void main() { color = texture(map, gl_FragCoord.xyy / 64.); }',
+  );`;
+
 const shadowPrograms = `${geometry}
   const lightMatrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
   const viewProjection = lightMatrix;
@@ -35,4 +41,4 @@ const scene = `${rasterizer}
 const chair = `${scene}
   const { root } = await scenes.loadModel('chair.obj');`;
 
-export const SET_UPS = { triangle, shadowPrograms, scene, chair };
+export const SET_UPS = { triangle, sampler3D, shadowPrograms, scene, chair };
