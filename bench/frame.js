@@ -6,8 +6,11 @@ export function prepareFrame(rasterizer, { width, height, clearColor, keepsDepth
   // Draws that share shaders, a mesh or a texture share the resource, as they do on the peers.
   const program = once((vertex, fragment) => rasterizer.createProgram({ vertex, fragment }));
   const geometry = once((attributes, indices) => rasterizer.createGeometry({ attributes, indices }));
-  const texture = once((map) => rasterizer.createTexture(map));
-  const calls = draws.map(({ vertex, fragment, attributes, indices, uniforms, textures, ...state }) => ({
+  const target = once(({ width, height, ...color }) =>
+    rasterizer.createRenderTarget({ width, height, color, depth: false }),
+  );
+  const texture = once((map) => (map.data ? rasterizer.createTexture(map) : target(map).color));
+  const calls = draws.map(({ vertex, fragment, attributes, indices, uniforms, textures, rewrites, ...state }) => ({
     program: program(vertex, fragment),
     geometry: geometry(attributes, indices),
     uniforms: {
@@ -15,12 +18,17 @@ export function prepareFrame(rasterizer, { width, height, clearColor, keepsDepth
       ...Object.fromEntries(Object.entries(textures).map(([name, map]) => [name, texture(map)])),
     },
     ...state,
+    ...(state.target && { target: target(state.target) }),
   }));
+  const rewrites = draws.map((draw) => Object.entries(draw.rewrites ?? {}));
   const image = { width, height, data: new Uint8ClampedArray(width * height * 4) };
 
   return () => {
     rasterizer.clear({ color: clearColor, depth: keepsDepth ? false : 1 });
-    for (const call of calls) rasterizer.draw(call);
+    calls.forEach((call, index) => {
+      for (const [name, { data }] of rewrites[index]) call.geometry.updateAttribute(name, data);
+      rasterizer.draw(call);
+    });
     rasterizer.readPixels(image);
     return image;
   };

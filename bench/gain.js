@@ -5,7 +5,7 @@
 import { runRastra } from './renderers/rastra.js';
 import { geometricMean, median, psnr } from './statistics.js';
 import { printTable } from './table.js';
-import { general, workloads, yardstick } from './workloads/index.js';
+import { groups, workloads } from './workloads/index.js';
 
 /** The pictures may differ where two triangles tie in depth. */
 const LEAST_PSNR = 40;
@@ -54,6 +54,6 @@ export function printGain(rows) {
   console.log('which is SIMD, code generation, tiles and all else.\n');
   printTable(
     ['workload', 'TypeScript', 'visible only', 'WASM', 'gain', 'visibility', 'the rest'],
-    [yardstick, general].flatMap(withMean).map(cells),
+    Object.values(groups).flatMap(withMean).map(cells),
   );
 }

@@ -15,7 +15,7 @@ import { measureStages, printStages } from './stages/index.js';
 import { geometricMean, median, psnr } from './statistics.js';
 import { startTable } from './table.js';
 import { measureThumbnails, printThumbnails } from './thumbnail/index.js';
-import { general, workloads, yardstick } from './workloads/index.js';
+import { groups, workloads } from './workloads/index.js';
 
 const options = parseOptions();
 const { frames, seed, out } = options;
@@ -71,18 +71,18 @@ async function measureAll(threads) {
   say(`\n${threads === 'all' ? 'All cores' : `One thread, ${canPin ? 'pinned to one core' : 'not pinned'}`}\n`);
   const printRow = options.json ? () => {} : startTable(renderers, { hasRatio, hasChromiumRatio, hasPsnr });
   const rows = {};
-  const groups = {};
-  for (const [group, members] of Object.entries({ yardstick, general })) {
+  const means = {};
+  for (const [group, members] of Object.entries(groups)) {
     const names = options.workloads.filter((name) => name in members);
     if (names.length === 0) continue;
     for (const name of names) {
       rows[name] = await measure(name, threads);
       printRow(name, rows[name]);
     }
-    groups[group] = { names, geometricMean: meanOf(names.map((name) => rows[name])) };
-    printRow('geometric mean', groups[group].geometricMean);
+    means[group] = { names, geometricMean: meanOf(names.map((name) => rows[name])) };
+    printRow('geometric mean', means[group].geometricMean);
   }
-  return { threads, workloads: rows, groups };
+  return { threads, workloads: rows, groups: means };
 }
 
 const machine = describeMachine();

@@ -1,8 +1,7 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { renderers } from './renderers/index.js';
-import { general, workloads, yardstick } from './workloads/index.js';
+import { groups, workloads } from './workloads/index.js';
 
-const GROUPS = { yardstick, general };
 /** Reports that are made of the named workloads, in place of their timings. */
 const ANALYSES = ['stages', 'gain'];
 const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'demo'];
@@ -27,7 +26,7 @@ export function parseOptions() {
   const rendererNames = renderers.map(({ name }) => name);
   const command = new Command('npm run bench --')
     .description('Times rastra beside llvmpipe and SwiftShader, and compares their pictures.')
-    .addArgument(new Argument('[name...]', NAMES_HELP).choices([...workloadNames, ...Object.keys(GROUPS), ...REPORTS]))
+    .addArgument(new Argument('[name...]', NAMES_HELP).choices([...workloadNames, ...Object.keys(groups), ...REPORTS]))
     .option('--renderers <list>', 'separated by commas', listOf(rendererNames), rendererNames)
     .option('--threads <list>', '1, all, or 1,all for a table of each', listOf(['1', 'all']), ['1'])
     .option('--frames <count>', 'timed frames per workload', integerFrom(1), 15)
@@ -43,7 +42,7 @@ export function parseOptions() {
     .parse();
   const options = command.opts();
   const { args } = command;
-  const named = args.flatMap((name) => (name in GROUPS ? Object.keys(GROUPS[name]) : name in workloads ? [name] : []));
+  const named = args.flatMap((name) => (name in groups ? Object.keys(groups[name]) : name in workloads ? [name] : []));
   const analyses = args.some((name) => ANALYSES.includes(name));
   const chosen = named.length === 0 && (analyses || args.length === 0) ? workloadNames : [...new Set(named)];
   return {

@@ -20,8 +20,8 @@ describeUnless(await whyNoLlvmpipe(), `the benchmark's workloads at seed ${seed}
     });
 
     it.each(['wasm', 'js'])(`is within ${LEAST_PSNR} dB of llvmpipe on %s`, async (backend) => {
-      const { width, height, samples } = workload;
-      const rasterizer = await createRasterizer({ width, height, samples, backend });
+      const { width, height, samples, stencil } = workload;
+      const rasterizer = await createRasterizer({ width, height, samples, stencil, backend });
       onTestFinished(() => rasterizer.dispose());
       const drawFrame = prepareFrame(rasterizer, workload);
       expect(psnr(drawFrame(), reference)).toBeGreaterThanOrEqual(LEAST_PSNR);

@@ -10,12 +10,15 @@
 #define REQUIRE(condition, ...) \
   do { if (!(condition)) { fprintf(stderr, __VA_ARGS__); exit(1); } } while (0)
 
-enum { CLEAR, PROGRAM, VAO, TEXTURE, TOGGLE, DEPTH_MASK, UNIFORM, ELEMENTS, ARRAYS };
+enum { CLEAR, PROGRAM, VAO, TEXTURE, TOGGLE, DEPTH_MASK, UNIFORM, ELEMENTS, ARRAYS,
+       DEPTH_FUNC, COLOR_MASK, STENCIL_FUNC, STENCIL_OP, REWRITE, TARGET };
 typedef struct { int length; const void *data; } Bytes;
 typedef struct { GLint location, type; } Uniform;
+typedef struct { GLuint texture, framebuffer; int width, height; } Target;
 
 static const int *cursor;
-static GLuint *buffers, *textures, *programs, *vaos;
+static GLuint *buffers, *programs, *vaos;
+static Target *textures, screen;
 static Uniform *uniforms;
 
 static int word(void) { return *cursor++; }
@@ -52,8 +55,9 @@ static void create_context(void) {
   REQUIRE(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "no ES 3 context: 0x%x", eglGetError());
 }
 
-static GLuint create_framebuffer(int width, int height, int samples, int with_depth) {
-  const GLenum formats[] = { GL_RGBA8, GL_DEPTH_COMPONENT24 }, points[] = { GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT };
+static GLuint create_framebuffer(int width, int height, int samples, int with_depth, int with_stencil) {
+  const GLenum formats[] = { GL_RGBA8, with_stencil ? GL_DEPTH24_STENCIL8 : GL_DEPTH_COMPONENT24 };
+  const GLenum points[] = { GL_COLOR_ATTACHMENT0, with_stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT };
   GLuint framebuffer, storage;
   glGenFramebuffers(1, &framebuffer);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -75,15 +79,24 @@ static void read_buffer(GLuint *buffer) {
   glBufferData(target, content.length, content.data, GL_STATIC_DRAW);
 }
 
-static void read_texture(GLuint *texture) {
+static void read_texture(Target *target) {
   int width = word(), height = word(), minify = word(), magnify = word(), wrap = word();
-  glGenTextures(1, texture);
-  glBindTexture(GL_TEXTURE_2D, *texture);
+  Bytes texels = bytes();
+  *target = (Target){ 0, 0, width, height };
+  glGenTextures(1, &target->texture);
+  glBindTexture(GL_TEXTURE_2D, target->texture);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, minify);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes().data);
+  if (texels.length == 0) {
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA16F, width, height);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    return;
+  }
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data);
   if (minify == GL_LINEAR_MIPMAP_LINEAR) glGenerateMipmap(GL_TEXTURE_2D);
 }
 
@@ -155,6 +168,11 @@ static void set_uniform(Uniform uniform, int count, const float *values) {
   REQUIRE(0, "unsupported uniform type 0x%x", uniform.type);
 }
 
+static void draw_into(Target target) {
+  glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+  glViewport(0, 0, target.width, target.height);
+}
+
 static void replay(const int *commands) {
   cursor = commands;
   for (int left = word(); left > 0; left--) {
@@ -165,12 +183,18 @@ static void replay(const int *commands) {
       case CLEAR: glClearColor(values[0], values[1], values[2], values[3]); glClear(a); break;
       case PROGRAM: glUseProgram(programs[a]); break;
       case VAO: glBindVertexArray(vaos[a]); break;
-      case TEXTURE: glActiveTexture(GL_TEXTURE0 + a); glBindTexture(GL_TEXTURE_2D, textures[b]); break;
+      case TEXTURE: glActiveTexture(GL_TEXTURE0 + a); glBindTexture(GL_TEXTURE_2D, textures[b].texture); break;
       case TOGGLE: (b ? glEnable : glDisable)(a); break;
       case DEPTH_MASK: glDepthMask(a); break;
       case UNIFORM: set_uniform(uniforms[a], payload.length / 4, values); break;
       case ELEMENTS: glDrawElements(GL_TRIANGLES, a, GL_UNSIGNED_INT, NULL); break;
       case ARRAYS: glDrawArrays(GL_TRIANGLES, 0, a); break;
+      case DEPTH_FUNC: glDepthFunc(a); break;
+      case COLOR_MASK: glColorMask(values[0], values[1], values[2], values[3]); break;
+      case STENCIL_FUNC: glStencilFunc(a, b, 255); break;
+      case STENCIL_OP: glStencilOp(GL_KEEP, GL_KEEP, a); break;
+      case REWRITE: glBindBuffer(GL_ARRAY_BUFFER, buffers[a]); glBufferSubData(GL_ARRAY_BUFFER, 0, payload.length, values); break;
+      case TARGET: draw_into(a < 0 ? screen : textures[a]); break;
     }
   }
 }
@@ -179,16 +203,15 @@ int main(int argc, char **argv) {
   REQUIRE(argc == 4, "usage: llvmpipe WORKLOAD FRAMES PIXELS\n");
   load(argv[1]);
   create_context();
-  int width = word(), height = word(), samples = word();
+  int width = word(), height = word(), samples = word(), stencil = word();
   READ_TABLE(buffers, read_buffer);
   READ_TABLE(textures, read_texture);
   READ_TABLE(programs, read_program);
   READ_TABLE(uniforms, read_uniform);
   READ_TABLE(vaos, read_vao);
   const int *commands = cursor;
-  GLuint resolved = samples > 1 ? create_framebuffer(width, height, 1, 0) : 0;
-  GLuint target = create_framebuffer(width, height, samples, 1);
-  glViewport(0, 0, width, height);
+  GLuint resolved = samples > 1 ? create_framebuffer(width, height, 1, 0, 0) : 0;
+  screen = (Target){ 0, create_framebuffer(width, height, samples, 1, stencil), width, height };
   glDisable(GL_DITHER);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 
@@ -197,7 +220,6 @@ int main(int argc, char **argv) {
   void *pixels = malloc(size);
   for (int frame = 0, frames = atoi(argv[2]); frame < frames; frame++) {
     double start = now();
-    if (resolved) glBindFramebuffer(GL_FRAMEBUFFER, target);
     replay(commands);
     if (resolved) {
       glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);

@@ -23,8 +23,8 @@ async function timeInPage({ name, seed, threads, frames }) {
   const modules = await Promise.all(paths.map((path) => import(path)));
   const [{ createRasterizer }, { prepareFrame }, { timeFrames, warmUp }, { workloads }] = modules;
   const workload = workloads[name]({ seed });
-  const { width, height, samples } = workload;
-  const rasterizer = await createRasterizer({ width, height, samples, backend: 'wasm', threads });
+  const { width, height, samples, stencil } = workload;
+  const rasterizer = await createRasterizer({ width, height, samples, stencil, backend: 'wasm', threads });
   const drawFrame = prepareFrame(rasterizer, workload);
   await warmUp(drawFrame);
   return timeFrames(drawFrame, frames);

@@ -20,8 +20,8 @@ async function withProfile(work) {
 const [input, output] = process.argv.slice(2);
 const { workload, backend, threads, frames, entry = 'rastra', before, profile } = deserialize(readFileSync(input));
 const { createRasterizer } = await import(entry);
-const { width, height, samples } = workload;
-const rasterizer = await createRasterizer({ width, height, samples, backend, threads });
+const { width, height, samples, stencil } = workload;
+const rasterizer = await createRasterizer({ width, height, samples, stencil, backend, threads });
 if (before) prepareFrame(rasterizer, before)();
 const drawFrame = prepareFrame(rasterizer, workload);
 

@@ -20,6 +20,8 @@ export async function replayInWebgl({ OP, frames }) {
   const width = word();
   const height = word();
   const samples = word();
+  const stencil = word();
+  gl.getExtension('EXT_color_buffer_float');
 
   const buffers = table(() => {
     const target = word();
@@ -40,9 +42,17 @@ export async function replayInWebgl({ OP, frames }) {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, w, h, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes());
+    const texels = bytes();
+    if (texels.length === 0) {
+      const framebuffer = gl.createFramebuffer();
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA16F, w, h);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      return { texture, framebuffer, width: w, height: h };
+    }
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, w, h, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
     if (minify === gl.LINEAR_MIPMAP_LINEAR) gl.generateMipmap(gl.TEXTURE_2D);
-    return texture;
+    return { texture };
   });
   const programs = table(() => {
     const program = gl.createProgram();
@@ -106,7 +116,7 @@ export async function replayInWebgl({ OP, frames }) {
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
     const attachments = [
       [gl.RGBA8, gl.COLOR_ATTACHMENT0],
-      [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT],
+      stencil ? [gl.DEPTH24_STENCIL8, gl.DEPTH_STENCIL_ATTACHMENT] : [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT],
     ];
     for (const [format, point] of attachments.slice(0, withDepth ? 2 : 1)) {
       const storage = gl.createRenderbuffer();
@@ -117,6 +127,11 @@ export async function replayInWebgl({ OP, frames }) {
     if (gl.checkFramebufferStatus(gl.FRAMEBUFFER) !== gl.FRAMEBUFFER_COMPLETE)
       throw new Error('incomplete framebuffer');
     return framebuffer;
+  }
+
+  function drawInto(target) {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
+    gl.viewport(0, 0, target.width, target.height);
   }
 
   function replay() {
@@ -134,7 +149,7 @@ export async function replayInWebgl({ OP, frames }) {
           break;
         case OP.TEXTURE:
           gl.activeTexture(gl.TEXTURE0 + a);
-          gl.bindTexture(gl.TEXTURE_2D, textures[b]);
+          gl.bindTexture(gl.TEXTURE_2D, textures[b].texture);
           break;
         case OP.TOGGLE:
           gl[b ? 'enable' : 'disable'](a);
@@ -151,13 +166,31 @@ export async function replayInWebgl({ OP, frames }) {
         case OP.ARRAYS:
           gl.drawArrays(gl.TRIANGLES, 0, a);
           break;
+        case OP.DEPTH_FUNC:
+          gl.depthFunc(a);
+          break;
+        case OP.COLOR_MASK:
+          gl.colorMask(...values);
+          break;
+        case OP.STENCIL_FUNC:
+          gl.stencilFunc(a, b, 255);
+          break;
+        case OP.STENCIL_OP:
+          gl.stencilOp(gl.KEEP, gl.KEEP, a);
+          break;
+        case OP.REWRITE:
+          gl.bindBuffer(gl.ARRAY_BUFFER, buffers[a]);
+          gl.bufferSubData(gl.ARRAY_BUFFER, 0, values);
+          break;
+        case OP.TARGET:
+          drawInto(textures[a] ?? screen);
+          break;
       }
     }
   }
 
   const resolved = samples > 1 && createFramebuffer(1, false);
-  const target = createFramebuffer(samples, true);
-  gl.viewport(0, 0, width, height);
+  const screen = { framebuffer: createFramebuffer(samples, true), width, height };
   gl.disable(gl.DITHER);
   gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
 
@@ -165,7 +198,6 @@ export async function replayInWebgl({ OP, frames }) {
   const times = [];
   while (times.length < frames) {
     const start = performance.now();
-    if (resolved) gl.bindFramebuffer(gl.FRAMEBUFFER, target);
     replay();
     if (resolved) {
       gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, resolved);

@@ -15,9 +15,11 @@ export const TILE_STEPS = {
     'raster/forward',
     'raster/large',
     'raster/merge/testDepths',
-    'raster/opaque',
+    'raster/queue-small',
     'raster/spans',
+    'raster/stencil',
     'raster/sweep',
+    'raster/triangles',
     'raster/visibility',
     'raster/walk',
   ],
@@ -33,13 +35,24 @@ export const TILE_STEPS = {
   write: [
     'raster/blend',
     'raster/merge',
+    'raster/outputs',
     'raster/write',
     // The optimiser inlines the functions that write into these, which do little else.
     'raster/deferred/shadePixelList',
     'raster/deferred/shadeRunList',
   ],
-  'clear, resolve': ['raster/draw-tile/drawTile', 'raster/resolve', 'simd/slice/fillVectors'],
-  caller: ['geometry', 'raster/fragments', 'raster/tile', 'raster/variants', 'scratch', 'simd', 'state'],
+  'clear, resolve': ['raster/draw-tile/drawTile', 'raster/attachments', 'texture/resolve', 'simd/slice/fillVectors'],
+  caller: [
+    'clock',
+    'geometry',
+    'raster/fragments',
+    'raster/tile',
+    'raster/variants',
+    'scratch',
+    'simd',
+    'state',
+    'surface',
+  ],
 };
 
 /** The host's steps, by function name. `run` starts the jobs of a pass, which `readPixels` may have to wait for. */

@@ -7,7 +7,7 @@ import { hue, texture } from './parts/texture.js';
 const { abs, cos, hypot, min, sin } = Math;
 
 /** 2,000 rotated, tinted, alpha-blended 64-pixel sprites in one draw. */
-export function blend({ seed = 1 } = {}) {
+export function blend({ seed = 1, count = 2000, reach = 32 } = {}) {
   const random = generator(seed);
   const grain = tilingNoise(random, 8);
   const sprite = texture(64, 'bilinear', 'clamp', (u, v) => {
@@ -18,14 +18,14 @@ export function blend({ seed = 1 } = {}) {
       min(0.9, 4 * (petals - radius), 0.3 + 3 * abs(radius - 0.25)),
     ];
   });
-  const sprites = Array.from({ length: 2000 }, () => ({
+  const sprites = Array.from({ length: count }, () => ({
     left: random(0, WIDTH),
     bottom: random(0, HEIGHT),
     angle: random(0, TAU),
     tint: [...hue(random()), random(0.5, 1)],
   }));
   const mesh = quads(sprites, ({ left, bottom, angle, tint }, x, y) => ({
-    position: [left + 32 * (x * cos(angle) - y * sin(angle)), bottom + 32 * (x * sin(angle) + y * cos(angle))],
+    position: [left + reach * (x * cos(angle) - y * sin(angle)), bottom + reach * (x * sin(angle) + y * cos(angle))],
     uv: [(x + 1) / 2, (y + 1) / 2],
     tint,
   }));

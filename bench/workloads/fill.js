@@ -38,3 +38,8 @@ export function fill({ seed = 1 } = {}) {
     }`;
   return scene([{ vertex, fragment, ...mesh }]);
 }
+
+/** The same under the depth test that three.js and most engines use. */
+export function fillLessEqual(options) {
+  return scene(fill(options).draws.map((draw) => ({ ...draw, depthTest: 'less-equal' })));
+}
