@@ -8,7 +8,7 @@ import { firstLane, rotateLanes } from '../simd/lanes';
 import { addressOf, fillVectors, structAt } from '../simd/slice';
 import { ATTACHMENTS, Attachment, DEPTH_ATTACHMENT, Draw, Fill, Pass, STENCIL_ATTACHMENT } from '../state';
 import { Surface, TILE_SIZE } from '../surface';
-import { resolveTile } from './resolve';
+import { resolveRun } from '../texture/resolve';
 import { pixelAt, Tile } from './tile';
 
 export function attachmentOf(pass: Pass, index: i32): Attachment {
@@ -52,6 +52,14 @@ export function storeTile(tile: Tile, hasDraws: bool): void {
     if (hasChanged && !surface.isTiled) copyRows(tile, surface, Scratch.buffers[index], true);
     if (pass.isLastRound && addressOf(attachment.resolved))
       resolveTile(tile, Scratch.buffers[index], attachment.resolved);
+  }
+}
+
+/** `buffer` and `resolved` have one format. */
+function resolveTile(tile: Tile, buffer: usize, resolved: Surface): void {
+  for (let y = 0; y < tile.height; y++) {
+    const samples = buffer + y * TILE_SIZE * 4 * resolved.pixelBytes;
+    resolveRun(resolved.layout, resolved.half !== 0, samples, resolved.pixelAt(tile.x, tile.y + y), tile.width);
   }
 }
 

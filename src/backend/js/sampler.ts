@@ -145,13 +145,14 @@ class TextureSampler implements JsSampler {
     const longer = Math.sqrt(Math.max(squaredX, squaredY));
     const shorter = Math.sqrt(Math.min(squaredX, squaredY));
     // Points less than a texel apart would add nothing.
-    const points = Math.min(Math.ceil(longer / Math.max(shorter, 1)), this.#anisotropy) || 1;
+    const ratio = clamp(longer / Math.max(shorter, 1), 1, this.#anisotropy) || 1;
+    const points = Math.ceil(ratio - 1 / 16);
     const { u, v } = this;
     const du = squaredX > squaredY ? this.dudx : this.dudy;
     const dv = squaredX > squaredY ? this.dvdx : this.dvdy;
-    squaredStep[0] = (longer / points) ** 2;
+    squaredStep[0] = (longer / ratio) ** 2;
     for (let point = 0; point < points; point++) {
-      const along = (point + 0.5) / points - 0.5;
+      const along = points > 1 ? (point / (points - 1) - 0.5) * (1 - 1 / ratio) : 0;
       this.u = u + along * du;
       this.v = v + along * dv;
       this.#weight = 1 / points;
