@@ -215,8 +215,8 @@ function cullTriangles(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32)
     const tile = or3(firstTile, spansTiles, isHard);
     if (hasBudget) {
       // As in `touchedPixels`, which counts those that need more care.
-      const outline = i32x4.add(i32x4.add(i32x4.sub(right, left), i32x4.sub(bottom, top)), ints(1));
-      const touched = i32x4.add(i32x4.shr_u(i32x4.abs(area), DOUBLE_AREA_SHIFT), outline);
+      const halfLine = i32x4.add(i32x4.shr_s(i32x4.max_s(i32x4.sub(right, left), i32x4.sub(bottom, top)), 1), ints(1));
+      const touched = i32x4.add(i32x4.shr_u(i32x4.abs(area), DOUBLE_AREA_SHIFT), halfLine);
       pixels = i32x4.add(pixels, v128.andnot(v128.and(touched, survives), v128.or(spansTiles, isHard)));
     }
     const firstCorner = i32x4.add(ints(3 * i), i32x4(0, 3, 6, 9));

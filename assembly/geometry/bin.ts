@@ -112,9 +112,9 @@ function binClockwise(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex, tag
   return true;
 }
 
-/** Roughly: a triangle's area and a line across its box, but no more than that box. */
+/** Roughly: a triangle's area and half a line along its box, but no more than that box. */
 function touchedPixels(twiceArea: i64, width: i32, height: i32): f32 {
-  return f32(min((twiceArea >> DOUBLE_AREA_SHIFT) + (width + height - 1), i64(width * height)));
+  return f32(min((twiceArea >> DOUBLE_AREA_SHIFT) + ((max(width, height) + 1) >> 1), i64(width * height)));
 }
 
 /** A clear is an empty chunk in each tile of its scissor. */

@@ -35,7 +35,7 @@ export const LIMITS = {
   decodedPixels: { base: 2 ** 27, perFileByte: 512, most: 2 ** 30 },
   /** A model's textures as a rasterizer holds them. Past this, the largest are made smaller. */
   textureBytes: 1.25 * 2 ** 30,
-  /** How many times over a model's primitives cover the frame, in `renderModel`, `renderFrames` and the command. */
+  /** How many times over a scene's primitives cover the frame or a shadow map. */
   modelCoverage: 2 ** 11,
   /** Corners of one polygon in a model. */
   polygonCorners: 2 ** 15,

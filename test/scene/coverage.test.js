@@ -1,12 +1,13 @@
-import { describe, expect, it } from 'vitest';
-import { renderModel } from '../../src/scene/index.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { createRasterizer } from '../../src/index.js';
+import { loadModel, PerspectiveCamera, renderModel, SceneRenderer } from '../../src/scene/index.js';
 import { rastra, scratchFolder } from '../cli/support.js';
 import { Gltf } from '../formats/gltf/support.js';
 import { TOWER } from './picture-models.js';
 
 const CORNERS = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
 const REFUSAL = { code: 'LIMIT_EXCEEDED', message: expect.stringContaining('more than 2048 times') };
-const draw = (text, options) => renderModel(Buffer.from(text), { width: 8, ...options });
+const draw = (text, options) => renderModel(Buffer.from(text), { width: 512, samples: 1, ...options });
 
 function copiesOf(mode, elements, copies) {
   const gltf = new Gltf();
@@ -36,8 +37,8 @@ describe('the limit on coverage', () => {
     await expect(draw(JSON.stringify(gltf))).rejects.toThrow('128 times, which is the limit under 128 lights');
   });
 
-  it('counts exactly at the limit', async () => {
-    // Each covers half the frame, and its outline 3/1024 more.
+  it('counts to within a percent', async () => {
+    // Each covers half the frame.
     const view = { view: 'front', orthographic: true, margin: 0 };
     expect((await draw(CORNERS + 'f 1 2 3\n'.repeat(4050), view)).triangles).toBe(4050);
     await expect(draw(CORNERS + 'f 1 2 3\n'.repeat(4100), view)).rejects.toMatchObject(REFUSAL);
@@ -50,10 +51,24 @@ describe('the limit on coverage', () => {
   });
 
   it('counts what only a shadow sees', async () => {
-    const flat = `v 0 0 0\nv 1 0 0\nv 0 0 1\n${'f 1 2 3\n'.repeat(20_000)}`;
+    const flat = `v 0 0 0\nv 1 0 0\nv 0 0 1\n${'f 1 2 3\n'.repeat(100_000)}`;
     const edgeOn = { view: 'front', orthographic: true };
-    expect((await draw(flat, edgeOn)).triangles).toBe(20_000);
+    expect((await draw(flat, edgeOn)).triangles).toBe(100_000);
     await expect(draw(flat, { ...edgeOn, groundShadow: true })).rejects.toMatchObject(REFUSAL);
+  });
+
+  it.each(['wasm', 'js'])('guards a SceneRenderer on %s, which draws on afterwards', async (backend) => {
+    const rasterizer = await createRasterizer({ width: 512, height: 512, backend });
+    onTestFinished(() => rasterizer.dispose());
+    const renderer = new SceneRenderer(rasterizer);
+    const camera = new PerspectiveCamera({ position: [0.2, 0.2, 0.2] });
+    const pixelOf = async (copies) => {
+      const model = await loadModel(Buffer.from(CORNERS + 'f 1 2 3\n'.repeat(copies)));
+      renderer.render(model.root, camera);
+      return rasterizer.readPixels().data[4 * (512 * 256 + 256) + 3];
+    };
+    await expect(pixelOf(20_000)).rejects.toMatchObject(REFUSAL);
+    expect(await pixelOf(1)).toBe(255);
   });
 
   it('does not stop the next model of a run', async () => {

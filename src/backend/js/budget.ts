@@ -18,7 +18,7 @@ export function chargeBudget(budget: Budget, call: DrawCall, framebuffer: Frameb
   function pixelsTouched(area: number): number {
     const { left, right, bottom, top } = triangle;
     const { x, y, width, height } = call.scissor;
-    let pixels = top - bottom;
+    let pixels = (top - bottom) / 2;
     if (left > x && bottom > y && right < x + width && top < y + height) return pixels + area;
     for (let row = bottom; row < top; row++) {
       triangle.narrow(spans[0], row);

@@ -63,7 +63,7 @@ export class Photographer {
   private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
     this.#options = options;
     this.#environment = environment;
-    this.#renderer = new SceneRenderer(rasterizer).limitCoverage();
+    this.#renderer = new SceneRenderer(rasterizer);
   }
 
   async *shoot(source: Source, { decoder }: ShootHooks = {}): AsyncGenerator<Frame> {

@@ -1,6 +1,7 @@
-import type { DrawOptions } from '../../index.js';
+import type { DrawOptions, RenderTarget } from '../../index.js';
 import { type Matrix, multiply } from '../math.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { coverageBudget } from './budget.js';
 import type { Painter, Pass } from './painter.js';
 
 /** The same meshes in the space that `view` leads to. */
@@ -13,15 +14,14 @@ export function drawDepths(
   painter: Painter,
   meshes: PlacedMesh[],
   projection: Matrix,
-  state: Partial<DrawOptions>,
+  state: Partial<DrawOptions> & { target: RenderTarget },
   { pixelRatio = 1, defines = {}, uniforms = {} }: Partial<Pass> = {},
 ): void {
-  painter.checkPass?.(meshes, projection, 0);
   const pass: Pass = {
     projection,
     defines: { ...defines, SHOW_NOTHING: true },
     uniforms,
-    state: { ...state, cull: 'none' },
+    state: { ...state, cull: 'none', budget: coverageBudget(state.target) },
     pixelRatio,
   };
   for (const mesh of meshes) painter.drawSolid(mesh, pass);

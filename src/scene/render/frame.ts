@@ -14,6 +14,7 @@ import { type PlacedMesh, placeMeshes } from '../mesh/placed-mesh.js';
 import { type Placed, placeVisible, type SceneNode } from '../node.js';
 import { drawBackdrop } from './backdrop.js';
 import { blendOrder } from './blend-order.js';
+import { coverageBudget } from './budget.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
 import { type DepthRange, depthRange, depthScale } from './depth-range.js';
 import { type DepthSlice, depthSlices } from './depth-slices.js';
@@ -89,11 +90,8 @@ export class Frame {
   }
 
   draw(): void {
-    const { rasterizer, painter, shadowMaps } = this.#workshop;
-    const { view } = this.#settings;
+    const { rasterizer, shadowMaps } = this.#workshop;
     const whole = this.#whole;
-    const wholePass = this.#plainPass(whole);
-    painter.checkPass?.(this.#meshes, wholePass.projection, view === 'shaded' ? this.#lights.length : 0);
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
     for (const { node } of this.#meshes) this.#lightingOf(node.material);
     shadowMaps.sweep();
@@ -106,7 +104,7 @@ export class Frame {
       this.#drawSlice(slice, passes);
     }
     // Whoever reads the depths, or draws on into the frame, goes by the camera's planes.
-    if (slices[0] !== whole) this.#redrawDepths(whole.meshes, wholePass);
+    if (slices[0] !== whole) this.#redrawDepths(whole.meshes, this.#plainPass(whole));
   }
 
   /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
@@ -227,6 +225,7 @@ export class Frame {
       uniforms: {},
       state: {
         viewport: this.#viewport,
+        budget: coverageBudget(this.#workshop.rasterizer, view === 'shaded' ? this.#lights.length : 0),
         ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
         ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
         ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),

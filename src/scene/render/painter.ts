@@ -34,8 +34,6 @@ export interface Pass {
   pixelRatio: number;
 }
 
-export type PassCheck = (meshes: PlacedMesh[], projection: Matrix, lights: number) => void;
-
 /** How one draw of a mesh treats alpha, and which faces it leaves out if the material has two sides. */
 export interface Layer {
   cutoff?: number;
@@ -66,8 +64,6 @@ const OPAQUE: Layer = {};
 const HALF: Layer = { cutoff: 0.5 };
 
 export class Painter {
-  /** Told of each pass before it is drawn, and may refuse it by throwing. */
-  checkPass: PassCheck | undefined;
   readonly #rasterizer: Rasterizer;
   readonly #resources: Resources;
   readonly #matrices = new MeshMatrices();

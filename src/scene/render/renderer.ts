@@ -7,7 +7,6 @@ import type { Material } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
 import { Mesh } from '../mesh/mesh.js';
 import { checkNode, type SceneNode } from '../node.js';
-import { checkCoverage } from './coverage.js';
 import { Frame } from './frame.js';
 import { type RenderOptions, settingsOf } from './options.js';
 import { Workshop } from './workshop.js';
@@ -53,12 +52,6 @@ export class SceneRenderer {
     const pixels = this.rasterizer.readPixels(image);
     unpremultiply(pixels.data);
     return pixels;
-  }
-
-  /** @internal For models that anyone may have made: from now on, one that would take minutes to draw is refused. */
-  limitCoverage(): this {
-    this.#workshop.painter.checkPass = checkCoverage;
-    return this;
   }
 
   /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */
