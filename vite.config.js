@@ -136,8 +136,15 @@ const PARTS = {
   },
   global: {
     lib: { entry: 'src/webgl/global.ts', formats: ['iife'], name: 'rastraWebgl', fileName: () => 'webgl.global.js' },
+    // Older pages put a function of their own at `Array.from`, which must not break their WebGL.
+    options: { transform: { define: { 'Array.from': 'nativeArrayFrom' } } },
     // Where the script is evaluated inside a function or a module, its variable is no global.
-    output: { exports: 'named', strict: true, postFooter: 'globalThis.rastraWebgl = rastraWebgl;' },
+    output: {
+      exports: 'named',
+      strict: true,
+      intro: 'const nativeArrayFrom = Array.from;',
+      postFooter: 'globalThis.rastraWebgl = rastraWebgl;',
+    },
   },
 };
 
