@@ -1,6 +1,6 @@
+import { Resolution } from '../shared/resolution.js';
 import type { Drag, Frame, Problem, Spot } from './messages.js';
 import { Renderer } from './renderer.js';
-import { Resolution } from './resolution.js';
 
 /** A frame that takes longer is begun again at the lowest resolution, and there it is given up. */
 const PATIENCE_MS = 1500;
@@ -16,7 +16,7 @@ export interface PlayerListener {
 export class Player {
   readonly #listener: PlayerListener;
   readonly #renderer = new Renderer();
-  readonly #resolution = new Resolution();
+  readonly #resolution = new Resolution({ least: 2, first: 24, most: 60, movingMs: 24 });
   #latestText = '';
   /** The text to draw next, and the last that drew. */
   #text: string | undefined;
@@ -102,7 +102,8 @@ export class Player {
   }
 
   async #draw(text: string): Promise<void> {
-    const { size, isLowest } = this.#resolution;
+    const { steps, isLowest } = this.#resolution;
+    const size = { width: 16 * steps, height: 9 * steps };
     const clock = { time: this.#time, timeDelta: this.#timeDelta, frame: this.#frame };
     const result = await this.#renderer.draw(
       { text, ...size, ...clock, drag: this.#drag, probe: this.#probe },
@@ -110,7 +111,7 @@ export class Player {
     );
     if (result.kind === 'drawn') {
       this.#goodText = text;
-      if (size.width === this.#resolution.size.width) this.#adapt(result.ms);
+      if (steps === this.#resolution.steps) this.#adapt(result.ms);
       this.#listener.onFrame(result, clock.time, text === this.#latestText);
     } else if (result.kind === 'failed') {
       this.#giveUp(text, result.problem);

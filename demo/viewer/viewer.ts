@@ -1,13 +1,15 @@
 import { type BackendName, type Counters, createRasterizer, type Rasterizer } from 'rastra';
 import { encodePng, PerspectiveCamera, type RenderOptions, SceneRenderer } from 'rastra/scene';
+import { Resolution } from '../shared/resolution.js';
 import { type Filtering, setFiltering } from './filtering.js';
 import { FrameLoop } from './frame-loop.js';
 import { OrbitControls } from './orbit-controls.js';
-import { Resolution } from './resolution.js';
 import { FIELD_OF_VIEW, type Subject } from './subject.js';
 
 /** A larger canvas is drawn at this many pixels and stretched. */
 const MAX_PIXELS = 1920 * 1080;
+/** A moving picture has so many twelfths of the full width and height. */
+const SIZE_STEPS = { least: 4, first: 12, most: 12, movingMs: 30 };
 const TURN_DEGREES_PER_SECOND = 8;
 /** A count, not `auto`, so that workers are there from the first frame and the figures of a still picture stay true. */
 export const ALL_THREADS = Math.min(navigator.hardwareConcurrency, 16);
@@ -43,7 +45,7 @@ export class Viewer {
   #filtering: Filtering = 'model';
   #subject: Subject;
   #renderer: SceneRenderer | undefined;
-  #resolution = new Resolution();
+  #resolution = new Resolution(SIZE_STEPS);
   #disposed = false;
   readonly #canvas: HTMLCanvasElement;
   readonly #events: ViewerEvents;
@@ -125,7 +127,7 @@ export class Viewer {
     this.#renderer?.release(this.#subject.root);
     this.#subject = subject;
     this.#animation = undefined;
-    this.#resolution = new Resolution();
+    this.#resolution = new Resolution(SIZE_STEPS);
     this.resetView();
   }
 
@@ -180,7 +182,7 @@ export class Viewer {
   #draw(moving: boolean): boolean {
     if (!this.#renderer) return false;
     const { rasterizer } = this.#renderer;
-    const share = moving ? this.#resolution.scale : 1;
+    const share = moving ? this.#resolution.steps / SIZE_STEPS.most : 1;
     const { width, height } = this.#frameSize(share);
     if (width !== rasterizer.width || height !== rasterizer.height) rasterizer.resize(width, height);
     const pixelRatio = width / (this.#canvas.clientWidth || 1);
@@ -190,7 +192,7 @@ export class Viewer {
     rasterizer.present(this.#canvas);
     const ms = performance.now() - start;
 
-    if (share === this.#resolution.scale) this.#resolution.record(ms);
+    this.#resolution.record(ms, moving);
     this.#events.onFrame({ ...rasterizer.takeCounters(), ms, rasterizer });
     return share < 1;
   }
