@@ -2,6 +2,7 @@ import { ArgumentError, LimitError, ModelError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
+import { typedArrayName } from '../core/validate.js';
 import { parseGltf } from './gltf/index.js';
 import type { Model } from './model.js';
 import { parseObj } from './obj/index.js';
@@ -48,7 +49,8 @@ const SIGNATURE_BYTES = 65536;
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
 export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}): Promise<Model> {
   const { name = '', readSideFile, scene } = options;
-  if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
+  if (typedArrayName(bytes) !== 'Uint8Array')
+    throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
   if (bytes.length > LIMITS.fileBytes) {
     throw new LimitError(`the model has ${bytes.length} bytes; the limit is ${LIMITS.fileBytes}`);

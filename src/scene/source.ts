@@ -76,13 +76,14 @@ async function findAmong(files: NonNullable<SourceOptions['files']>, path: strin
 
 async function bytesOf(content: FileContent | ArrayBuffer): Promise<Uint8Array> {
   if (content instanceof Uint8Array) return content;
-  if (content instanceof ArrayBuffer) return new Uint8Array(content);
+  // Unlike `instanceof`, the tag holds in Jest, where Node's buffers are of another realm.
+  if (Object.prototype.toString.call(content) === '[object ArrayBuffer]') return new Uint8Array(content as ArrayBuffer);
   if (content instanceof Blob) {
     if (content.size <= LIMITS.fileBytes) return new Uint8Array(await content.arrayBuffer());
     throw new LimitError(`the file has ${content.size} bytes; the limit is ${LIMITS.fileBytes}`);
   }
   if (typedArrayName(content) === 'Uint8Array') {
-    const { buffer, byteOffset, length } = content as Uint8Array;
+    const { buffer, byteOffset, length } = content as unknown as Uint8Array;
     return new Uint8Array(buffer, byteOffset, length);
   }
   throw new ArgumentError(`a file must be a path, a URL, a Uint8Array, an ArrayBuffer or a Blob, not ${show(content)}`);

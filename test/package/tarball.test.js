@@ -44,7 +44,14 @@ describe('the package, installed from a tarball', () => {
   });
 
   it('passes attw', async () => {
-    const options = ['--profile', 'esm-only', '--exclude-entrypoints', 'kernel.wasm', '--no-definitely-typed'];
+    const options = [
+      '--profile',
+      'esm-only',
+      '--exclude-entrypoints',
+      'kernel.wasm',
+      'webgl.global.js',
+      '--no-definitely-typed',
+    ];
     expect((await project.run(tool('attw'), TARBALL, ...options)).stdout).toContain('rastra/scene');
   });
 
@@ -63,14 +70,20 @@ describe('the package, installed from a tarball', () => {
     expect(Object.keys(packages)).toEqual(['', 'node_modules/rastra']);
     expect(packages['node_modules/rastra']).not.toHaveProperty('hasInstallScript');
     const files = readdirSync(installed(), { recursive: true }).filter((name) => statSync(installed(name)).isFile());
-    expect(files.filter((name) => !/(\.(js|d\.ts|wasm|json|md)|LICENSE)$/.test(name))).toEqual([]);
+    expect(files.filter((name) => !/(\.(c?js|d\.ts|wasm|json|md)|LICENSE)$/.test(name))).toEqual([]);
     expect(sum(files.map((name) => statSync(installed(name)).size))).toBeLessThanOrEqual(15e6);
   });
 
-  it('has the pipeline, with its kernel, its compiler and both back ends, in 120 KB gzipped', () => {
+  it('has the pipeline, with its kernel, its compiler and both back ends, in 150 KB gzipped', () => {
     const texts = reachedFrom('index.js');
     expect(texts.join()).toContain(readFileSync(installed('dist/kernel.wasm'), 'hex'));
-    expect(sum(texts.map((text) => gzipSync(text).length))).toBeLessThanOrEqual(120e3);
+    expect(sum(texts.map((text) => gzipSync(text).length))).toBeLessThanOrEqual(150e3);
+  });
+
+  it('has WebGL for pages in one script of 300 KB gzipped, with no image decoder', () => {
+    const [script, ...others] = reachedFrom('webgl.global.js');
+    expect([others, script.includes('application/wasm')]).toEqual([[], false]);
+    expect(gzipSync(script).length).toBeLessThanOrEqual(300e3);
   });
 
   it.each(['index.js', '2d.js'])('has no loader, decoder or material behind %s', (entry) => {

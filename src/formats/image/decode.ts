@@ -1,6 +1,7 @@
 import { ArgumentError, ModelError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import { quote } from '../../core/quote.js';
+import { typedArrayName } from '../../core/validate.js';
 import { checkImageSize, jpegSize, ktx2Size, pngSize, type Size, tgaSize, webpSize } from './headers.js';
 import { type Allocate, allocateBrief, allocateLasting } from './pixels.js';
 
@@ -22,7 +23,7 @@ const FORMATS: readonly ImageFormat[] = [
 
 /** Tells an image's format and size without decoding it, and checks them against the limits. */
 export function inspectImage(bytes: Uint8Array): Size & { format: ImageFormat } {
-  if (!(bytes instanceof Uint8Array))
+  if (typedArrayName(bytes) !== 'Uint8Array')
     throw new ArgumentError(`an image file must be a Uint8Array, not ${typeof bytes}`);
   const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (const format of FORMATS) {

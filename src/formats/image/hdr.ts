@@ -2,6 +2,7 @@
 
 import { ArgumentError, LimitError, ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { typedArrayName } from '../../core/validate.js';
 import { checkImageSize } from './headers.js';
 
 /** Linear RGBA, top row first. Alpha is 1. */
@@ -20,7 +21,8 @@ const RUN_FLAG = 128;
 
 /** Decodes a Radiance `.hdr` file, undoing the `EXPOSURE` that its header records. */
 export function decodeHdr(bytes: Uint8Array): HdrImage {
-  if (!(bytes instanceof Uint8Array)) throw new ArgumentError(`an HDR file must be a Uint8Array, not ${typeof bytes}`);
+  if (typedArrayName(bytes) !== 'Uint8Array')
+    throw new ArgumentError(`an HDR file must be a Uint8Array, not ${typeof bytes}`);
   // One character a byte, so that offsets carry over.
   const start = new TextDecoder('latin1').decode(bytes.slice(0, MAX_HEADER_BYTES));
   if (!start.startsWith('#?')) {

@@ -20,7 +20,9 @@ const ADAM7: Pass[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [
 
 const damaged = () => new Error('its data is damaged or truncated');
 
-export async function decode(bytes: Uint8Array, allocate: Allocate): Promise<Image> {
+export const decode = async (bytes: Uint8Array, allocate: Allocate): Promise<Image> => readPng(bytes, allocate);
+
+export function readPng(bytes: Uint8Array, allocate: Allocate): Image {
   const { IHDR, PLTE, tRNS, IDAT } = pixelChunks(bytes);
   const [header] = IHDR;
   if (header?.length !== HEADER_BYTES) throw damaged();

@@ -5,6 +5,7 @@ import type { SourcePixels, SourceWishes } from '../../host.js';
 import { handleOf, type ImageSources } from '../attach.js';
 import { classOf } from '../patch.js';
 import { premultiply, straightPixels } from '../pixels.js';
+import { exactPixels } from './image-file.js';
 
 type Size = [width: number, height: number];
 
@@ -66,7 +67,8 @@ function readThroughCanvas(source: object, [width, height]: Size, colorSpace: Pr
   return context.getImageData(0, 0, width, height);
 }
 
-function pixelsOf(source: object, { colorSpace, convertsColors }: SourceWishes): SourcePixels | undefined {
+function pixelsOf(source: object, wishes: SourceWishes): SourcePixels | undefined {
+  const { colorSpace, convertsColors } = wishes;
   const kind = classOf(source);
   const size = SIZES[kind](source as never);
   if (size.includes(0)) return undefined;
@@ -76,7 +78,9 @@ function pixelsOf(source: object, { colorSpace, convertsColors }: SourceWishes):
     if (isReady || !image.colorSpace || image.data.length === 0) return straightPixels(image);
   }
   const known = handleOf(source)?.readPicture() ?? straightBitmaps.get(source);
-  const { width, height, data } = known ?? readThroughCanvas(source, size, colorSpace);
+  let image = known ?? readThroughCanvas(source, size, colorSpace);
+  if (kind === 'HTMLImageElement') image = exactPixels(source as HTMLImageElement, image, wishes);
+  const { width, height, data } = image;
   const isBitmap = kind === 'ImageBitmap';
   const premultiplied = isBitmap && !straightBitmaps.has(source);
   if (premultiplied) premultiply(data);

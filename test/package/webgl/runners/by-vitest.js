@@ -1,0 +1,4 @@
+import { expect, test } from 'vitest';
+import testCanvases from './dom.cjs';
+
+testCanvases({ test, expect });
