@@ -65,7 +65,7 @@ const examplesIn = (where) => blocksIn('js').filter(({ tags }) => tags.in === wh
 
 test('every example is marked in a way that gets it run', () => {
   for (const { place, tags } of blocksIn('js')) {
-    expect([undefined, 'browser', 'vitest'], place).toContain(tags.in);
+    expect([undefined, 'browser', 'vitest', 'project'], place).toContain(tags.in);
     expect([undefined, ...Object.keys(SET_UPS)], place).toContain(tags.given);
   }
   for (const language of ['', 'javascript', 'ts']) expect(blocksIn(language)).toEqual([]);

@@ -39,10 +39,13 @@ test('the source files and npm scripts that the manual names exist', () => {
   expect(allMatches(manual, /npm run ([\w:]+)/g).filter((name) => !(name in scripts))).toEqual([]);
 });
 
-test.each(['rastra', 'rastra/scene', 'rastra/2d', 'rastra/debug'])('every export of %s is named', async (entry) => {
-  const words = new Set(manual.match(/\w+/g));
-  expect(Object.keys(await import(entry)).filter((name) => !words.has(name))).toEqual([]);
-});
+test.each(['rastra', 'rastra/scene', 'rastra/2d', 'rastra/debug', 'rastra/webgl'])(
+  'every export of %s is named',
+  async (entry) => {
+    const words = new Set(manual.match(/\w+/g));
+    expect(Object.keys(await import(entry)).filter((name) => !words.has(name.split('.')[0]))).toEqual([]);
+  },
+);
 
 test('the documented flags are those of the command', () => {
   const flagsIn = (text) => new Set(text.match(/--[a-z][a-z-]+/g).filter((flag) => flag !== '--help'));

@@ -6,12 +6,11 @@ import { expect, it } from 'vitest';
 import { describeInChromium } from '../../support/browser.js';
 import { serve } from '../../support/server.js';
 import { CHECKOUT } from '../project.js';
-import { TEXELS, TEXELS_PNG } from './project.js';
+import { recipe, TEXELS, TEXELS_PNG } from './project.js';
 import { drawSource } from './runners/draw.cjs';
 
 const GREEN = [0, 255, 0, 255];
-const SCRIPT = `${readFileSync(join(CHECKOUT, 'dist/webgl.global.js'))}
-  rastraWebgl.install();
+const HELPERS = `
   globalThis.drawSource = ${drawSource};
   globalThis.paintGreen = (canvas) => {
     const gl = canvas.getContext('webgl2');
@@ -25,8 +24,9 @@ const SCRIPT = `${readFileSync(join(CHECKOUT, 'dist/webgl.global.js'))}
     return [...context.getImageData(0, 0, 1, 1).data];
   };`;
 const FILES = {
-  '/': ['text/html', '<body style="margin:0"><canvas></canvas><script src="rastra.js"></script>'],
-  '/rastra.js': ['text/javascript', SCRIPT],
+  '/': ['text/html', `<body style="margin:0"><canvas></canvas>${recipe('page')}<script src="helpers.js"></script>`],
+  '/rastra/dist/webgl.global.js': ['text/javascript', readFileSync(join(CHECKOUT, 'dist/webgl.global.js'))],
+  '/helpers.js': ['text/javascript', HELPERS],
   '/texels.png': ['image/png', TEXELS_PNG],
 };
 
@@ -74,7 +74,7 @@ describeInChromium('install() in a browser', ({ openPage }) => {
   it('shows what a worker draws', async () => {
     const page = await open();
     await page.evaluate(() => {
-      const script = `importScripts('${location.origin}/rastra.js');
+      const script = `importScripts('${location}rastra/dist/webgl.global.js', '${location}helpers.js');
         rastraWebgl.install({ force: true }); // Chromium's flag leaves WebGL on in workers.
         onmessage = ({ data }) => paintGreen(data);`;
       const canvas = document.querySelector('canvas').transferControlToOffscreen();

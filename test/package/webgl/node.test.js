@@ -1,8 +1,10 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, it } from 'vitest';
+import { readPage } from '../../docs/manual.js';
 import { CHECKOUT } from '../project.js';
-import { TEXELS, useWebglProject } from './project.js';
+import { recipe, TEXELS, useWebglProject } from './project.js';
 
 const project = useWebglProject('three');
 
@@ -78,6 +80,24 @@ it('draws a glTF file with three.js, and saves it', async () => {
   const near = (color) => color.map((channel) => expect.toSatisfy((value) => Math.abs(value - channel) <= 14));
   const card = [48, 80].map((x) => [...data.subarray(4 * (48 * 128 + x)).subarray(0, 4)]);
   expect(card).toEqual([near([210, 50, 40, 255]), near([50, 170, 70, 255])]);
+});
+
+it("runs the manual's recipes", async () => {
+  cpSync(join(CHECKOUT, 'test/cases/gltf/texture.glb'), project.path('helmet.glb'));
+  await run(`${recipe('server')}report();`);
+  expect(new Set(PNG.sync.read(project.read('helmet.png')).data).size).toBeGreaterThan(8);
+  project.write('headless.cjs', recipe('headless'));
+  expect(await project.run(process.execPath, 'headless.cjs')).toEqual({ stdout: '32\n', stderr: '' });
+});
+
+it('offers the extensions that the manual lists', async () => {
+  const offered = await run(
+    `report(...['webgl', 'webgl2'].map((id) => webgl.createCanvas().getContext(id).getSupportedExtensions().sort()));`,
+  );
+  const rows = [...readPage('docs/webgl.md').prose.matchAll(/^\| WebGL ([^|]+) \| (.*) \|$/gm)];
+  const listed = (version) =>
+    rows.flatMap(([, versions, names]) => (versions.includes(version) ? names.match(/\w+/g) : [])).sort();
+  expect(offered).toEqual([listed('1'), listed('2')]);
 });
 
 it('frees a context that is dropped', async () => {

@@ -2,11 +2,15 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
+import { readPage } from '../../docs/manual.js';
 import { CHECKOUT, useProject } from '../project.js';
 
 /** The second texel would lose its colour if it were ever multiplied by its alpha. */
 export const TEXELS = [255, 0, 0, 255, 10, 200, 30, 7];
 export const TEXELS_PNG = PNG.sync.write({ width: 2, height: 1, data: Buffer.from(TEXELS) });
+
+/** The code of a named block of the manual's WebGL page. */
+export const recipe = (name) => readPage('docs/webgl.md').blocks.find(({ tags }) => tags.name === name).code;
 
 export const useWebglProject = (...dependencies) =>
   useProject(({ path, write }) => {

@@ -1,4 +1,0 @@
-import { expect, test } from 'vitest';
-import testCanvases from './dom.cjs';
-
-testCanvases({ test, expect });
