@@ -59,7 +59,7 @@ function patchGetContext<Canvas extends PageCanvas>(prototype: Canvas, watchSize
 /** A PNG is written from the drawing buffer, since the 2d surface has lost the colour of translucent pixels. */
 function exactPicture(canvas: PageCanvas, type: unknown = 'image/png') {
   const picture = String(type).toLowerCase() === 'image/png' ? handleOf(canvas)?.readPicture() : undefined;
-  if (picture?.width === canvas.width && picture.height === canvas.height) return picture;
+  if (picture && picture.width === canvas.width && picture.height === canvas.height) return picture;
   displayOf(canvas)?.present();
   return undefined;
 }

@@ -19,8 +19,8 @@ test('the other entries work', async () => {
   for (const model of JSON.parse(readFileSync('models.json', 'utf8'))) {
     const file = readFileSync(model);
     for (const source of [model, file, file.buffer.slice(file.byteOffset, file.byteOffset + file.length)]) {
-      const { image, warnings } = await renderModel(source, { width: 16, height: 16 });
-      expect([warnings, new Set(image.data).size > 8]).toEqual([[], true]);
+      const { data, warnings } = await renderModel(source, { width: 16, height: 16 });
+      expect([warnings, new Set(data).size > 8]).toEqual([[], true]);
     }
   }
 }, 120_000);
