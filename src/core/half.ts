@@ -36,7 +36,12 @@ export function toHalf(value: number): number {
 
 let halfValues: Float32Array | undefined;
 
-export function roundToHalf(value: number): number {
+/** The value of every half, by its bits. */
+export function halfTable(): Float32Array {
   halfValues ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
-  return halfValues[toHalf(value)];
+  return halfValues;
+}
+
+export function roundToHalf(value: number): number {
+  return halfTable()[toHalf(value)];
 }

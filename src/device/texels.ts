@@ -1,10 +1,10 @@
 // Moves texels between users' arrays and images, converting where the two differ.
 
 import { type BackendImage, type Box, LAYOUTS, SHORT_ONE, type TexelArray } from '../core/backend/index.js';
-import { roundToHalf } from '../core/half.js';
+import { halfTable, roundToHalf } from '../core/half.js';
 import { linearToSrgb } from '../core/srgb.js';
 import { type FormatInfo, isInteger } from './formats.js';
-import { type PackedArray, type Packing, packRow, unpackRow } from './packing.js';
+import { type PackedArray, type Packing, packRow, texelLength, unpackRow } from './packing.js';
 
 /** Where a box's texels lie in a user's array, which is of their type's kind. All are counted in its elements. */
 export interface PackedTexels extends Packing {
@@ -49,6 +49,28 @@ function forEachStrip(
   }
 }
 
+/** Floats that go to a float image with the same channels need no scaling, and come in bulk: environment maps and data. */
+function writeFloats(image: BackendImage, level: number, box: Box, texels: PackedTexels): void {
+  const { data } = texels;
+  const step = texelLength(texels);
+  const halves = texels.type === 'float16' ? halfTable() : undefined;
+  const rounds = image.shape.format.half;
+  const rowPitch = 4 * box.width;
+  const createStrip = (count: number) => new Float32Array(4 * count);
+  forEachStrip(box, texels, createStrip, (strip, starts, words) => {
+    for (const [row, start] of starts.entries()) {
+      for (let to = row * rowPitch, end = to + rowPitch, from = start; to < end; to += 4) {
+        words[to + 3] = 1;
+        for (let channel = 0; channel < step; channel++) {
+          const word = data[from++];
+          words[to + channel] = halves ? halves[word] : rounds ? roundToHalf(word) : word;
+        }
+      }
+    }
+    image.write(level, strip, { data: words, start: 0, rowPitch, layerPitch: 0 });
+  });
+}
+
 /**
  * `image` holds `format`; for depth with stencil, call it for each of the two images. With `premultiply`, colours are
  * multiplied by their alpha first.
@@ -68,6 +90,11 @@ export function writeTexels(
   const asIs = isSrgbAsIs ? (texels.data as Uint8Array) : unconverted(image, format, texels);
   if (asIs && !premultiply) {
     image.write(level, box, { ...texels, data: asIs });
+    return;
+  }
+  const isFloat = format.kind === 'float' && (texels.type === 'float16' || texels.type === 'float32');
+  if (isFloat && texels.channels === format.channels && !premultiply) {
+    writeFloats(image, level, box, texels);
     return;
   }
 

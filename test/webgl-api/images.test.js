@@ -223,3 +223,25 @@ test.each(['wasm', 'js'])('texelFetch outside a texture or its levels gives zero
   expect(readLevel(0, 2, 2)).toEqual([1, 2, 3, 4, ...Array(12).fill(0)]);
   for (const level of [-1, 1]) expect(readLevel(level, 1, 1)).toEqual([0, 0, 0, 0]);
 });
+
+test.each([
+  ['R32F', 'RED', 'FLOAT', Float32Array.of(0.1, -3), [Math.fround(0.1), 0, 0, 1, -3, 0, 0, 1]],
+  ['RG16F', 'RG', 'FLOAT', Float32Array.of(2049, 2051, 0.5, 1e6), [2048, 2052, 0, 1, 0.5, Infinity, 0, 1]],
+  [
+    'RGBA16F',
+    'RGBA',
+    'HALF_FLOAT',
+    Uint16Array.of(0x3c00, 0xc000, 1, 0, 0, 0, 0, 0x3800),
+    [1, -2, 2 ** -24, 0, 0, 0, 0, 0.5],
+  ],
+])('%s keeps the floats that it can hold', (name, format, type, data, expected) => {
+  const { gl } = openContext();
+  gl.getExtension('EXT_color_buffer_float');
+  const texture = boundTexture(gl);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl[name], 1, 2, 0, gl[format], gl[type], data);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+  const floats = new Float32Array(8);
+  gl.readPixels(0, 0, 1, 2, gl.RGBA, gl.FLOAT, floats);
+  expect([...floats]).toEqual(expected);
+});
