@@ -52,6 +52,11 @@ function rangeLength(compare: i32): u32 {
   return (compare & LESS ? ALL_DEPTHS : 0) + (compare & EQUAL ? 1 : 0) + (compare & GREATER ? ALL_DEPTHS : 0);
 }
 
+/** -1 below 0 and 1 above 1: one step past the end compares with every depth as the reference itself does. */
+function stepOutside(references: v128): v128 {
+  return i32x4.sub(f32x4.lt(references, floats(0)), f32x4.gt(references, floats(1)));
+}
+
 /** The weight of each depth that passes. */
 function passing(depths: v128, start: v128, length: v128, weights: v128): v128 {
   return v128.and(i32x4.lt_u(i32x4.sub(saturate(depths), start), length), weights);
@@ -74,8 +79,10 @@ export function filterShadow(texture: Texture, references: Slice<v128>, lit: Sli
   const texels = slice<u32>(texture.texels);
   const offset = ints(rangeStart(texture.compare));
   const length = ints(rangeLength(texture.compare));
+  const isUnclamped = texture.unclampedReference;
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
-    const start = i32x4.add(saturateAny(references[i]), offset);
+    let start = i32x4.add(saturateAny(references[i]), offset);
+    if (isUnclamped) start = i32x4.add(start, stepOutside(references[i]));
     let share = litShare(texels, taps.first, start, length);
     if (taps.usesSecond) {
       share = mixFloats(share, litShare(texels, taps.second, start, length), floatWeights(taps.between, 32768));

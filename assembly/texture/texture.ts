@@ -42,6 +42,7 @@ export class Texture {
   wrapR: Wrap;
   /** See COMPARISONS in src/core/backend/state.ts. */
   compare: i32;
+  unclampedReference: i32;
   /** The most samples in one lookup. */
   anisotropy: f32;
 }

@@ -245,3 +245,23 @@ test.each([
   gl.readPixels(0, 0, 1, 2, gl.RGBA, gl.FLOAT, floats);
   expect([...floats]).toEqual(expected);
 });
+
+test.each(['wasm', 'js'])('a shadow reference is clamped only for fixed-point depths on the %s back end', (backend) => {
+  const { gl } = openContext({ backend });
+  const fragment = `#version 300 es
+    precision highp float; uniform highp sampler2DShadow map; out vec4 color;
+    float lit(float u, float reference) { return texture(map, vec3(u, 0.5, reference)); }
+    void main() { color = vec4(lit(0.25, -0.1), lit(0.25, 0.0), lit(0.75, 1.0), lit(0.75, 1.1)); }`;
+  useProgram(gl, VERTEX, fragment);
+  coverViewport(gl);
+  boundTexture(gl, gl.LINEAR);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl.EQUAL);
+  function compareWith(format, type, depths) {
+    gl.texImage2D(gl.TEXTURE_2D, 0, format, 2, 1, 0, gl.DEPTH_COMPONENT, type, depths);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    return read(gl);
+  }
+  expect(compareWith(gl.DEPTH_COMPONENT16, gl.UNSIGNED_SHORT, Uint16Array.of(0, 65535))).toEqual([255, 255, 255, 255]);
+  expect(compareWith(gl.DEPTH_COMPONENT32F, gl.FLOAT, Float32Array.of(0, 1))).toEqual([0, 255, 255, 0]);
+});

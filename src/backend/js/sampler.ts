@@ -76,6 +76,7 @@ class TextureSampler implements JsSampler {
   readonly #minify: number = LINEAR;
   readonly #anisotropy: number = 1;
   readonly #orderings: number = 0;
+  readonly #unclampedReference: boolean = false;
 
   // The lookup in progress: its place from 0 to 1, its layer, and the share of the sum that is being added.
   #s = NaN;
@@ -96,6 +97,7 @@ class TextureSampler implements JsSampler {
     this.#minify = FILTERS[sampler.minify];
     this.#anisotropy = this.#minify === LINEAR && !this.#isVolume ? Math.floor(sampler.anisotropy) : 1;
     this.#orderings = COMPARISONS[sampler.compare];
+    this.#unclampedReference = sampler.unclampedReference ?? false;
 
     this.width = this.#mips[0].width;
     this.height = this.#mips[0].height;
@@ -304,7 +306,8 @@ class TextureSampler implements JsSampler {
     if (weight === 0) return;
     if (length === 1) {
       const depth = data[texel];
-      const lit = this.#compares && passes(this.#orderings, Math.fround(saturate(this.reference)), depth);
+      const reference = this.#unclampedReference ? this.reference || 0 : saturate(this.reference);
+      const lit = this.#compares && passes(this.#orderings, Math.fround(reference), depth);
       this.red += weight * (this.#compares ? Number(lit) : depth);
       this.green = this.blue = 0;
       this.alpha = 1;

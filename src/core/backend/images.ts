@@ -110,6 +110,8 @@ export interface Sampler {
   maxLod: number;
   /** For shadow samplers: lit where `reference <compare> texel`, with the reference clamped to 0..1. */
   compare: Comparison;
+  /** Leaves the reference unclamped instead, as GL does for depths that are floats. */
+  unclampedReference?: boolean;
   /** The most samples, 1 to 16, along the longer of a pixel's two steps. It counts only if `minify` is `linear`. */
   anisotropy: number;
 }

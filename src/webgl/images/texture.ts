@@ -141,7 +141,7 @@ export class Texture extends GLObject {
     const options = {
       baseLevel: storeLevel,
       maxLevel: storeLevel + lastLevel - firstLevel,
-      sampler: backendSampler(sampler),
+      sampler: { ...backendSampler(sampler), unclampedReference: format.info.bits[0] === 32 },
     };
     const view = this.resources.add(this.resources.device.backend.createView((store as Store).images[0], options));
     const shadow = format.info.kind === 'depth' && compares(sampler);

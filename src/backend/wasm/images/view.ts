@@ -49,6 +49,7 @@ export class WasmView extends Stored implements TextureView {
       layout: KERNEL_LAYOUTS[format.layout],
       isVolume: kind === '3d',
       compare: COMPARISONS[sampler.compare],
+      unclampedReference: sampler.unclampedReference ?? false,
     });
 
     const { ints, floats } = engine.heap;
