@@ -48,7 +48,7 @@ export function attachContext(
   };
   try {
     const handle = createContextHandle(version, host, attributes, options);
-    attached.set(canvas, { version, handle });
+    attached.set(canvas, { version, handle: ignoringSameSize(handle, canvas) });
     return handle.gl;
   } catch (error) {
     if (!(error instanceof RastraError)) throw error;
@@ -56,6 +56,19 @@ export function attachContext(
     dispatch('webglcontextcreationerror', error.message);
     return null;
   }
+}
+
+/** Unlike a 2d canvas, a drawing buffer keeps its picture when it is given the size that it has. */
+function ignoringSameSize(handle: ContextHandle, canvas: AnyCanvas): ContextHandle {
+  let { width, height } = canvas;
+  return {
+    ...handle,
+    resize() {
+      if (width === canvas.width && height === canvas.height) return;
+      ({ width, height } = canvas);
+      handle.resize();
+    },
+  };
 }
 
 /** A canvas with no context is transparent black. */

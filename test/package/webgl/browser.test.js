@@ -56,9 +56,19 @@ describeInChromium('install() in a browser', ({ openPage }) => {
     const after = await page.evaluate(() => {
       const [{ gl }, pixel] = [globalThis, new Uint8Array(4).fill(9)];
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-      return [...pixel];
+      return [...pixel, ...globalThis.colorOf(gl.canvas)];
     });
-    expect(after).toEqual([0, 0, 0, 0]);
+    expect(after).toEqual(Array(8).fill(0));
+  });
+
+  it('keeps the drawing buffer until the frame ends, and through a size that is no change', async () => {
+    const colors = await (await open()).evaluate(async () => {
+      const { canvas } = globalThis.paintGreen(document.querySelector('canvas'));
+      canvas.width += 0;
+      const nextFrame = () => new Promise(requestAnimationFrame).then(() => globalThis.colorOf(canvas));
+      return [await nextFrame(), await nextFrame().then(nextFrame)];
+    });
+    expect(colors).toEqual([GREEN, [0, 0, 0, 0]]);
   });
 
   it('keeps the picture of a canvas until it joins the page', async () => {

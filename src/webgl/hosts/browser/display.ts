@@ -1,6 +1,8 @@
 // Shows a drawing buffer through its canvas's own 2d context, and composites it when a browser would.
 
+import type { Image } from '../../../core/image.js';
 import type { ContextHandle } from '../../host.js';
+import { compositeAfterFrame } from './frames.js';
 
 export type PageCanvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -12,22 +14,10 @@ export const captured = new WeakSet<object>();
 const displays = new WeakMap<object, Display>();
 export const displayOf = (canvas: unknown): Display | undefined => displays.get(canvas as object);
 
-const waiting = new Set<Display>();
-let nextTask: MessagePort | undefined;
-
-/** Unlike a timer, a message is neither delayed nor throttled. */
-function compositeAfterTask(display: Display): void {
-  if (!nextTask) {
-    const { port1, port2 } = new MessageChannel();
-    nextTask = port2;
-    port1.onmessage = () => {
-      const due = [...waiting];
-      waiting.clear();
-      for (const each of due) each.composite();
-    };
-  }
-  if (waiting.size === 0) nextTask.postMessage(0);
-  waiting.add(display);
+function canvasOf({ width, height, data }: Image): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext('2d')?.putImageData(new ImageData(data, width), 0, 0);
+  return canvas;
 }
 
 export class Display {
@@ -49,7 +39,7 @@ export class Display {
 
   changed(): void {
     this.#stale = true;
-    if (!standalone.has(this.#canvas)) compositeAfterTask(this);
+    if (!standalone.has(this.#canvas)) compositeAfterFrame(this);
   }
 
   resized(): void {
@@ -59,7 +49,15 @@ export class Display {
     if ('isConnected' in this.#canvas && this.#canvas.isConnected) queueMicrotask(() => this.present());
   }
 
-  /** Brings the surface up to date, for whatever is about to read the canvas. */
+  /** What to read in place of the canvas. Once composited, it goes on showing a picture that the drawing buffer may have lost. */
+  imageSource(): PageCanvas {
+    const { width, height } = this.#canvas;
+    this.present();
+    if (this.#stale || width === 0 || height === 0) return this.#canvas;
+    return canvasOf(this.#handle.readPicture());
+  }
+
+  /** Brings the surface up to date. */
   present(): void {
     const { width, height } = this.#canvas;
     if (!this.#stale || width === 0 || height === 0) return;
@@ -70,10 +68,8 @@ export class Display {
       return;
     }
     // A canvas past the largest drawing buffer shows a smaller one, stretched.
-    const small = new OffscreenCanvas(picture.width, picture.height);
-    small.getContext('2d')?.putImageData(this.#staging, 0, 0);
     this.#surface.globalCompositeOperation = 'copy';
-    this.#surface.drawImage(small, 0, 0, width, height);
+    this.#surface.drawImage(canvasOf(picture), 0, 0, width, height);
   }
 
   /** An element outside the document is not composited, and so keeps its drawing buffer until it is seen. */

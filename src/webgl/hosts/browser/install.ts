@@ -6,6 +6,7 @@ import { defineGlobal, watchSetter, wrapMethod } from '../patch.js';
 import { pngBlob, pngDataUrl } from '../png.js';
 import { watchElementSizes } from '../size.js';
 import { captured, Display, displayOf, type PageCanvas, standalone } from './display.js';
+import { watchFrames } from './frames.js';
 import { browserSources, keepStraightPixels } from './sources.js';
 
 /** The test is for a class that simulated DOMs lack. */
@@ -21,6 +22,7 @@ export function installInBrowser(): void {
   for (const side of ['width', 'height']) watchSetter(OffscreenCanvas.prototype, side, resized);
   patchOffscreenReaders(OffscreenCanvas.prototype);
   patchConsumers();
+  watchFrames();
   watchConstructor('OffscreenCanvas', { after: (canvas) => standalone.add(canvas) });
 }
 
@@ -96,33 +98,39 @@ function patchOffscreenReaders(prototype: OffscreenCanvas): void {
   });
 }
 
-/** Whatever takes a canvas as an image must find its surface up to date. */
+function substituteSource(args: unknown[]): void {
+  const display = displayOf(args[0]);
+  if (display) args[0] = display.imageSource();
+}
+
+/** Whatever takes a canvas as an image must get what is in its drawing buffer. */
 function patchConsumers(): void {
   for (const context of [globalThis.CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D]) {
     for (const name of ['drawImage', 'createPattern']) {
       wrapMethod<object>(context?.prototype, name, (native) => (self, ...args) => {
-        displayOf(args[0])?.present();
+        substituteSource(args);
         return native(self, ...args);
       });
     }
   }
-  watchConstructor('VideoFrame', { before: (source) => displayOf(source)?.present() });
+  watchConstructor('VideoFrame', { before: substituteSource });
   wrapMethod(globalThis, 'createImageBitmap', (native) => async (_, ...args) => {
     const isStraight = args[args.length > 2 ? 5 : 1]?.premultiplyAlpha === 'none';
-    const picture = isStraight ? exactPicture(args[0]) : displayOf(args[0])?.present();
+    const picture = isStraight && exactPicture(args[0]);
     if (picture) args[0] = new ImageData(picture.data, picture.width);
+    else substituteSource(args);
     const bitmap = await native(globalThis, ...args);
     if (isStraight) await keepStraightPixels(bitmap);
     return bitmap;
   });
 }
 
-function watchConstructor(name: string, watch: { before?(first: unknown): void; after?(made: object): void }): void {
+function watchConstructor(name: string, watch: { before?(args: unknown[]): void; after?(made: object): void }): void {
   const native: { prototype: object } & (new (...args: unknown[]) => object) = Reflect.get(globalThis, name);
   if (!native) return;
   const watched = new Proxy(native, {
     construct(target, args, newTarget) {
-      watch.before?.(args[0]);
+      watch.before?.(args);
       const made = Reflect.construct(target, args, newTarget);
       watch.after?.(made);
       return made;

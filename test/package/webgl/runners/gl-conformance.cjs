@@ -2,6 +2,9 @@
 const createContext = require('rastra/webgl');
 const tape = require('tape');
 
+// The cases expect the classes as globals.
+createContext.install();
+
 const failures = {};
 let current;
 let passes = 0;
