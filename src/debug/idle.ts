@@ -54,8 +54,7 @@ export function idleTextures(
   return layout.samplers.map(({ name, kind, used }, index) => {
     if (!used || call.textures[index]) return call.textures[index];
     const given = uniforms[name];
-    const fits =
-      given instanceof Texture && given.device === target.device && !given.storage.isDisposed && given.kind === kind;
+    const fits = given instanceof Texture && given.device === target.device && !given.isDisposed && given.kind === kind;
     // Sampling the target's own depth could move it to another image, in the middle of the draw.
     return fits && given.storage !== target.attachments.depth?.storage ? given.view() : blankTexture();
   });

@@ -158,7 +158,12 @@ export class Texture extends Handle {
   /** @internal */
   override checkAlive(what: string): void {
     super.checkAlive(what);
-    if (this.storage.isDisposed) throw new ArgumentError(`${what} has been disposed`, 'DISPOSED');
+    if (this.isDisposed) throw new ArgumentError(`${what} has been disposed`, 'DISPOSED');
+  }
+
+  /** @internal Itself, or the owner of its texels. */
+  get isDisposed(): boolean {
+    return this.resources.disposed || this.storage.isDisposed;
   }
 
   /** @internal */
