@@ -1,6 +1,6 @@
 // How a texture is sampled: the parameters that textures and sampler objects both have.
 
-import type { Comparison, Sampler, TexelFilter, Wrap } from '../../core/backend/index.js';
+import type { Sampler, TexelFilter, Wrap } from '../../core/backend/index.js';
 import type { ResourceSet } from '../../device/device.js';
 import { GL } from '../constants.js';
 import { below, invalidEnum, invalidValue, lookUp } from '../errors.js';
@@ -9,6 +9,7 @@ import { WebGLSampler } from '../idl/interfaces.js';
 import { TEXTURE_UNITS } from '../limits.js';
 import { GLObject } from '../objects/object.js';
 import type { Context } from '../rendering-context.js';
+import { COMPARISONS } from '../state-names.js';
 import { MAX_ANISOTROPY } from './limits.js';
 
 export const TEXTURE_MAX_ANISOTROPY_EXT = 0x84fe;
@@ -29,16 +30,6 @@ const WRAPS: Record<number, Wrap> = {
   [GL.MIRRORED_REPEAT]: 'mirror',
 };
 const COMPARE_MODES: Record<number, boolean> = { [GL.NONE]: false, [GL.COMPARE_REF_TO_TEXTURE]: true };
-const COMPARE_FUNCTIONS: Record<number, Comparison> = {
-  [GL.NEVER]: 'never',
-  [GL.LESS]: 'less',
-  [GL.EQUAL]: 'equal',
-  [GL.LEQUAL]: 'less-equal',
-  [GL.GREATER]: 'greater',
-  [GL.NOTEQUAL]: 'not-equal',
-  [GL.GEQUAL]: 'greater-equal',
-  [GL.ALWAYS]: 'always',
-};
 
 const DEFAULTS = {
   minFilter: GL.NEAREST_MIPMAP_LINEAR as number,
@@ -73,7 +64,7 @@ const PARAMETERS: Record<number, Parameter> = {
   [GL.TEXTURE_MIN_LOD]: { field: 'minLod', isWebgl2: true },
   [GL.TEXTURE_MAX_LOD]: { field: 'maxLod', isWebgl2: true },
   [GL.TEXTURE_COMPARE_MODE]: { field: 'compareMode', choices: COMPARE_MODES, isWebgl2: true },
-  [GL.TEXTURE_COMPARE_FUNC]: { field: 'compareFunction', choices: COMPARE_FUNCTIONS, isWebgl2: true },
+  [GL.TEXTURE_COMPARE_FUNC]: { field: 'compareFunction', choices: COMPARISONS, isWebgl2: true },
   [TEXTURE_MAX_ANISOTROPY_EXT]: { field: 'anisotropy' },
 };
 
@@ -108,7 +99,7 @@ export function backendSampler(state: SamplerState): Sampler {
     wrapR: WRAPS[state.wrapR],
     minLod: state.minLod || 0,
     maxLod: state.maxLod || 0,
-    compare: COMPARE_FUNCTIONS[state.compareFunction],
+    compare: COMPARISONS[state.compareFunction],
     anisotropy: Math.min(Math.floor(state.anisotropy), MAX_ANISOTROPY),
   };
 }
