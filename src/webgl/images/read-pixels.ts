@@ -74,6 +74,7 @@ function readPixels(context: Context, ...values: [N, N, N, N, N, N, ArrayBufferV
   if (typeof to !== 'number') checkNoBuffer(buffer);
   if (to === null) throw invalidValue('there is no array to read into');
   notNegative('a size', Math.min(width, height));
+  if (offset && offset > (to as PackedArray).length) throw invalidValue('the offset is past the end of the array');
   const packing = packingOf(context, format, type);
   const image = context.images.readImage();
   const pairs = [STANDARD_PAIRS[image.format.info.kind] as Pair, ownPair(context, image.format)];
