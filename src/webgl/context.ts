@@ -35,6 +35,7 @@ export const createContextHandle: CreateContext = (version, host, attributes, op
     resize: () => attempt('resizing the canvas', () => context.images.resize()),
     readPicture: (image) => attempt('showing the canvas', () => readPicture(image)) ?? blankPicture(context),
     markShown: () => attempt('showing the canvas', () => context.images.markShown()),
+    markTaken: () => attempt('emptying the canvas', () => context.images.drawingBuffer.markTaken()),
     destroy: () => context.destroy(),
   };
 };

@@ -44,12 +44,14 @@ export interface CanvasHost {
 export interface ContextHandle {
   /** The `WebGLRenderingContext` or `WebGL2RenderingContext`. */
   readonly gl: object;
-  /** For when the canvas's width or height has been set, even to what it was. */
+  /** For when the canvas's width or height has changed. */
   resize(): void;
   /** The drawing buffer as it would be shown: top row first, straight alpha. It refills `image` if that is of its size. */
   readPicture(image?: Image): Image;
   /** Says that the picture has been composited: unless `preserveDrawingBuffer` is set, it is cleared before its next use. */
   markShown(): void;
+  /** Says that the picture has been taken away: it is cleared before its next use, even if it is to be preserved. */
+  markTaken(): void;
   /** Frees everything, and leaves the context lost for good with no event. */
   destroy(): void;
 }

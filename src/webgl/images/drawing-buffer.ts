@@ -108,7 +108,11 @@ export class DrawingBuffer implements Selection {
 
   markShown(): void {
     this.#hasToldHost = false;
-    this.#needsErasing = !this.#context.attributes.preserveDrawingBuffer;
+    this.#needsErasing ||= !this.#context.attributes.preserveDrawingBuffer;
+  }
+
+  markTaken(): void {
+    this.#needsErasing = true;
   }
 
   #tellHost(): void {

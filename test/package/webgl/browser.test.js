@@ -115,6 +115,15 @@ describeInChromium('install() in a browser', ({ openPage }) => {
     expect(colors).toEqual(Array(7).fill(GREEN));
   });
 
+  it('empties a canvas whose picture is transferred, even one that preserves it', async () => {
+    const colors = await (await open()).evaluate(() => {
+      const { canvas } = new OffscreenCanvas(1, 1).getContext('webgl2', { preserveDrawingBuffer: true });
+      globalThis.paintGreen(canvas);
+      return [canvas.transferToImageBitmap(), canvas].map(globalThis.colorOf);
+    });
+    expect(colors).toEqual([GREEN, [0, 0, 0, 0]]);
+  });
+
   it('follows the size of the canvas, and uploads translucent texels exactly', async () => {
     const uploads = await (await open()).evaluate(async (texels) => {
       const contextOfTwo = () => {

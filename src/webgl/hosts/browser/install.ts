@@ -90,9 +90,9 @@ function patchOffscreenReaders(prototype: OffscreenCanvas): void {
   });
   wrapMethod(prototype, 'transferToImageBitmap', (native) => (canvas) => {
     const display = displayOf(canvas);
-    display?.composite();
+    display?.present();
     const bitmap = native(canvas);
-    // The transfer has emptied the surface.
+    handleOf(canvas)?.markTaken();
     display?.changed();
     return bitmap;
   });
