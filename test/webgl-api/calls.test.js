@@ -148,6 +148,8 @@ describe.each(['wasm', 'js'])('draws on %s', (backend) => {
     gl.drawArraysInstanced(gl.POINTS, 1, 2, 2);
     gl.drawArrays(gl.POINTS, 0, 2);
     expect(gl.getError()).toBe(gl.INVALID_OPERATION);
+    gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 4, gl.STATIC_DRAW);
+    expect(gl.getError()).toBe(gl.INVALID_OPERATION);
     gl.drawArrays(gl.POINTS, 0, 1);
     gl.endTransformFeedback();
     gl.endQuery(gl.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);

@@ -52,6 +52,7 @@ function bufferData(context: Context, target: number, contents: Uint8Array | num
   }
   if (contents === null) throw invalidValue('the data is null');
   if (typeof contents === 'number') notNegative('the size', contents);
+  if (buffer.captures > 0) throw invalidOperation('transform feedback is active with the buffer');
   buffer.replace(contents);
   buffer.usage = usage;
 }

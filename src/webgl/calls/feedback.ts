@@ -49,11 +49,12 @@ export const transformFeedback: Feature = {
       feedback.program = exchange(null, program);
       feedback.mode = mode;
       feedback.vertices = 0;
-      program.captures++;
+      for (const used of [program, ...bound]) used.captures++;
     },
     'endTransformFeedback()'({ buffers: { feedback } }) {
       if (!feedback.program) throw invalidOperation('transform feedback is not active');
       feedback.program.captures--;
+      for (const { buffer } of feedback.ranges) if (buffer) buffer.captures--;
       feedback.program = exchange(feedback.program, null);
       feedback.paused = false;
     },

@@ -8,7 +8,7 @@ import { UNIFORM_BUFFER_BINDINGS } from '../limits.js';
 import type { Executable } from '../objects/executable.js';
 import type { ProgramObject } from '../objects/program.js';
 import type { Context } from '../rendering-context.js';
-import { checkName } from './programs.js';
+import { checkName, linked } from './programs.js';
 import { existing } from './shaders.js';
 
 const memberOf = (uniform: ActiveUniform): BlockMember | undefined =>
@@ -43,9 +43,9 @@ function indexOf(list: readonly { name: string }[] | undefined, wanted: string):
 }
 
 function withBlock(context: Context, program: ProgramObject, block: number): Executable {
-  const { executable } = existing(context, program);
-  below('the block index', block, executable?.layout.blocks.length ?? 0);
-  return executable as Executable;
+  const executable = linked(context, program);
+  below('the block index', block, executable.layout.blocks.length);
+  return executable;
 }
 
 export const uniformBlocks: Feature = {

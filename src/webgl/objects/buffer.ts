@@ -15,6 +15,8 @@ export class BufferObject extends GLObject {
   usage: number = GL.STATIC_DRAW;
   /** Settled for good when it is first bound. */
   holds: 'indices' | 'data' | undefined;
+  /** The transform feedback objects that are active with it, bound or not. */
+  captures = 0;
   #ranges: ElementRanges | undefined;
 
   constructor(context: Context, resources: ResourceSet) {
