@@ -5,17 +5,17 @@ export class NumberList<Values extends NumberArray> {
   length = 0;
   /** Longer than `length`, and replaced as the list grows. */
   values: Values;
-  private readonly Type: new (
+  readonly #Type: new (
     length: number,
   ) => Values;
 
   constructor(Type: new (length: number) => Values, capacity = 16) {
-    this.Type = Type;
+    this.#Type = Type;
     this.values = new Type(capacity);
   }
 
   push(value: number): void {
-    if (this.length === this.values.length) this.grow();
+    if (this.length === this.values.length) this.#grow();
     this.values[this.length++] = value;
   }
 
@@ -27,8 +27,8 @@ export class NumberList<Values extends NumberArray> {
     return this.values.subarray(0, this.length) as Values;
   }
 
-  private grow(): void {
-    const values = new this.Type(2 * this.length + 16);
+  #grow(): void {
+    const values = new this.#Type(2 * this.length + 16);
     values.set(this.values);
     this.values = values;
   }

@@ -9,28 +9,28 @@ import type { Warnings } from './warnings.js';
 
 /** The files that one model names. Each is read once, and one that cannot be used becomes a warning. */
 export class SideFiles {
-  private readonly reader: SideFileReader;
-  private readonly warnings: Warnings;
-  private readonly results = new Map<string, Uint8Array | Error>();
-  private readonly images = new Map<Uint8Array, ModelImage>();
-  private pixels = 0;
+  readonly #reader: SideFileReader;
+  readonly #warnings: Warnings;
+  readonly #results = new Map<string, Uint8Array | Error>();
+  readonly #images = new Map<Uint8Array, ModelImage>();
+  #pixels = 0;
   readonly budget = new PixelBudget();
 
   constructor(reader: SideFileReader | undefined, warnings: Warnings) {
-    this.reader = reader ?? noSideFiles;
-    this.warnings = warnings;
+    this.#reader = reader ?? noSideFiles;
+    this.#warnings = warnings;
   }
 
   async read(path: string): Promise<Uint8Array | Error> {
-    const result = this.results.get(path) ?? (await this.attempt(path));
-    this.results.set(path, result);
+    const result = this.#results.get(path) ?? (await this.#attempt(path));
+    this.#results.set(path, result);
     return result;
   }
 
-  private async attempt(path: string): Promise<Uint8Array | Error> {
+  async #attempt(path: string): Promise<Uint8Array | Error> {
     let failure: Error | undefined;
     try {
-      const bytes = await this.reader(path);
+      const bytes = await this.#reader(path);
       if (bytes) this.budget.addFile(bytes);
       if (bytes) return bytes;
     } catch (error) {
@@ -45,31 +45,31 @@ export class SideFiles {
     let firstError: Error | undefined;
     for (const path of paths) {
       const bytes = await this.read(path);
-      if (!(bytes instanceof Error)) return this.images.get(bytes) ?? this.addImage(name, bytes);
+      if (!(bytes instanceof Error)) return this.#images.get(bytes) ?? this.#addImage(name, bytes);
       firstError ??= bytes;
     }
-    this.warnings.add(`texture ${quote(name)} is left out: ${firstError?.message}`);
+    this.#warnings.add(`texture ${quote(name)} is left out: ${firstError?.message}`);
     return undefined;
   }
 
   /** An image that lies within the model's own file or buffers. */
   embeddedImage(name: string, bytes: Uint8Array): ModelImage | undefined {
-    return this.images.get(bytes) ?? this.addImage(name, bytes);
+    return this.#images.get(bytes) ?? this.#addImage(name, bytes);
   }
 
-  private addImage(name: string, bytes: Uint8Array): ModelImage | undefined {
+  #addImage(name: string, bytes: Uint8Array): ModelImage | undefined {
     const leaveOut = (error: unknown): undefined => {
       if (!(error instanceof RastraError)) throw error;
-      this.warnings.add(`texture ${quote(name)} is left out: ${error.message}`);
+      this.#warnings.add(`texture ${quote(name)} is left out: ${error.message}`);
     };
     let pixels: number;
     try {
       const { width, height } = inspectImage(bytes);
       pixels = width * height;
-      if (this.pixels + pixels > LIMITS.modelPixels) {
+      if (this.#pixels + pixels > LIMITS.modelPixels) {
         throw new LimitError(`the model's images have more than ${LIMITS.modelPixels} pixels in all`);
       }
-      this.pixels += pixels;
+      this.#pixels += pixels;
     } catch (error) {
       return leaveOut(error);
     }
@@ -78,7 +78,7 @@ export class SideFiles {
       return decoder(bytes);
     };
     const image: ModelImage = { name, pixels, decode: (decoder = decodeImage) => decode(decoder).catch(leaveOut) };
-    this.images.set(bytes, image);
+    this.#images.set(bytes, image);
     return image;
   }
 }

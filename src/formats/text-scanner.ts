@@ -46,20 +46,20 @@ export class TextScanner {
   /** Counts from 1. */
   line = 1;
   offset = 0;
-  private readonly bytes: Uint8Array;
+  readonly #bytes: Uint8Array;
 
   constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
+    this.#bytes = bytes;
   }
 
   get atEnd(): boolean {
-    return this.offset >= this.bytes.length;
+    return this.offset >= this.#bytes.length;
   }
 
   /** Moves to the line's next field, if it has one. */
   hasField(): boolean {
-    this.skipBlanks();
-    const byte = this.peek();
+    this.#skipBlanks();
+    const byte = this.#peek();
     return byte > SPACE && byte !== HASH;
   }
 
@@ -74,27 +74,27 @@ export class TextScanner {
 
   /** Skips what is left of the line. */
   nextLine(): void {
-    while (!isLineEnd(this.peek())) this.offset++;
-    if (this.peek() === CR) this.offset++;
-    if (this.peek() === LF) this.offset++;
+    while (!isLineEnd(this.#peek())) this.offset++;
+    if (this.#peek() === CR) this.offset++;
+    if (this.#peek() === LF) this.offset++;
     this.line++;
   }
 
   /** Moves past a character, if it comes next. */
   accept(code: number): boolean {
-    if (this.peek() !== code) return false;
+    if (this.#peek() !== code) return false;
     this.offset++;
     return true;
   }
 
   atFieldEnd(): boolean {
-    const byte = this.peek();
-    return byte <= SPACE || this.atComment() || this.atContinuation() || this.wideBlankBytes() > 0;
+    const byte = this.#peek();
+    return byte <= SPACE || this.#atComment() || this.#atContinuation() || this.#wideBlankBytes() > 0;
   }
 
   /** Moves past some ASCII text, if it comes next. */
   acceptText(text: string): boolean {
-    for (let i = 0; i < text.length; i++) if (this.peek(this.offset + i) !== text.charCodeAt(i)) return false;
+    for (let i = 0; i < text.length; i++) if (this.#peek(this.offset + i) !== text.charCodeAt(i)) return false;
     this.offset += text.length;
     return true;
   }
@@ -103,8 +103,8 @@ export class TextScanner {
   keyword(): string {
     let word = '';
     if (!this.hasField()) return word;
-    for (let byte = this.peek(); byte > SPACE && word.length < MAX_TEXT_BYTES; byte = this.peek()) {
-      if (byte > LAST_ASCII && this.wideBlankBytes() > 0) break;
+    for (let byte = this.#peek(); byte > SPACE && word.length < MAX_TEXT_BYTES; byte = this.#peek()) {
+      if (byte > LAST_ASCII && this.#wideBlankBytes() > 0) break;
       word += String.fromCharCode(byte >= 65 && byte <= 90 ? byte | LOWER_CASE_BIT : byte);
       this.offset++;
     }
@@ -118,12 +118,13 @@ export class TextScanner {
   rest(): string {
     let text = '';
     do {
-      this.skipBlanks();
+      this.#skipBlanks();
       const start = this.offset;
-      while (!isLineEnd(this.peek()) && !(this.atContinuation() && this.peek(this.offset - 1) <= SPACE)) this.offset++;
+      while (!isLineEnd(this.#peek()) && !(this.#atContinuation() && this.#peek(this.offset - 1) <= SPACE))
+        this.offset++;
       const end = Math.min(this.offset, start + MAX_TEXT_BYTES - text.length);
-      text += utf8.decode(this.bytes.slice(start, end));
-    } while (!isLineEnd(this.peek()));
+      text += utf8.decode(this.#bytes.slice(start, end));
+    } while (!isLineEnd(this.#peek()));
     return text
       .trim()
       .replace(/\s#\s(?!\d+$).*|\s#$/, '')
@@ -134,37 +135,37 @@ export class TextScanner {
   key(): string {
     const start = this.offset;
     const name = this.rest();
-    const line = this.bytes.subarray(start, Math.min(this.offset, start + MAX_TEXT_BYTES));
+    const line = this.#bytes.subarray(start, Math.min(this.offset, start + MAX_TEXT_BYTES));
     return [name, ...line.filter((byte) => byte > LAST_ASCII)].join('\n');
   }
 
   /** A whole number that starts right here, or NaN. */
   integer(): number {
-    const sign = this.sign();
+    const sign = this.#sign();
     const start = this.offset;
-    const value = this.digits(0);
+    const value = this.#digits(0);
     return this.offset > start ? sign * value : Number.NaN;
   }
 
   /** Reads a field as a number, with a decimal point or comma. Anything else, such as `nan` or `1.#INF`, gives NaN. */
   number(): number {
-    const sign = this.sign();
+    const sign = this.#sign();
     const start = this.offset;
-    let mantissa = this.digits(0);
+    let mantissa = this.#digits(0);
     let hasDigits = this.offset > start;
     let exponent = 0;
     if (this.accept(DOT) || this.accept(COMMA)) {
       const fractionStart = this.offset;
-      mantissa = this.digits(mantissa);
+      mantissa = this.#digits(mantissa);
       exponent = fractionStart - this.offset;
       hasDigits ||= exponent < 0;
     }
-    if ((this.peek() | LOWER_CASE_BIT) === LOWER_E) {
+    if ((this.#peek() | LOWER_CASE_BIT) === LOWER_E) {
       this.offset++;
       exponent += this.integer();
     }
     if (!hasDigits || !this.atFieldEnd()) {
-      while (this.peek() > SPACE && this.wideBlankBytes() === 0) this.offset++;
+      while (this.#peek() > SPACE && this.#wideBlankBytes() === 0) this.offset++;
       return Number.NaN;
     }
     const scale = POWERS_OF_TEN[Math.abs(exponent)] ?? 10 ** Math.abs(exponent);
@@ -172,19 +173,19 @@ export class TextScanner {
   }
 
   /** The end of the file reads as a line end. */
-  private peek(offset = this.offset): number {
-    return offset < this.bytes.length ? this.bytes[offset] : LF;
+  #peek(offset = this.offset): number {
+    return offset < this.#bytes.length ? this.#bytes[offset] : LF;
   }
 
-  private sign(): number {
+  #sign(): number {
     if (this.accept(MINUS)) return -1;
     this.accept(PLUS);
     return 1;
   }
 
   /** Appends the digits that come next to `value`. */
-  private digits(value: number): number {
-    const { bytes } = this;
+  #digits(value: number): number {
+    const bytes = this.#bytes;
     let { offset } = this;
     for (; offset < bytes.length; offset++) {
       const digit = bytes[offset] - ZERO;
@@ -195,33 +196,34 @@ export class TextScanner {
     return value;
   }
 
-  private skipBlanks(): void {
+  #skipBlanks(): void {
     for (;;) {
-      const byte = this.peek();
+      const byte = this.#peek();
       if (byte <= SPACE && !isLineEnd(byte)) this.offset++;
-      else if (byte > LAST_ASCII && this.wideBlankBytes() > 0) this.offset += this.wideBlankBytes();
-      else if (this.atContinuation()) this.nextLine();
+      else if (byte > LAST_ASCII && this.#wideBlankBytes() > 0) this.offset += this.#wideBlankBytes();
+      else if (this.#atContinuation()) this.nextLine();
       else return;
     }
   }
 
   /** The length of a no-break space, as web pages give, or of a byte order mark, which joined files have in the middle. */
-  private wideBlankBytes(): number {
-    const { bytes, offset } = this;
+  #wideBlankBytes(): number {
+    const { offset } = this;
+    const bytes = this.#bytes;
     if (bytes[offset] === 0xc2 && bytes[offset + 1] === 0xa0) return 2;
     return bytes[offset] === 0xef && bytes[offset + 1] === 0xbb && bytes[offset + 2] === 0xbf ? 3 : 0;
   }
 
   /** Right after a number. The `#` of `1.#INF` is not one. */
-  private atComment(): boolean {
-    return this.peek() === HASH && this.peek(this.offset - 1) !== DOT;
+  #atComment(): boolean {
+    return this.#peek() === HASH && this.#peek(this.offset - 1) !== DOT;
   }
 
-  private atContinuation(): boolean {
-    if (this.peek() !== BACKSLASH) return false;
+  #atContinuation(): boolean {
+    if (this.#peek() !== BACKSLASH) return false;
     let next = this.offset + 1;
-    while (this.peek(next) === SPACE || this.peek(next) === TAB) next++;
-    return isLineEnd(this.peek(next));
+    while (this.#peek(next) === SPACE || this.#peek(next) === TAB) next++;
+    return isLineEnd(this.#peek(next));
   }
 }
 

@@ -80,50 +80,52 @@ function allocate(width: number, height: number): Float32Array {
 }
 
 class ScanlineReader {
-  private readonly bytes: Uint8Array;
-  private readonly rgbe: Uint8Array;
-  private offset: number;
-  private count = 0;
+  readonly #bytes: Uint8Array;
+  readonly #rgbe: Uint8Array;
+  #offset: number;
+  #count = 0;
 
   constructor(bytes: Uint8Array, offset: number, length: number) {
-    this.bytes = bytes;
-    this.offset = offset;
-    this.rgbe = new Uint8Array(4 * length);
+    this.#bytes = bytes;
+    this.#offset = offset;
+    this.#rgbe = new Uint8Array(4 * length);
   }
 
   next(): Uint8Array {
-    const { bytes, offset, rgbe } = this;
-    this.count++;
+    const bytes = this.#bytes;
+    const offset = this.#offset;
+    const rgbe = this.#rgbe;
+    this.#count++;
     // No pixel looks like this mark, as a pixel's largest mantissa is at least 128.
     if (bytes[offset] === 2 && bytes[offset + 1] === 2 && bytes[offset + 2] < 128 && rgbe.length >= 4 * 8) {
-      this.offset += 2;
-      if (256 * this.byte() + this.byte() !== rgbe.length / 4) throw this.damaged();
-      for (let channel = 0; channel < 4; channel++) this.readChannelRuns(channel);
+      this.#offset += 2;
+      if (256 * this.#byte() + this.#byte() !== rgbe.length / 4) throw this.#damaged();
+      for (let channel = 0; channel < 4; channel++) this.#readChannelRuns(channel);
     } else {
-      this.readPixels();
+      this.#readPixels();
     }
     return rgbe;
   }
 
-  private readChannelRuns(channel: number): void {
-    const { rgbe } = this;
+  #readChannelRuns(channel: number): void {
+    const rgbe = this.#rgbe;
     for (let at = channel; at < rgbe.length; ) {
-      const code = this.byte();
+      const code = this.#byte();
       const end = at + 4 * (code > RUN_FLAG ? code - RUN_FLAG : code);
-      if (code === 0 || end > rgbe.length + channel) throw this.damaged();
-      if (code > RUN_FLAG) for (const value = this.byte(); at < end; at += 4) rgbe[at] = value;
-      else for (; at < end; at += 4) rgbe[at] = this.byte();
+      if (code === 0 || end > rgbe.length + channel) throw this.#damaged();
+      if (code > RUN_FLAG) for (const value = this.#byte(); at < end; at += 4) rgbe[at] = value;
+      else for (; at < end; at += 4) rgbe[at] = this.#byte();
     }
   }
 
   /** Whole pixels. (1, 1, 1, n) repeats the last one n times, and 256 times more for each such mark just before it. */
-  private readPixels(): void {
-    const { rgbe } = this;
+  #readPixels(): void {
+    const rgbe = this.#rgbe;
     for (let at = 0, weight = 1; at < rgbe.length; ) {
-      for (let channel = 0; channel < 4; channel++) rgbe[at + channel] = this.byte();
+      for (let channel = 0; channel < 4; channel++) rgbe[at + channel] = this.#byte();
       if (rgbe[at] === 1 && rgbe[at + 1] === 1 && rgbe[at + 2] === 1) {
         const end = at + 4 * weight * rgbe[at + 3];
-        if (at === 0 || !(end <= rgbe.length)) throw this.damaged();
+        if (at === 0 || !(end <= rgbe.length)) throw this.#damaged();
         for (; at < end; at++) rgbe[at] = rgbe[at - 4];
         weight *= 256;
       } else {
@@ -133,12 +135,12 @@ class ScanlineReader {
     }
   }
 
-  private byte(): number {
-    if (this.offset < this.bytes.length) return this.bytes[this.offset++];
-    throw new ModelError(`the HDR image is truncated: it ends in scanline ${this.count}`);
+  #byte(): number {
+    if (this.#offset < this.#bytes.length) return this.#bytes[this.#offset++];
+    throw new ModelError(`the HDR image is truncated: it ends in scanline ${this.#count}`);
   }
 
-  private damaged(): ModelError {
-    return new ModelError(`the HDR image is damaged: the runs of scanline ${this.count} do not add up to its length`);
+  #damaged(): ModelError {
+    return new ModelError(`the HDR image is damaged: the runs of scanline ${this.#count} do not add up to its length`);
   }
 }

@@ -8,28 +8,28 @@ const MAX_SEARCH = 16;
 
 /** Turns elements into indexed primitives. Corners that agree in every attribute share a vertex. */
 export class PrimitiveBuilder {
-  private readonly mesh: Polygons;
-  private readonly triangulator = new Triangulator();
+  readonly #mesh: Polygons;
+  readonly #triangulator = new Triangulator();
   /** For each position, a linked list of the vertices made from it. */
-  private readonly lastVertex: Int32Array;
-  private readonly previousVertex = new NumberList(Int32Array);
+  readonly #lastVertex: Int32Array;
+  readonly #previousVertex = new NumberList(Int32Array);
   /** For each vertex, the corner that it was made from. */
-  private readonly vertexCorners = new NumberList(Int32Array);
+  readonly #vertexCorners = new NumberList(Int32Array);
 
   constructor(mesh: Polygons) {
-    this.mesh = mesh;
-    this.lastVertex = new Int32Array(mesh.positions.length / 3).fill(NONE);
+    this.#mesh = mesh;
+    this.#lastVertex = new Int32Array(mesh.positions.length / 3).fill(NONE);
   }
 
   /** The runs are of one mode, and either all have texture coordinates or none has. Gives nothing if none can be drawn. */
   build(runs: readonly ElementRun[]): ModelPrimitive | undefined {
-    const { mesh } = this;
+    const mesh = this.#mesh;
     const { mode } = runs[0];
-    this.vertexCorners.length = this.previousVertex.length = 0;
-    const indices = mode === 'triangles' ? this.triangles(runs) : this.linesOrPoints(runs);
-    const corners = this.vertexCorners.view();
+    this.#vertexCorners.length = this.#previousVertex.length = 0;
+    const indices = mode === 'triangles' ? this.#triangles(runs) : this.#linesOrPoints(runs);
+    const corners = this.#vertexCorners.view();
     if (corners.length === 0) return undefined;
-    for (let i = 0; i < corners.length; i++) this.lastVertex[mesh.cornerPositions[corners[i]]] = NONE;
+    for (let i = 0; i < corners.length; i++) this.#lastVertex[mesh.cornerPositions[corners[i]]] = NONE;
 
     const primitive: ModelPrimitive = {
       mode,
@@ -43,59 +43,59 @@ export class PrimitiveBuilder {
   }
 
   /** A polygon of n corners counts as n - 2 triangles. Those that cannot be drawn stay (0, 0, 0), which has no area. */
-  private triangles(runs: readonly ElementRun[]): Uint32Array {
-    const { starts } = this.mesh;
+  #triangles(runs: readonly ElementRun[]): Uint32Array {
+    const { starts } = this.#mesh;
     const count = runs.reduce((sum, { first, end }) => sum + starts[end] - starts[first] - 2 * (end - first), 0);
     const indices = new Uint32Array(3 * count);
     let length = 0;
     const emit = (a: number, b: number, c: number) => {
-      if (!this.isFinite(a) || !this.isFinite(b) || !this.isFinite(c)) return;
-      indices[length++] = this.vertex(a);
-      indices[length++] = this.vertex(b);
-      indices[length++] = this.vertex(c);
+      if (!this.#isFinite(a) || !this.#isFinite(b) || !this.#isFinite(c)) return;
+      indices[length++] = this.#vertex(a);
+      indices[length++] = this.#vertex(b);
+      indices[length++] = this.#vertex(c);
     };
     for (const { first, end } of runs) {
-      for (let face = first; face < end; face++) this.triangulator.triangulate(this.mesh, face, emit);
+      for (let face = first; face < end; face++) this.#triangulator.triangulate(this.#mesh, face, emit);
     }
     return indices;
   }
 
-  private linesOrPoints(runs: readonly ElementRun[]): Uint32Array {
-    const { starts } = this.mesh;
+  #linesOrPoints(runs: readonly ElementRun[]): Uint32Array {
+    const { starts } = this.#mesh;
     const indices = new NumberList(Uint32Array);
     for (const { mode, first, end } of runs) {
       for (let element = first; element < end; element++) {
         for (let corner = starts[element]; corner < starts[element + 1]; corner++) {
-          if (!this.isFinite(corner)) continue;
+          if (!this.#isFinite(corner)) continue;
           if (mode === 'lines') {
-            if (corner === starts[element] || !this.isFinite(corner - 1)) continue;
-            indices.push(this.vertex(corner - 1));
+            if (corner === starts[element] || !this.#isFinite(corner - 1)) continue;
+            indices.push(this.#vertex(corner - 1));
           }
-          indices.push(this.vertex(corner));
+          indices.push(this.#vertex(corner));
         }
       }
     }
     return indices.view();
   }
 
-  private isFinite(corner: number): boolean {
-    return !Number.isNaN(this.mesh.positions[3 * this.mesh.cornerPositions[corner]]);
+  #isFinite(corner: number): boolean {
+    return !Number.isNaN(this.#mesh.positions[3 * this.#mesh.cornerPositions[corner]]);
   }
 
-  private vertex(corner: number): number {
-    const { cornerPositions, cornerUvs, cornerNormals, cornerColors } = this.mesh;
+  #vertex(corner: number): number {
+    const { cornerPositions, cornerUvs, cornerNormals, cornerColors } = this.#mesh;
     const position = cornerPositions[corner];
-    let vertex = this.lastVertex[position];
+    let vertex = this.#lastVertex[position];
     for (let searched = 0; vertex !== NONE && searched < MAX_SEARCH; searched++) {
-      const other = this.vertexCorners.values[vertex];
+      const other = this.#vertexCorners.values[vertex];
       if (agree(cornerUvs, corner, other) && agree(cornerNormals, corner, other) && agree(cornerColors, corner, other))
         return vertex;
-      vertex = this.previousVertex.values[vertex];
+      vertex = this.#previousVertex.values[vertex];
     }
-    this.previousVertex.push(this.lastVertex[position]);
-    this.lastVertex[position] = this.vertexCorners.length;
-    this.vertexCorners.push(corner);
-    return this.lastVertex[position];
+    this.#previousVertex.push(this.#lastVertex[position]);
+    this.#lastVertex[position] = this.#vertexCorners.length;
+    this.#vertexCorners.push(corner);
+    return this.#lastVertex[position];
   }
 }
 

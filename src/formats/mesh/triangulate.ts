@@ -9,7 +9,7 @@ const outline: number[] = [];
 
 /** Cuts the polygons of one model into triangles. */
 export class Triangulator {
-  private work = 0;
+  #work = 0;
 
   /** Calls `emit` with the corners of each triangle of a polygon, wound as it is. Those of no area may be left out. */
   triangulate(mesh: Outlines, polygon: number, emit: (a: number, b: number, c: number) => void): void {
@@ -17,8 +17,8 @@ export class Triangulator {
     const count = mesh.starts[polygon + 1] - first;
     if (count > 3 && flatten(mesh, polygon) && !isConvex(count)) {
       // Ear clipping takes quadratic time at worst, as for an outline that crosses itself all over.
-      this.work += count * count;
-      if (this.work > LIMITS.concaveWork) {
+      this.#work += count * count;
+      if (this.#work > LIMITS.concaveWork) {
         throw new LimitError(
           `the model has too many large concave polygons: the squares of their corner counts add up to more than ${LIMITS.concaveWork}; export it as triangles`,
         );

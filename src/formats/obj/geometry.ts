@@ -41,23 +41,23 @@ class Attribute<Values extends Float32Array | Float64Array> {
   readonly values: NumberList<Values>;
   readonly corners = new NumberList(Int32Array);
   count = 0;
-  private readonly noun: string;
+  readonly #noun: string;
   // An element may come before its vertices, so the highest index is checked at the end.
-  private highest = 0;
-  private highestLine = 0;
+  #highest = 0;
+  #highestLine = 0;
 
   constructor(noun: string, Type: new (length: number) => Values) {
-    this.noun = noun;
+    this.#noun = noun;
     this.values = new NumberList(Type);
   }
 
   /** `index` is as written: from 1, or negative to count back. */
   setCorner(corner: number, index: number, line: number): void {
-    if (index === 0) throw new ModelError(`line ${line}: ${this.noun} index 0 is out of range: indices start at 1`);
-    if (index < -this.count) throw this.outOfRange(index, line, 'before it');
-    if (index > this.highest) {
-      this.highest = index;
-      this.highestLine = line;
+    if (index === 0) throw new ModelError(`line ${line}: ${this.#noun} index 0 is out of range: indices start at 1`);
+    if (index < -this.count) throw this.#outOfRange(index, line, 'before it');
+    if (index > this.#highest) {
+      this.#highest = index;
+      this.#highestLine = line;
     }
     this.corners.padTo(corner, NONE);
     this.corners.push(index < 0 ? this.count + index : index - 1);
@@ -65,97 +65,98 @@ class Attribute<Values extends Float32Array | Float64Array> {
 
   /** Each corner's index, or none at all. */
   finish(cornerCount: number): Int32Array {
-    if (this.highest > this.count) throw this.outOfRange(this.highest, this.highestLine, 'in all');
+    if (this.#highest > this.count) throw this.#outOfRange(this.#highest, this.#highestLine, 'in all');
     if (this.corners.length > 0) this.corners.padTo(cornerCount, NONE);
     return this.corners.view();
   }
 
   /** Exporters that leave out `vt` or `vn` often still write indices for them. */
   finishOptional(cornerCount: number, warnings: Warnings): Int32Array {
-    if (this.count > 0 || this.highest === 0) return this.finish(cornerCount);
-    warnings.add(`line ${this.highestLine}: ${this.noun} index ${this.highest} is ignored, as the file has none`);
+    if (this.count > 0 || this.#highest === 0) return this.finish(cornerCount);
+    warnings.add(`line ${this.#highestLine}: ${this.#noun} index ${this.#highest} is ignored, as the file has none`);
     return new Int32Array(0);
   }
 
-  private outOfRange(index: number, line: number, where: string): ModelError {
+  #outOfRange(index: number, line: number, where: string): ModelError {
     return new ModelError(
-      `line ${line}: ${this.noun} index ${index} is out of range: the file has ${this.count} ${where}`,
+      `line ${line}: ${this.#noun} index ${index} is out of range: the file has ${this.count} ${where}`,
     );
   }
 }
 
 class ObjReader {
-  private readonly text: TextScanner;
-  private readonly warnings: Warnings;
-  private readonly positions = new Attribute('vertex', Float64Array);
-  private readonly uvs = new Attribute('texture coordinate', Float32Array);
-  private readonly normals = new Attribute('normal', Float32Array);
+  readonly #text: TextScanner;
+  readonly #warnings: Warnings;
+  readonly #positions = new Attribute('vertex', Float64Array);
+  readonly #uvs = new Attribute('texture coordinate', Float32Array);
+  readonly #normals = new Attribute('normal', Float32Array);
   /** As written; NaN for a vertex that has none. */
-  private readonly colors = new NumberList(Float32Array);
-  private readonly starts = new NumberList(Int32Array);
-  private readonly smoothing = new NumberList(Int32Array);
-  private readonly runs: ObjRun[] = [];
-  private readonly libraries: Set<string>;
-  private readonly reported = new Set<string>();
+  readonly #colors = new NumberList(Float32Array);
+  readonly #starts = new NumberList(Int32Array);
+  readonly #smoothing = new NumberList(Int32Array);
+  readonly #runs: ObjRun[] = [];
+  readonly #libraries: Set<string>;
+  readonly #reported = new Set<string>();
 
-  private object = '';
-  private hasObjects = false;
-  private material = '';
-  private smoothingGroup = AUTO_SMOOTH;
+  #object = '';
+  #hasObjects = false;
+  #material = '';
+  #smoothingGroup = AUTO_SMOOTH;
 
   constructor(bytes: Uint8Array, libraries: Set<string>, warnings: Warnings) {
-    this.text = new TextScanner(bytes);
-    this.libraries = libraries;
-    this.warnings = warnings;
-    this.starts.push(0);
+    this.#text = new TextScanner(bytes);
+    this.#libraries = libraries;
+    this.#warnings = warnings;
+    this.#starts.push(0);
   }
 
   read(): ObjGeometry {
-    for (const { text } = this; !text.atEnd; text.nextLine()) this.statement(text.keyword());
-    if (this.runs.length === 0) this.drawVerticesAsPoints();
-    const cornerCount = this.positions.corners.length;
-    const cornerPositions = this.positions.finish(cornerCount);
+    for (const text = this.#text; !text.atEnd; text.nextLine()) this.#statement(text.keyword());
+    if (this.#runs.length === 0) this.#drawVerticesAsPoints();
+    const cornerCount = this.#positions.corners.length;
+    const cornerPositions = this.#positions.finish(cornerCount);
     const mesh: Polygons = {
-      positions: this.positions.values.view(),
-      colors: this.linearColors(),
-      uvs: this.uvs.values.view(),
-      normals: this.normals.values.view(),
-      starts: this.starts.view(),
+      positions: this.#positions.values.view(),
+      colors: this.#linearColors(),
+      uvs: this.#uvs.values.view(),
+      normals: this.#normals.values.view(),
+      starts: this.#starts.view(),
       cornerPositions,
-      cornerColors: this.colors.length > 0 ? cornerPositions : new Int32Array(0),
-      cornerUvs: this.uvs.finishOptional(cornerCount, this.warnings),
-      cornerNormals: this.normals.finishOptional(cornerCount, this.warnings),
-      smoothing: this.smoothing.view(),
+      cornerColors: this.#colors.length > 0 ? cornerPositions : new Int32Array(0),
+      cornerUvs: this.#uvs.finishOptional(cornerCount, this.#warnings),
+      cornerNormals: this.#normals.finishOptional(cornerCount, this.#warnings),
+      smoothing: this.#smoothing.view(),
     };
     dropUnusableNormals(mesh);
-    return { mesh, runs: this.runs };
+    return { mesh, runs: this.#runs };
   }
 
-  private statement(keyword: string): void {
-    const { text } = this;
-    if (keyword === 'f') this.element('triangles');
-    else if (keyword === 'v') this.vertex();
-    else if (keyword === 'vt') this.textureCoordinate();
-    else if (keyword === 'vn') this.normal();
-    else if (keyword === 'l') this.element('lines');
-    else if (keyword === 'p') this.element('points');
-    else if (keyword === 's') this.smoothingGroup = parseSmoothingGroup(text.keyword());
-    else if (keyword === 'usemtl') this.material = text.key();
-    else if (keyword === 'mtllib') this.libraries.add(text.rest());
-    else if (keyword === 'o' || (keyword === 'g' && !this.hasObjects)) {
-      this.object = text.rest();
-      this.hasObjects = keyword === 'o';
+  #statement(keyword: string): void {
+    const text = this.#text;
+    if (keyword === 'f') this.#element('triangles');
+    else if (keyword === 'v') this.#vertex();
+    else if (keyword === 'vt') this.#textureCoordinate();
+    else if (keyword === 'vn') this.#normal();
+    else if (keyword === 'l') this.#element('lines');
+    else if (keyword === 'p') this.#element('points');
+    else if (keyword === 's') this.#smoothingGroup = parseSmoothingGroup(text.keyword());
+    else if (keyword === 'usemtl') this.#material = text.key();
+    else if (keyword === 'mtllib') this.#libraries.add(text.rest());
+    else if (keyword === 'o' || (keyword === 'g' && !this.#hasObjects)) {
+      this.#object = text.rest();
+      this.#hasObjects = keyword === 'o';
     } else if (keyword === 'curv' || keyword === 'surf') {
-      this.warnOnce('free-form curves and surfaces are not drawn; export them as polygons');
+      this.#warnOnce('free-form curves and surfaces are not drawn; export them as polygons');
     } else if (keyword === '') {
-      if (text.acceptText('#MRGB ')) this.polypaint(text.keyword());
+      if (text.acceptText('#MRGB ')) this.#polypaint(text.keyword());
     } else if (!IGNORED.test(keyword)) {
-      this.warnOnce('unknown statements are skipped', `, the first being ${quote(keyword)}`);
+      this.#warnOnce('unknown statements are skipped', `, the first being ${quote(keyword)}`);
     }
   }
 
-  private vertex(): void {
-    const { text, positions } = this;
+  #vertex(): void {
+    const text = this.#text;
+    const positions = this.#positions;
     let finite = true;
     for (let axis = 0; axis < 3; axis++) {
       if (!text.hasField()) throw new ModelError(`line ${text.line}: a vertex needs 3 coordinates, but has ${axis}`);
@@ -165,70 +166,71 @@ class ObjReader {
     }
     if (!finite) {
       positions.values.values[3 * positions.count] = Number.NaN;
-      this.warnOnce('a vertex is not a finite number; what uses such a vertex is not drawn');
+      this.#warnOnce('a vertex is not a finite number; what uses such a vertex is not drawn');
     }
-    if (text.hasField()) this.vertexColor();
+    if (text.hasField()) this.#vertexColor();
     positions.count++;
   }
 
   /** One more number is a weight, which only free-form surfaces use. Three or four are a colour. */
-  private vertexColor(): void {
-    const red = this.optionalNumber();
-    const green = this.optionalNumber();
-    const blue = this.optionalNumber();
+  #vertexColor(): void {
+    const red = this.#optionalNumber();
+    const green = this.#optionalNumber();
+    const blue = this.#optionalNumber();
     if (!Number.isFinite(red + green + blue)) return;
-    this.colors.padTo(3 * this.positions.count, Number.NaN);
-    this.colors.push(red);
-    this.colors.push(green);
-    this.colors.push(blue);
+    this.#colors.padTo(3 * this.#positions.count, Number.NaN);
+    this.#colors.push(red);
+    this.#colors.push(green);
+    this.#colors.push(blue);
   }
 
   /** ZBrush writes the vertices' colours after them, in comments: a mask, red, green and blue, in hexadecimal. */
-  private polypaint(digits: string): void {
+  #polypaint(digits: string): void {
     for (const [, ...channels] of digits.matchAll(/..(..)(..)(..)/g)) {
-      if (this.colors.length === 3 * this.positions.count) return;
-      for (const channel of channels) this.colors.push(Number.parseInt(channel, 16) / 255);
+      if (this.#colors.length === 3 * this.#positions.count) return;
+      for (const channel of channels) this.#colors.push(Number.parseInt(channel, 16) / 255);
     }
   }
 
   /** OBJ's v runs up the image, and the model's down. */
-  private textureCoordinate(): void {
-    this.uvs.values.push(finiteOrZero(this.optionalNumber()));
-    this.uvs.values.push(1 - finiteOrZero(this.optionalNumber()));
-    this.uvs.count++;
+  #textureCoordinate(): void {
+    this.#uvs.values.push(finiteOrZero(this.#optionalNumber()));
+    this.#uvs.values.push(1 - finiteOrZero(this.#optionalNumber()));
+    this.#uvs.count++;
   }
 
-  private normal(): void {
-    for (let axis = 0; axis < 3; axis++) this.normals.values.push(this.optionalNumber());
-    this.normals.count++;
+  #normal(): void {
+    for (let axis = 0; axis < 3; axis++) this.#normals.values.push(this.#optionalNumber());
+    this.#normals.count++;
   }
 
-  private optionalNumber(): number {
-    return this.text.hasField() ? this.text.number() : Number.NaN;
+  #optionalNumber(): number {
+    return this.#text.hasField() ? this.#text.number() : Number.NaN;
   }
 
-  private element(mode: Primitive): void {
-    const { text, positions } = this;
+  #element(mode: Primitive): void {
+    const text = this.#text;
+    const positions = this.#positions;
     const first = positions.corners.length;
     let textured = true;
-    while (text.hasField()) textured = this.corner(first) && textured;
+    while (text.hasField()) textured = this.#corner(first) && textured;
     const count = positions.corners.length - first;
     if (mode === 'triangles' && count > LIMITS.polygonCorners) {
       throw new LimitError(`line ${text.line}: a face has ${count} corners; the limit is ${LIMITS.polygonCorners}`);
     }
     if (count >= FEWEST_CORNERS[mode]) {
-      this.addElement(mode, textured);
+      this.#addElement(mode, textured);
       return;
     }
     if (text.atEnd) throw new ModelError(`line ${text.line}: the file is truncated: its last element is incomplete`);
-    this.warnOnce('an element has too few vertices; such elements are not drawn');
-    for (const { corners } of [positions, this.uvs, this.normals]) corners.length = Math.min(corners.length, first);
+    this.#warnOnce('an element has too few vertices; such elements are not drawn');
+    for (const { corners } of [positions, this.#uvs, this.#normals]) corners.length = Math.min(corners.length, first);
   }
 
   /** Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. Tells whether it has texture coordinates. */
-  private corner(firstCorner: number): boolean {
-    const { text } = this;
-    const corner = this.positions.corners.length;
+  #corner(firstCorner: number): boolean {
+    const text = this.#text;
+    const corner = this.#positions.corners.length;
     const position = text.integer();
     const uv = text.accept(SLASH) ? text.integer() : 0;
     const normal = text.accept(SLASH) ? text.integer() : 0;
@@ -237,38 +239,40 @@ class ObjReader {
       throw new ModelError(`line ${text.line}: ${place} is not an index of the form 1, 1/2, 1//3 or 1/2/3`);
     }
     if (corner === LIMITS.elements) throw new LimitError(`line ${text.line}: more than ${LIMITS.elements} corners`);
-    this.positions.setCorner(corner, position, text.line);
+    this.#positions.setCorner(corner, position, text.line);
     // An empty index is NaN, and some exporters write 0 for none.
-    if (uv) this.uvs.setCorner(corner, uv, text.line);
-    if (normal) this.normals.setCorner(corner, normal, text.line);
+    if (uv) this.#uvs.setCorner(corner, uv, text.line);
+    if (normal) this.#normals.setCorner(corner, normal, text.line);
     return Boolean(uv);
   }
 
-  private addElement(mode: Primitive, textured: boolean): void {
-    const { object, material } = this;
-    const element = this.smoothing.length;
-    this.starts.push(this.positions.corners.length);
-    this.smoothing.push(mode === 'triangles' ? this.smoothingGroup : NOT_A_SURFACE);
-    const run = this.runs.at(-1);
+  #addElement(mode: Primitive, textured: boolean): void {
+    const object = this.#object;
+    const material = this.#material;
+    const element = this.#smoothing.length;
+    this.#starts.push(this.#positions.corners.length);
+    this.#smoothing.push(mode === 'triangles' ? this.#smoothingGroup : NOT_A_SURFACE);
+    const run = this.#runs.at(-1);
     if (run?.mode === mode && run.textured === textured && run.object === object && run.material === material)
       run.end++;
-    else this.runs.push({ mode, textured, object, material, first: element, end: element + 1 });
+    else this.#runs.push({ mode, textured, object, material, first: element, end: element + 1 });
   }
 
   /** Scanners write a point cloud as vertices alone, with a normal for each or for none. */
-  private drawVerticesAsPoints(): void {
-    const { positions, normals } = this;
-    leaveOutStrays(positions.values.view(), this.warnings);
+  #drawVerticesAsPoints(): void {
+    const positions = this.#positions;
+    const normals = this.#normals;
+    leaveOutStrays(positions.values.view(), this.#warnings);
     for (let vertex = 0; vertex < positions.count; vertex++) {
       positions.corners.push(vertex);
       if (normals.count === positions.count) normals.corners.push(vertex);
     }
-    this.addElement('points', false);
+    this.#addElement('points', false);
   }
 
-  private linearColors(): Float32Array {
-    if (this.colors.length > 0) this.colors.padTo(3 * this.positions.count, Number.NaN);
-    const colors = this.colors.view();
+  #linearColors(): Float32Array {
+    if (this.#colors.length > 0) this.#colors.padTo(3 * this.#positions.count, Number.NaN);
+    const colors = this.#colors.view();
     const white = whiteOfFloats([colors]);
     const rgba = new Float32Array((4 * colors.length) / 3).fill(1);
     for (let i = 0; i < colors.length; i++) {
@@ -277,9 +281,9 @@ class ObjReader {
     return rgba;
   }
 
-  private warnOnce(problem: string, detail = ''): void {
-    if (!this.reported.has(problem)) this.warnings.add(`line ${this.text.line}: ${problem}${detail}`);
-    this.reported.add(problem);
+  #warnOnce(problem: string, detail = ''): void {
+    if (!this.#reported.has(problem)) this.#warnings.add(`line ${this.#text.line}: ${problem}${detail}`);
+    this.#reported.add(problem);
   }
 }
 

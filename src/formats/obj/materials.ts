@@ -28,31 +28,31 @@ interface Definition {
 
 /** Finds an OBJ file's materials in its libraries, and makes sense of the ways in which exporters write them. */
 export class MaterialLoader {
-  private readonly files: SideFiles;
-  private readonly warnings: Warnings;
-  private readonly libraries = new Set<Uint8Array>();
-  private readonly definitions = new Map<string, Definition>();
-  private readonly definitionsByLooseName = new Map<string, Definition>();
-  private readonly converted = new Map<Conversion, Map<ModelImage, ModelImage>>();
-  private hasAllLibraries = true;
+  readonly #files: SideFiles;
+  readonly #warnings: Warnings;
+  readonly #libraries = new Set<Uint8Array>();
+  readonly #definitions = new Map<string, Definition>();
+  readonly #definitionsByLooseName = new Map<string, Definition>();
+  readonly #converted = new Map<Conversion, Map<ModelImage, ModelImage>>();
+  #hasAllLibraries = true;
 
   constructor(files: SideFiles, warnings: Warnings) {
-    this.files = files;
-    this.warnings = warnings;
+    this.#files = files;
+    this.#warnings = warnings;
   }
 
   /** `statements` holds what follows each `mtllib`. */
   async addLibraries(statements: Set<string>, modelName: string): Promise<void> {
     for (const path of [...statements].flatMap(libraryPaths)) {
-      const problem = await this.addLibrary(path);
-      if (problem) this.warnings.add(`material library ${quote(path)} is left out: ${problem}`);
-      this.hasAllLibraries &&= !problem;
+      const problem = await this.#addLibrary(path);
+      if (problem) this.#warnings.add(`material library ${quote(path)} is left out: ${problem}`);
+      this.#hasAllLibraries &&= !problem;
     }
     // Whoever renames model.obj renames model.mtl too, but not the `mtllib` line.
-    if (!this.hasAllLibraries && this.definitions.size === 0 && /\.obj$/i.test(modelName)) {
+    if (!this.#hasAllLibraries && this.#definitions.size === 0 && /\.obj$/i.test(modelName)) {
       const path = `${modelName.slice(folderOf(modelName).length, -4)}.mtl`;
-      if (!(await this.addLibrary(path)) && this.definitions.size > 0) {
-        this.warnings.add(`material library ${quote(path)} is used instead`);
+      if (!(await this.#addLibrary(path)) && this.#definitions.size > 0) {
+        this.#warnings.add(`material library ${quote(path)} is used instead`);
       }
     }
   }
@@ -60,50 +60,51 @@ export class MaterialLoader {
   /** A key that no library defines is not in the result. */
   async load(keys: Set<string>, hasColors: boolean): Promise<Map<string, BlinnPhongMaterial>> {
     // A file with one material need not say that it uses it. Beside vertex colours, a plain one is a leftover.
-    const [first] = this.definitions.size === 1 && keys.size === 1 && keys.has('') ? this.definitions.values() : [];
+    const [first] = this.#definitions.size === 1 && keys.size === 1 && keys.has('') ? this.#definitions.values() : [];
     const only = hasColors && !first?.statements.map_kd ? undefined : first;
     const materials = new Map<string, BlinnPhongMaterial>();
     for (const key of keys) {
-      const definition = only ?? this.definitions.get(key) ?? this.definitionsByLooseName.get(looseName(key));
+      const definition = only ?? this.#definitions.get(key) ?? this.#definitionsByLooseName.get(looseName(key));
       if (definition) {
-        definition.material ??= await this.material(definition);
+        definition.material ??= await this.#material(definition);
         materials.set(key, definition.material);
-      } else if (this.hasAllLibraries && !NO_MATERIAL.test(key)) {
-        this.warnings.add(`material ${quote(nameIn(key))} is not defined`);
+      } else if (this.#hasAllLibraries && !NO_MATERIAL.test(key)) {
+        this.#warnings.add(`material ${quote(nameIn(key))} is not defined`);
       }
     }
     if (materials.size === keys.size && [...materials.values()].every(({ opacity }) => opacity === 0)) {
       for (const material of materials.values()) material.opacity = 1;
-      this.warnings.add('every material has "d 0", which would hide the model; it is drawn opaque');
+      this.#warnings.add('every material has "d 0", which would hide the model; it is drawn opaque');
     }
     return materials;
   }
 
   /** Gives the reason if it cannot be read. Of two materials with one name, the first counts. */
-  private async addLibrary(path: string): Promise<string | undefined> {
-    const bytes = await this.files.read(path);
+  async #addLibrary(path: string): Promise<string | undefined> {
+    const bytes = await this.#files.read(path);
     if (bytes instanceof Error) return bytes.message;
-    if (this.libraries.has(bytes)) return undefined;
+    if (this.#libraries.has(bytes)) return undefined;
     const text = toUtf8(bytes);
     if (!isText(text)) return NOT_TEXT;
-    this.libraries.add(bytes);
+    this.#libraries.add(bytes);
     const folder = folderOf(path);
     for (const statements of parseMtl(text)) {
       const { key } = statements;
       const definition = { statements, folder };
-      if (!this.definitions.has(key)) this.definitions.set(key, definition);
-      if (!this.definitionsByLooseName.has(looseName(key))) this.definitionsByLooseName.set(looseName(key), definition);
+      if (!this.#definitions.has(key)) this.#definitions.set(key, definition);
+      if (!this.#definitionsByLooseName.has(looseName(key)))
+        this.#definitionsByLooseName.set(looseName(key), definition);
     }
     return undefined;
   }
 
-  private async material({ statements: mtl, folder }: Definition): Promise<BlinnPhongMaterial> {
-    const colorMap = await this.texture(mtl.map_kd, folder);
-    const specularMap = await this.texture(mtl.map_ks, folder);
-    const emissiveMap = await this.texture(mtl.map_ke, folder);
-    const opacityMap = await this.texture(mtl.map_d, folder);
-    const trueNormalMap = await this.texture(mtl.norm, folder);
-    const normalMap = trueNormalMap ?? this.convert(await this.texture(mtl.bump, folder), bumpToNormalMap);
+  async #material({ statements: mtl, folder }: Definition): Promise<BlinnPhongMaterial> {
+    const colorMap = await this.#texture(mtl.map_kd, folder);
+    const specularMap = await this.#texture(mtl.map_ks, folder);
+    const emissiveMap = await this.#texture(mtl.map_ke, folder);
+    const opacityMap = await this.#texture(mtl.map_d, folder);
+    const trueNormalMap = await this.#texture(mtl.norm, folder);
+    const normalMap = trueNormalMap ?? this.#convert(await this.#texture(mtl.bump, folder), bumpToNormalMap);
     const shininess = mtl.ns ?? DEFAULT_SHININESS;
     // Models 0 and 1 have no highlight, and an exponent of 1 or less would spread one over the whole surface.
     const matte = mtl.illum === 0 || mtl.illum === 1 || shininess <= 1;
@@ -114,7 +115,7 @@ export class MaterialLoader {
       colorMap,
       opacity: opacityOf(mtl),
       // The colour map's alpha already counts, and must not count twice.
-      opacityMap: opacityMap?.image === colorMap?.image ? undefined : this.convert(opacityMap, toOpacityMap),
+      opacityMap: opacityMap?.image === colorMap?.image ? undefined : this.#convert(opacityMap, toOpacityMap),
       alphaMode: 'auto',
       alphaCutoff: 0.5,
       emissive: mtl.map_ke && !emissiveMap ? BLACK : factor(mtl.ke, emissiveMap, BLACK),
@@ -130,10 +131,10 @@ export class MaterialLoader {
     };
   }
 
-  private async texture(map: MtlMap | undefined, folder: string): Promise<ModelTexture | undefined> {
+  async #texture(map: MtlMap | undefined, folder: string): Promise<ModelTexture | undefined> {
     if (!map) return undefined;
     const { path, scale, offset } = map;
-    const image = await this.files.image(path, [folder + path, path]);
+    const image = await this.#files.image(path, [folder + path, path]);
     if (!image) return undefined;
     const wrap = map.clamp ? 'clamp' : 'repeat';
     const texture: ModelTexture = { image, wrapS: wrap, wrapT: wrap };
@@ -144,16 +145,16 @@ export class MaterialLoader {
     return texture;
   }
 
-  private convert(texture: ModelTexture | undefined, conversion: Conversion): ModelTexture | undefined {
+  #convert(texture: ModelTexture | undefined, conversion: Conversion): ModelTexture | undefined {
     if (!texture) return undefined;
     const source = texture.image;
-    const images = this.converted.get(conversion) ?? new Map<ModelImage, ModelImage>();
+    const images = this.#converted.get(conversion) ?? new Map<ModelImage, ModelImage>();
     const image = images.get(source) ?? {
       name: source.name,
       pixels: source.pixels,
       decode: (decoder) => source.decode(decoder).then((decoded) => decoded && conversion(decoded)),
     };
-    this.converted.set(conversion, images.set(source, image));
+    this.#converted.set(conversion, images.set(source, image));
     return { ...texture, image };
   }
 }

@@ -13,22 +13,22 @@ export class Elements {
   readonly corners: NumberList<Int32Array>;
   /** For each element, its row of the table. */
   readonly rows = new NumberList(Int32Array);
-  private readonly noun: string;
-  private readonly vertexCount: number;
+  readonly #noun: string;
+  readonly #vertexCount: number;
 
   constructor(mode: Primitive, noun: string, table: Table, vertexCount: number) {
     this.mode = mode;
-    this.noun = noun;
+    this.#noun = noun;
     this.table = table;
-    this.vertexCount = vertexCount;
+    this.#vertexCount = vertexCount;
     this.corners = new NumberList(Int32Array, table.corners?.values.length ?? table.count);
     this.starts.push(0);
   }
 
   addCorner(index: number, row: number): void {
-    if (!(Number.isInteger(index) && index >= 0 && index < this.vertexCount)) {
+    if (!(Number.isInteger(index) && index >= 0 && index < this.#vertexCount)) {
       throw new ModelError(
-        `${this.noun} ${row}: vertex index ${index} is out of range: the file has ${this.vertexCount}`,
+        `${this.#noun} ${row}: vertex index ${index} is out of range: the file has ${this.#vertexCount}`,
       );
     }
     if (this.corners.length === LIMITS.elements) throw new LimitError(`more than ${LIMITS.elements} corners`);

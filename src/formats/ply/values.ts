@@ -27,19 +27,19 @@ export function valueReader(bytes: Uint8Array, header: PlyHeader, warnings: Warn
 
 class BinaryReader implements ValueReader {
   overrun = false;
-  private offset = 0;
-  private readonly length: number;
-  private readonly data: DataView;
-  private readonly littleEndian: boolean;
+  #offset = 0;
+  readonly #length: number;
+  readonly #data: DataView;
+  readonly #littleEndian: boolean;
 
   constructor(bytes: Uint8Array, littleEndian: boolean) {
-    this.data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.length = bytes.length;
-    this.littleEndian = littleEndian;
+    this.#data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#length = bytes.length;
+    this.#littleEndian = littleEndian;
   }
 
   get bytesLeft(): number {
-    return this.length - this.offset;
+    return this.#length - this.#offset;
   }
 
   bytesOf(type: PlyType): number {
@@ -47,29 +47,31 @@ class BinaryReader implements ValueReader {
   }
 
   read(type: PlyType): number {
-    const { data, offset, littleEndian } = this;
+    const data = this.#data;
+    const offset = this.#offset;
+    const littleEndian = this.#littleEndian;
     // The commonest types come first.
-    if (type === 'float32') return this.take(4) ? data.getFloat32(offset, littleEndian) : 0;
-    if (type === 'int32') return this.take(4) ? data.getInt32(offset, littleEndian) : 0;
-    if (type === 'uint8') return this.take(1) ? data.getUint8(offset) : 0;
-    if (type === 'uint32') return this.take(4) ? data.getUint32(offset, littleEndian) : 0;
-    if (type === 'float64') return this.take(8) ? data.getFloat64(offset, littleEndian) : 0;
-    if (type === 'uint16') return this.take(2) ? data.getUint16(offset, littleEndian) : 0;
-    if (type === 'int16') return this.take(2) ? data.getInt16(offset, littleEndian) : 0;
-    if (type === 'int8') return this.take(1) ? data.getInt8(offset) : 0;
-    return this.take(8) ? Number(data.getBigInt64(offset, littleEndian)) : 0;
+    if (type === 'float32') return this.#take(4) ? data.getFloat32(offset, littleEndian) : 0;
+    if (type === 'int32') return this.#take(4) ? data.getInt32(offset, littleEndian) : 0;
+    if (type === 'uint8') return this.#take(1) ? data.getUint8(offset) : 0;
+    if (type === 'uint32') return this.#take(4) ? data.getUint32(offset, littleEndian) : 0;
+    if (type === 'float64') return this.#take(8) ? data.getFloat64(offset, littleEndian) : 0;
+    if (type === 'uint16') return this.#take(2) ? data.getUint16(offset, littleEndian) : 0;
+    if (type === 'int16') return this.#take(2) ? data.getInt16(offset, littleEndian) : 0;
+    if (type === 'int8') return this.#take(1) ? data.getInt8(offset) : 0;
+    return this.#take(8) ? Number(data.getBigInt64(offset, littleEndian)) : 0;
   }
 
   endRow(): void {}
 
   hasMore(): boolean {
-    const { buffer, byteOffset } = this.data;
-    return new Uint8Array(buffer, byteOffset + this.offset, this.bytesLeft).some((byte) => byte > SPACE);
+    const { buffer, byteOffset } = this.#data;
+    return new Uint8Array(buffer, byteOffset + this.#offset, this.bytesLeft).some((byte) => byte > SPACE);
   }
 
-  private take(bytes: number): boolean {
-    this.offset += bytes;
-    this.overrun = this.offset > this.length;
+  #take(bytes: number): boolean {
+    this.#offset += bytes;
+    this.overrun = this.#offset > this.#length;
     return !this.overrun;
   }
 }
@@ -77,22 +79,22 @@ class BinaryReader implements ValueReader {
 /** A row starts on a line of its own, and may go on over further lines. */
 class AsciiReader implements ValueReader {
   overrun = false;
-  private readonly text: TextScanner;
-  private readonly length: number;
-  private readonly warnings: Warnings;
-  private rowLine = 0;
-  private warned = false;
+  readonly #text: TextScanner;
+  readonly #length: number;
+  readonly #warnings: Warnings;
+  #rowLine = 0;
+  #warned = false;
 
   constructor(bytes: Uint8Array, line: number, warnings: Warnings) {
-    this.text = new TextScanner(bytes);
-    this.text.line = line;
-    this.length = bytes.length;
-    this.warnings = warnings;
+    this.#text = new TextScanner(bytes);
+    this.#text.line = line;
+    this.#length = bytes.length;
+    this.#warnings = warnings;
   }
 
   /** The last value needs no blank after it. */
   get bytesLeft(): number {
-    return this.length - this.text.offset + 1;
+    return this.#length - this.#text.offset + 1;
   }
 
   bytesOf(): number {
@@ -100,23 +102,24 @@ class AsciiReader implements ValueReader {
   }
 
   read(): number {
-    const { text } = this;
+    const text = this.#text;
     this.overrun = !text.seekField();
-    this.rowLine ||= text.line;
+    this.#rowLine ||= text.line;
     return this.overrun ? 0 : text.number();
   }
 
   endRow(): void {
-    const { text, rowLine } = this;
-    this.rowLine = 0;
+    const text = this.#text;
+    const rowLine = this.#rowLine;
+    this.#rowLine = 0;
     if (!text.hasField()) return;
     if (text.line !== rowLine) throw new ModelError(`line ${rowLine}: it has fewer values than the header declares`);
-    if (!this.warned) this.warnings.add(`line ${rowLine}: values that the header does not declare are skipped`);
-    this.warned = true;
+    if (!this.#warned) this.#warnings.add(`line ${rowLine}: values that the header does not declare are skipped`);
+    this.#warned = true;
     text.nextLine();
   }
 
   hasMore(): boolean {
-    return this.text.seekField();
+    return this.#text.seekField();
   }
 }

@@ -25,14 +25,14 @@ export class Builder {
   operations = 0;
   /** The list being written. */
   statements: Statement[] = [];
-  private readonly constants = {
+  readonly #constants = {
     float: new Map<number, Value>(),
     int: new Map<number, Value>(),
     bool: new Map<number, Value>(),
   };
   /** The pure values in scope, by operation and operands, and their keys in order of appearance. */
-  private readonly available = new Map<string, Value>();
-  private readonly availableKeys: string[] = [];
+  readonly #available = new Map<string, Value>();
+  readonly #availableKeys: string[] = [];
 
   /** A pass gives the code that it rebuilds, so that variables and arrays keep their numbers. */
   constructor(previous?: Pick<StageCode, 'variables' | 'arrays'>) {
@@ -44,10 +44,10 @@ export class Builder {
   constant(type: ScalarType, number: number): Value {
     const immediate = type === 'float' ? Math.fround(number) : number | 0;
     const key = type === 'float' ? floatBits(number) : immediate;
-    let value = this.constants[type].get(key);
+    let value = this.#constants[type].get(key);
     if (!value) {
-      value = this.create('constant', type, [], immediate);
-      this.constants[type].set(key, value);
+      value = this.#create('constant', type, [], immediate);
+      this.#constants[type].set(key, value);
     }
     return value;
   }
@@ -71,7 +71,7 @@ export class Builder {
       return this.constant(type, fold(op, args[0].immediate, args[1]?.immediate, args[2]?.immediate));
     }
     if (COMMUTATIVE.has(op) && !isConstant(args[1]) && (isConstant(args[0]) || args[0].id > args[1].id)) args.reverse();
-    return simplify(this, op, args) ?? this.numbered(op, type, args, 0);
+    return simplify(this, op, args) ?? this.#numbered(op, type, args, 0);
   }
 
   /** Any instruction, from its parts. */
@@ -82,8 +82,8 @@ export class Builder {
       return this.value(op === 'uniformAt' ? 'uniform' : 'blockWord', type, [], immediate + args[0].immediate);
     const table = op === 'loadAt' ? this.arrays[immediate].constants : undefined;
     if (table && isConstant(args[0])) return this.constant(type as ScalarType, table[args[0].immediate]);
-    if (table || (op !== 'load' && op !== 'loadAt')) return this.numbered(op, type, args, immediate);
-    const load = this.create(op, type, args, immediate);
+    if (table || (op !== 'load' && op !== 'loadAt')) return this.#numbered(op, type, args, immediate);
+    const load = this.#create(op, type, args, immediate);
     this.append(load);
     return load;
   }
@@ -106,12 +106,12 @@ export class Builder {
   }
 
   checkpoint(): Checkpoint {
-    return { statements: this.statements.length, available: this.availableKeys.length };
+    return { statements: this.statements.length, available: this.#availableKeys.length };
   }
 
   /** Takes out the statements appended since a checkpoint in the same list. Their values go out of scope. */
   cut(since: Checkpoint): Statement[] {
-    for (const key of this.availableKeys.splice(since.available)) this.available.delete(key);
+    for (const key of this.#availableKeys.splice(since.available)) this.#available.delete(key);
     return this.statements.splice(since.statements);
   }
 
@@ -147,19 +147,19 @@ export class Builder {
     };
   }
 
-  private create(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
+  #create(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
     return { kind: 'value', id: this.valueCount++, op, type, args, immediate };
   }
 
-  private numbered(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
+  #numbered(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
     let key = `${op} ${immediate}`;
     for (const arg of args) key += ` ${arg.id}`;
-    let value = this.available.get(key);
+    let value = this.#available.get(key);
     if (!value) {
-      value = this.create(op, type, args, immediate);
+      value = this.#create(op, type, args, immediate);
       this.append(value);
-      this.available.set(key, value);
-      this.availableKeys.push(key);
+      this.#available.set(key, value);
+      this.#availableKeys.push(key);
     }
     return value;
   }

@@ -40,28 +40,28 @@ export class Context {
   depth = 0;
   /** Only in a traced build. */
   readonly traceSites: TraceSite[] | undefined;
-  private position: Position = START;
-  private steps = 0;
-  private arrayComponents = 0;
-  private readonly usage: Survey;
+  #position: Position = START;
+  #steps = 0;
+  #arrayComponents = 0;
+  readonly #usage: Survey;
 
   constructor(code: Statement[], traceSites?: TraceSite[]) {
     this.traceSites = traceSites;
-    this.usage = survey(code);
+    this.#usage = survey(code);
   }
 
   spend(steps: number): void {
-    this.steps += steps;
-    if (this.steps > LOWERING_LIMITS.steps) this.refuse('steps', 'compile steps');
-    if (this.build.operations > LOWERING_LIMITS.operations) this.refuse('operations', 'operations');
-    if (this.build.valueCount > LOWERING_LIMITS.instructions) this.refuse('instructions', 'instructions');
+    this.#steps += steps;
+    if (this.#steps > LOWERING_LIMITS.steps) this.#refuse('steps', 'compile steps');
+    if (this.build.operations > LOWERING_LIMITS.operations) this.#refuse('operations', 'operations');
+    if (this.build.valueCount > LOWERING_LIMITS.instructions) this.#refuse('instructions', 'instructions');
   }
 
   /** Every statement and expression is lowered between `enter` and `leave`. */
   enter(position: Position): void {
-    this.position = position;
+    this.#position = position;
     this.depth++;
-    if (this.flow.loopDepth > LOWERING_LIMITS.loopDepth) this.refuse('loopDepth', 'nested loops');
+    if (this.flow.loopDepth > LOWERING_LIMITS.loopDepth) this.#refuse('loopDepth', 'nested loops');
     this.spend(4);
   }
 
@@ -77,16 +77,16 @@ export class Context {
   /** Starts a new instance of a variable, by default as zeros. */
   declare(variable: Variable, initial?: Value[]): void {
     const values = initial ?? this.zeros(variable.type);
-    const isTable = !this.usage.assigned.has(variable) && values.every(isConstant);
-    if (!this.usage.indexed.has(variable) || isTable) {
+    const isTable = !this.#usage.assigned.has(variable) && values.every(isConstant);
+    if (!this.#usage.indexed.has(variable) || isTable) {
       this.variables.set(variable, cellStorage(this, values));
       return;
     }
     let storage = this.variables.get(variable);
     if (!storage?.writeAt) {
-      this.arrayComponents += variable.type.size;
-      if (this.arrayComponents > LOWERING_LIMITS.arrayComponents) {
-        this.refuse('arrayComponents', 'scalars in writable arrays with a computed index');
+      this.#arrayComponents += variable.type.size;
+      if (this.#arrayComponents > LOWERING_LIMITS.arrayComponents) {
+        this.#refuse('arrayComponents', 'scalars in writable arrays with a computed index');
       }
       storage = arrayStorage(this, variable.type);
       this.variables.set(variable, storage);
@@ -96,7 +96,10 @@ export class Context {
     write(this, whole(storage), values);
   }
 
-  private refuse(limit: keyof typeof LOWERING_LIMITS, unit: string): never {
-    fail(this.position, `with its functions inlined, the shader passes the limit of ${LOWERING_LIMITS[limit]} ${unit}`);
+  #refuse(limit: keyof typeof LOWERING_LIMITS, unit: string): never {
+    fail(
+      this.#position,
+      `with its functions inlined, the shader passes the limit of ${LOWERING_LIMITS[limit]} ${unit}`,
+    );
   }
 }

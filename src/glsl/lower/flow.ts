@@ -50,36 +50,36 @@ export class Flow {
   reachable = true;
   /** How many loops enclose the code being written. */
   loopDepth = 0;
-  private readonly build: Builder;
-  private readonly spend: (steps: number) => void;
-  private readonly assignments: { cell: Cell; previous: Value }[] = [];
-  private cells = 0;
-  private labels = 0;
+  readonly #build: Builder;
+  readonly #spend: (steps: number) => void;
+  readonly #assignments: { cell: Cell; previous: Value }[] = [];
+  #cells = 0;
+  #labels = 0;
 
   constructor(build: Builder, spend: (steps: number) => void) {
-    this.build = build;
-    this.spend = spend;
+    this.#build = build;
+    this.#spend = spend;
   }
 
   cell(value: Value): Cell {
-    return { value, serial: this.cells++ };
+    return { value, serial: this.#cells++ };
   }
 
   assign(cell: Cell, value: Value): void {
     if (value === cell.value) return;
-    this.assignments.push({ cell, previous: cell.value });
+    this.#assignments.push({ cell, previous: cell.value });
     cell.value = value;
   }
 
   mark(): Mark {
-    return { code: this.build.checkpoint(), assignments: this.assignments.length, cells: this.cells };
+    return { code: this.#build.checkpoint(), assignments: this.#assignments.length, cells: this.#cells };
   }
 
   /** Undoes the assignments since a mark, and takes out the statements. */
   rewind(mark: Mark): Statement[] {
-    for (const { cell, previous } of this.assignments.splice(mark.assignments).reverse()) cell.value = previous;
+    for (const { cell, previous } of this.#assignments.splice(mark.assignments).reverse()) cell.value = previous;
     this.reachable = true;
-    return this.build.cut(mark.code);
+    return this.#build.cut(mark.code);
   }
 
   branch(condition: Value, writeTrue: () => void, writeFalse: () => void): void {
@@ -87,36 +87,36 @@ export class Flow {
       (condition.immediate ? writeTrue : writeFalse)();
       return;
     }
-    const sides = [this.side(writeTrue), this.side(writeFalse)];
+    const sides = [this.#side(writeTrue), this.#side(writeFalse)];
     const [whenTrue, whenFalse] = sides.map((side) => side.statements);
     const [ifTrue, ifFalse] = sides.map((side) => side.changes);
     if (ifTrue && ifFalse) {
-      this.merge(condition, whenTrue, whenFalse, ifTrue, ifFalse);
+      this.#merge(condition, whenTrue, whenFalse, ifTrue, ifFalse);
     } else if (ifTrue || ifFalse) {
       // Only one side goes on, so it can stand after the `if`, where its values stay in scope.
-      const leaves = ifTrue ? this.build.op('not', condition) : condition;
-      this.build.append({ kind: 'if', condition: leaves, whenTrue: ifTrue ? whenFalse : whenTrue, whenFalse: [] });
-      this.appendAll(ifTrue ? whenTrue : whenFalse);
+      const leaves = ifTrue ? this.#build.op('not', condition) : condition;
+      this.#build.append({ kind: 'if', condition: leaves, whenTrue: ifTrue ? whenFalse : whenTrue, whenFalse: [] });
+      this.#appendAll(ifTrue ? whenTrue : whenFalse);
       for (const [cell, value] of ifTrue ?? ifFalse ?? []) this.assign(cell, value);
     } else {
-      this.build.append({ kind: 'if', condition, whenTrue, whenFalse });
+      this.#build.append({ kind: 'if', condition, whenTrue, whenFalse });
       this.reachable = false;
     }
   }
 
   /** Code that `jump` can leave early. If nothing does, no block is emitted. */
   block(write: (end: Target) => void): void {
-    const end = this.target();
+    const end = this.#target();
     write(end);
     if (end.arrivals === 0) return;
-    if (this.reachable) this.arrive(end);
-    this.close('block', end);
+    if (this.reachable) this.#arrive(end);
+    this.#close('block', end);
   }
 
   /** `assigned` must hold every outer cell that the body can change. */
   loop(assigned: Cell[], write: (end: Target) => void): void {
-    const { build } = this;
-    const end = this.target();
+    const build = this.#build;
+    const end = this.#target();
     const carried = assigned.map((cell) => ({
       cell,
       variable: build.variable(cell.value.type as ScalarType),
@@ -132,56 +132,56 @@ export class Flow {
     this.loopDepth++;
     write(end);
     this.loopDepth--;
-    if (this.reachable) this.arrive(end);
+    if (this.reachable) this.#arrive(end);
     // The first iteration loads every variable, so all are stored ahead of the loop.
     end.start = before;
     end.arrivals = Number.POSITIVE_INFINITY;
-    this.close('loop', end);
+    this.#close('loop', end);
   }
 
   jump(target: Target): void {
-    this.arrive(target);
-    this.build.append({ kind: 'exit', label: target.label });
+    this.#arrive(target);
+    this.#build.append({ kind: 'exit', label: target.label });
     this.reachable = false;
   }
 
-  private target(): Target {
-    return { label: this.labels++, start: this.mark(), arrivals: 0, carried: new Map() };
+  #target(): Target {
+    return { label: this.#labels++, start: this.mark(), arrivals: 0, carried: new Map() };
   }
 
-  private changesSince(mark: Mark): Map<Cell, Value> {
+  #changesSince(mark: Mark): Map<Cell, Value> {
     const changes = new Map<Cell, Value>();
-    this.spend(this.assignments.length - mark.assignments);
-    for (const { cell } of this.assignments.slice(mark.assignments)) {
+    this.#spend(this.#assignments.length - mark.assignments);
+    for (const { cell } of this.#assignments.slice(mark.assignments)) {
       if (cell.serial < mark.cells) changes.set(cell, cell.value);
     }
     return changes;
   }
 
-  private side(write: () => void): Side {
+  #side(write: () => void): Side {
     const start = this.mark();
     write();
-    const changes = this.reachable ? this.changesSince(start) : undefined;
+    const changes = this.reachable ? this.#changesSince(start) : undefined;
     return { statements: this.rewind(start), changes };
   }
 
-  private appendAll(statements: Statement[]): void {
-    this.spend(statements.length);
-    for (const statement of statements) this.build.append(statement);
+  #appendAll(statements: Statement[]): void {
+    this.#spend(statements.length);
+    for (const statement of statements) this.#build.append(statement);
   }
 
-  private merge(
+  #merge(
     condition: Value,
     whenTrue: Statement[],
     whenFalse: Statement[],
     ifTrue: Map<Cell, Value>,
     ifFalse: Map<Cell, Value>,
   ): void {
-    const { build } = this;
+    const build = this.#build;
     const changed = [...new Set([...ifTrue.keys(), ...ifFalse.keys()])];
     const both = whenTrue.length + whenFalse.length <= MAX_SPECULATED ? [...whenTrue, ...whenFalse] : undefined;
     if (both?.every(canSpeculate)) {
-      this.appendAll(both);
+      this.#appendAll(both);
       for (const cell of changed) {
         this.assign(
           cell,
@@ -202,23 +202,23 @@ export class Flow {
     for (const [i, cell] of changed.entries()) this.assign(cell, build.load(variables[i]));
   }
 
-  private arrive(target: Target): void {
+  #arrive(target: Target): void {
     target.arrivals++;
-    for (const [cell, value] of this.changesSince(target.start)) {
-      const entry = target.carried.get(cell) ?? { variable: this.build.variable(value.type as ScalarType), stores: 0 };
+    for (const [cell, value] of this.#changesSince(target.start)) {
+      const entry = target.carried.get(cell) ?? { variable: this.#build.variable(value.type as ScalarType), stores: 0 };
       target.carried.set(cell, entry);
       entry.stores++;
-      this.build.store(entry.variable, value);
+      this.#build.store(entry.variable, value);
     }
   }
 
   /** Wraps the code since the target's start. A cell that some path leaves unchanged is stored ahead of it. */
-  private close(kind: 'block' | 'loop', { label, start, arrivals, carried }: Target): void {
+  #close(kind: 'block' | 'loop', { label, start, arrivals, carried }: Target): void {
     const body = this.rewind(start);
     for (const [cell, { variable, stores }] of carried) {
-      if (stores < arrivals) this.build.store(variable, cell.value);
+      if (stores < arrivals) this.#build.store(variable, cell.value);
     }
-    this.build.append({ kind, label, body });
-    for (const [cell, { variable }] of carried) this.assign(cell, this.build.load(variable));
+    this.#build.append({ kind, label, body });
+    for (const [cell, { variable }] of carried) this.assign(cell, this.#build.load(variable));
   }
 }

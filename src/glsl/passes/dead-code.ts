@@ -35,16 +35,16 @@ export function removeDeadCode(code: StageCode): StageCode {
 
 class Renumbering<Item> {
   readonly kept: Item[] = [];
-  private readonly items: Item[];
-  private readonly numbers: number[] = [];
+  readonly #items: Item[];
+  readonly #numbers: number[] = [];
 
   constructor(items: Item[]) {
-    this.items = items;
+    this.#items = items;
   }
 
   /** The item's new number. */
   keep(oldNumber: number): number {
-    this.numbers[oldNumber] ??= this.kept.push(this.items[oldNumber]) - 1;
-    return this.numbers[oldNumber];
+    this.#numbers[oldNumber] ??= this.kept.push(this.#items[oldNumber]) - 1;
+    return this.#numbers[oldNumber];
   }
 }

@@ -41,99 +41,99 @@ export class Divergence {
   readonly partial = new Set<Statement>();
   /** Statements that may end with fewer lanes than they began with, as a partial exit leads out of them. */
   readonly shedding = new Set<Statement>();
-  private readonly code: StageCode;
-  private readonly liveness: Liveness;
-  private readonly varyingValues: Uint8Array;
-  private readonly varyingVariables: Uint8Array;
+  readonly #code: StageCode;
+  readonly #liveness: Liveness;
+  readonly #varyingValues: Uint8Array;
+  readonly #varyingVariables: Uint8Array;
   /** Blocks and loops, after which lanes may be waiting by the time that the visit has reached. */
-  private readonly waitedAt = new Set<Statement>();
+  readonly #waitedAt = new Set<Statement>();
   /** For each loop, the blocks and loops after which lanes from its earlier trips may be waiting. */
-  private readonly waitedAtByLoop = new Map<Statement, Set<Statement>>();
+  readonly #waitedAtByLoop = new Map<Statement, Set<Statement>>();
   /** The statements around the one being visited, with what lanes waiting at an `if` will read. */
-  private readonly path: { around: Branch | Labelled; awaited: VariableSet }[] = [];
-  private settled = false;
+  readonly #path: { around: Branch | Labelled; awaited: VariableSet }[] = [];
+  #settled = false;
 
   constructor(code: StageCode) {
-    this.code = code;
-    this.liveness = new Liveness(code);
-    this.varyingValues = new Uint8Array(code.valueCount);
-    this.varyingVariables = new Uint8Array(code.variables.length);
-    for (let round = 0; !this.settled; round++) {
-      if (round === MAX_ROUNDS) this.varyingVariables.fill(1);
-      this.settled = true;
-      this.waitedAt.clear();
-      this.visit(code.body);
+    this.#code = code;
+    this.#liveness = new Liveness(code);
+    this.#varyingValues = new Uint8Array(code.valueCount);
+    this.#varyingVariables = new Uint8Array(code.variables.length);
+    for (let round = 0; !this.#settled; round++) {
+      if (round === MAX_ROUNDS) this.#varyingVariables.fill(1);
+      this.#settled = true;
+      this.#waitedAt.clear();
+      this.#visit(code.body);
     }
   }
 
   /** Whether all lanes hold the same. */
   isUniform(value: Value): boolean {
-    return this.varyingValues[value.id] === 0;
+    return this.#varyingValues[value.id] === 0;
   }
 
   isUniformVariable(variable: number): boolean {
-    return this.varyingVariables[variable] === 0;
+    return this.#varyingVariables[variable] === 0;
   }
 
-  private visit(list: Statement[]): void {
+  #visit(list: Statement[]): void {
     for (const statement of list) {
-      if (statement.kind === 'value') this.value(statement);
-      else if (statement.kind === 'store') this.store(statement);
-      else if (statement.kind === 'exit') this.exit(statement);
+      if (statement.kind === 'value') this.#value(statement);
+      else if (statement.kind === 'store') this.#store(statement);
+      else if (statement.kind === 'exit') this.#exit(statement);
       else if (statement.kind === 'if' || statement.kind === 'block' || statement.kind === 'loop')
-        this.enter(statement);
+        this.#enter(statement);
     }
   }
 
-  private value(value: Value): void {
+  #value(value: Value): void {
     const uniform =
       value.op === 'load'
         ? this.isUniformVariable(value.immediate)
-        : dependsOnlyOnOperands(value, this.code) && value.args.every((arg) => this.isUniform(arg));
-    if (!uniform) this.varyingValues[value.id] = 1;
+        : dependsOnlyOnOperands(value, this.#code) && value.args.every((arg) => this.isUniform(arg));
+    if (!uniform) this.#varyingValues[value.id] = 1;
   }
 
-  private store(store: Extract<Statement, { kind: 'store' }>): void {
-    const { liveness } = this;
-    const masked = this.path.some(({ around, awaited }) =>
+  #store(store: Extract<Statement, { kind: 'store' }>): void {
+    const liveness = this.#liveness;
+    const masked = this.#path.some(({ around, awaited }) =>
       liveness.has(
-        this.waitedAt.has(around) ? (liveness.liveAfter.get(around) as VariableSet) : awaited,
+        this.#waitedAt.has(around) ? (liveness.liveAfter.get(around) as VariableSet) : awaited,
         store.variable,
       ),
     );
     if (masked) this.maskedStores.add(store);
     if ((masked || !this.isUniform(store.value)) && this.isUniformVariable(store.variable)) {
-      this.varyingVariables[store.variable] = 1;
-      this.settled = false;
+      this.#varyingVariables[store.variable] = 1;
+      this.#settled = false;
     }
   }
 
-  private enter(around: Branch | Labelled): void {
-    const { liveAtElse, liveAfter } = this.liveness;
+  #enter(around: Branch | Labelled): void {
+    const { liveAtElse, liveAfter } = this.#liveness;
     const splits = around.kind === 'if' && !this.isUniform(around.condition);
-    for (const target of this.waitedAtByLoop.get(around) ?? []) this.waitedAt.add(target);
+    for (const target of this.#waitedAtByLoop.get(around) ?? []) this.#waitedAt.add(target);
     nestedLists(around).forEach((list, side) => {
       const awaited = splits ? ((side === 0 ? liveAtElse : liveAfter).get(around) as VariableSet) : 0n;
-      this.path.push({ around, awaited });
-      this.visit(list);
-      this.path.pop();
+      this.#path.push({ around, awaited });
+      this.#visit(list);
+      this.#path.pop();
     });
   }
 
-  private exit(exit: Extract<Statement, { kind: 'exit' }>): void {
-    const start = this.path.findLastIndex(({ around }) => around.kind !== 'if' && around.label === exit.label);
-    const [target, ...crossed] = this.path.slice(start).map(({ around }) => around);
+  #exit(exit: Extract<Statement, { kind: 'exit' }>): void {
+    const start = this.#path.findLastIndex(({ around }) => around.kind !== 'if' && around.label === exit.label);
+    const [target, ...crossed] = this.#path.slice(start).map(({ around }) => around);
     const splits = (around: Statement) =>
       around.kind === 'if' ? !this.isUniform(around.condition) : this.partial.has(around);
     if (!crossed.some(splits)) return;
 
-    this.waitedAt.add(target);
+    this.#waitedAt.add(target);
     if (this.partial.has(exit)) return;
-    this.settled = false;
+    this.#settled = false;
     this.partial.add(exit).add(target);
     for (const around of crossed) this.shedding.add(around);
     for (const loop of [target, ...crossed].filter(({ kind }) => kind === 'loop')) {
-      this.waitedAtByLoop.set(loop, (this.waitedAtByLoop.get(loop) ?? new Set<Statement>()).add(target));
+      this.#waitedAtByLoop.set(loop, (this.#waitedAtByLoop.get(loop) ?? new Set<Statement>()).add(target));
     }
   }
 }

@@ -34,166 +34,166 @@ export function forwardStores(code: StageCode, budget: GrowthBudget): StageCode 
 }
 
 class Forwarder extends Rewriter {
-  private readonly budget: GrowthBudget;
+  readonly #budget: GrowthBudget;
   /** What each variable holds here, where a value in scope has it. */
-  private readonly known: (Value | undefined)[];
+  readonly #known: (Value | undefined)[];
   /** Earlier entries of `known`, to go back to when a scope ends. */
-  private readonly history: { variable: number; value: Value | undefined }[] = [];
+  readonly #history: { variable: number; value: Value | undefined }[] = [];
   /** While both sides of a branch are being computed for a `select`, stores change only `known`. */
-  private speculating = false;
-  private readonly exitedLabels = new Set<number>();
+  #speculating = false;
+  readonly #exitedLabels = new Set<number>();
   /** Unrolling repeats labels, so every block and loop gets a new one. */
-  private readonly labels = new Map<number, number>();
-  private labelCount = 0;
+  readonly #labels = new Map<number, number>();
+  #labelCount = 0;
   /** For arrays whose indices are all constants: the variable that stands for each element. */
-  private readonly elements: (Map<number, number> | undefined)[];
+  readonly #elements: (Map<number, number> | undefined)[];
 
   constructor(code: StageCode, budget: GrowthBudget) {
     super(code);
-    this.budget = budget;
-    this.known = code.variables.map((type) => this.build.constant(type, 0));
-    this.elements = code.arrays.map(({ constants }) => (constants ? undefined : new Map()));
+    this.#budget = budget;
+    this.#known = code.variables.map((type) => this.build.constant(type, 0));
+    this.#elements = code.arrays.map(({ constants }) => (constants ? undefined : new Map()));
     const note = (array: number, index: Value): void => {
-      if (index.op === 'constant') this.elements[array]?.set(index.immediate, -1);
-      else this.elements[array] = undefined;
+      if (index.op === 'constant') this.#elements[array]?.set(index.immediate, -1);
+      else this.#elements[array] = undefined;
     };
     walk(code.body, (statement) => {
-      if (statement.kind === 'exit') this.exitedLabels.add(statement.label);
+      if (statement.kind === 'exit') this.#exitedLabels.add(statement.label);
       else if (statement.kind === 'storeAt') note(statement.array, statement.index);
       else if (statement.kind === 'value' && statement.op === 'loadAt') note(statement.immediate, statement.args[0]);
     });
-    this.elements.forEach((elements, array) => {
+    this.#elements.forEach((elements, array) => {
       for (const index of elements?.keys() ?? []) elements?.set(index, this.build.variable(code.arrays[array].type));
     });
   }
 
   protected override value(old: Value, args: Value[]): Value {
-    if (old.op === 'load') return this.read(old.immediate);
-    const element = old.op === 'loadAt' ? this.elements[old.immediate]?.get(args[0].immediate) : undefined;
+    if (old.op === 'load') return this.#read(old.immediate);
+    const element = old.op === 'loadAt' ? this.#elements[old.immediate]?.get(args[0].immediate) : undefined;
     return element === undefined ? super.value(old, args) : this.build.load(element);
   }
 
   protected override statement(old: Exclude<Statement, Value>): void {
-    const element = old.kind === 'storeAt' ? this.elements[old.array]?.get(old.index.immediate) : undefined;
+    const element = old.kind === 'storeAt' ? this.#elements[old.array]?.get(old.index.immediate) : undefined;
     if (old.kind === 'storeAt' && element !== undefined) this.build.store(element, this.copyOf(old.value));
-    else if (old.kind === 'store') this.write(old.variable, this.copyOf(old.value));
-    else if (old.kind === 'exit') this.build.append({ kind: 'exit', label: this.labels.get(old.label) as number });
-    else if (old.kind === 'if') this.branch(old);
-    else if (old.kind === 'loop') this.loop(old);
+    else if (old.kind === 'store') this.#write(old.variable, this.copyOf(old.value));
+    else if (old.kind === 'exit') this.build.append({ kind: 'exit', label: this.#labels.get(old.label) as number });
+    else if (old.kind === 'if') this.#branch(old);
+    else if (old.kind === 'loop') this.#loop(old);
     else if (old.kind !== 'block') super.statement(old);
-    else if (this.exitedLabels.has(old.label)) this.block(old, 1);
+    else if (this.#exitedLabels.has(old.label)) this.#block(old, 1);
     else this.list(old.body);
   }
 
-  private read(variable: number): Value {
-    return this.known[variable] ?? this.remember(variable, this.build.load(variable));
+  #read(variable: number): Value {
+    return this.#known[variable] ?? this.#remember(variable, this.build.load(variable));
   }
 
-  private write(variable: number, value: Value): void {
-    if (this.known[variable] === value) return;
-    this.remember(variable, value);
-    if (!this.speculating) this.build.store(variable, value);
+  #write(variable: number, value: Value): void {
+    if (this.#known[variable] === value) return;
+    this.#remember(variable, value);
+    if (!this.#speculating) this.build.store(variable, value);
   }
 
-  private remember<Known extends Value | undefined>(variable: number, value: Known): Known {
-    this.history.push({ variable, value: this.known[variable] });
-    this.known[variable] = value;
+  #remember<Known extends Value | undefined>(variable: number, value: Known): Known {
+    this.#history.push({ variable, value: this.#known[variable] });
+    this.#known[variable] = value;
     return value;
   }
 
   /** Runs `write`, then undoes what it learnt. Gives what `watched` held before the undoing. */
-  private attempt(write: () => void, watched: number[] = []): (Value | undefined)[] {
-    const start = this.history.length;
+  #attempt(write: () => void, watched: number[] = []): (Value | undefined)[] {
+    const start = this.#history.length;
     write();
-    const held = watched.map((variable) => this.known[variable]);
-    for (const { variable, value } of this.history.splice(start).reverse()) this.known[variable] = value;
+    const held = watched.map((variable) => this.#known[variable]);
+    for (const { variable, value } of this.#history.splice(start).reverse()) this.#known[variable] = value;
     return held;
   }
 
-  private nested(write: () => void, watched?: number[]) {
+  #nested(write: () => void, watched?: number[]) {
     let held: (Value | undefined)[] = [];
     const body = this.build.nested(() => {
-      held = this.attempt(write, watched);
+      held = this.#attempt(write, watched);
     });
     return { body, held };
   }
 
-  private branch(old: Branch): void {
+  #branch(old: Branch): void {
     const condition = this.copyOf(old.condition);
     if (condition.op === 'constant') {
       this.list(condition.immediate ? old.whenTrue : old.whenFalse);
     } else if (endsInExit(old.whenTrue)) {
-      this.leaveIf(condition, old.whenTrue, old.whenFalse);
+      this.#leaveIf(condition, old.whenTrue, old.whenFalse);
     } else if (endsInExit(old.whenFalse)) {
-      this.leaveIf(this.build.op('not', condition), old.whenFalse, old.whenTrue);
+      this.#leaveIf(this.build.op('not', condition), old.whenFalse, old.whenTrue);
     } else if (costOf(old) <= MAX_SELECT_COST && !contains([old], hasEffect)) {
-      this.select(condition, old);
+      this.#select(condition, old);
     } else {
       const stored = [...storedVariables(old)];
-      const whenTrue = this.nested(() => this.list(old.whenTrue), stored);
-      const whenFalse = this.nested(() => this.list(old.whenFalse), stored);
+      const whenTrue = this.#nested(() => this.list(old.whenTrue), stored);
+      const whenFalse = this.#nested(() => this.list(old.whenFalse), stored);
       this.build.append({ kind: 'if', condition, whenTrue: whenTrue.body, whenFalse: whenFalse.body });
       stored.forEach((variable, i) => {
-        this.remember(variable, whenTrue.held[i] === whenFalse.held[i] ? whenTrue.held[i] : undefined);
+        this.#remember(variable, whenTrue.held[i] === whenFalse.held[i] ? whenTrue.held[i] : undefined);
       });
     }
   }
 
   /** The side that stays needs no scope of its own, so what it stores is still known afterwards. */
-  private leaveIf(condition: Value, leaving: Statement[], staying: Statement[]): void {
-    this.build.append({ kind: 'if', condition, whenTrue: this.nested(() => this.list(leaving)).body, whenFalse: [] });
+  #leaveIf(condition: Value, leaving: Statement[], staying: Statement[]): void {
+    this.build.append({ kind: 'if', condition, whenTrue: this.#nested(() => this.list(leaving)).body, whenFalse: [] });
     this.list(staying);
   }
 
-  private select(condition: Value, old: Branch): void {
+  #select(condition: Value, old: Branch): void {
     const stored = [...storedVariables(old)];
-    const wasSpeculating = this.speculating;
-    for (const variable of stored) this.read(variable);
-    this.speculating = true;
-    const ifTrue = this.attempt(() => this.list(old.whenTrue), stored) as Value[];
-    const ifFalse = this.attempt(() => this.list(old.whenFalse), stored) as Value[];
-    this.speculating = wasSpeculating;
+    const wasSpeculating = this.#speculating;
+    for (const variable of stored) this.#read(variable);
+    this.#speculating = true;
+    const ifTrue = this.#attempt(() => this.list(old.whenTrue), stored) as Value[];
+    const ifFalse = this.#attempt(() => this.list(old.whenFalse), stored) as Value[];
+    this.#speculating = wasSpeculating;
     stored.forEach((variable, i) => {
-      this.write(variable, this.build.op('select', condition, ifTrue[i], ifFalse[i]));
+      this.#write(variable, this.build.op('select', condition, ifTrue[i], ifFalse[i]));
     });
   }
 
-  private loop(old: Loop): void {
+  #loop(old: Loop): void {
     const trips = tripCount(old, (variable) => {
-      const value = this.known[variable];
+      const value = this.#known[variable];
       return value?.op === 'constant' ? value.immediate : undefined;
     });
     const growth = (trips - 1) * costOfList(old.body);
     const allowed = contains(old.body, isLookup) ? MAX_UNROLLED_LOOKUP_COST : MAX_UNROLLED_COST;
     // Loads and stores cost nothing to run, but they do take time to compile.
     const charge = growth + (trips - 1) * old.body.length;
-    if (trips <= MAX_UNROLLED_TRIPS && growth <= allowed && charge <= this.budget.cost) {
-      this.budget.cost -= charge;
-      this.block(old, trips);
+    if (trips <= MAX_UNROLLED_TRIPS && growth <= allowed && charge <= this.#budget.cost) {
+      this.#budget.cost -= charge;
+      this.#block(old, trips);
       return;
     }
-    const label = this.relabel(old);
-    this.forgetStores(old);
-    const { body } = this.nested(() => this.list(old.body));
+    const label = this.#relabel(old);
+    this.#forgetStores(old);
+    const { body } = this.#nested(() => this.list(old.body));
     this.build.append({ kind: 'loop', label, body, short: old.short || Number.isFinite(trips) });
   }
 
-  private block(old: Labelled, repeats: number): void {
-    const label = this.relabel(old);
-    const { body } = this.nested(() => {
+  #block(old: Labelled, repeats: number): void {
+    const label = this.#relabel(old);
+    const { body } = this.#nested(() => {
       for (let i = 0; i < repeats && !endsInExit(this.build.statements); i++) this.list(old.body);
     });
     this.build.append({ kind: 'block', label, body });
-    this.forgetStores(old);
+    this.#forgetStores(old);
   }
 
-  private relabel(old: Labelled): number {
-    this.labels.set(old.label, this.labelCount);
-    return this.labelCount++;
+  #relabel(old: Labelled): number {
+    this.#labels.set(old.label, this.#labelCount);
+    return this.#labelCount++;
   }
 
-  private forgetStores(old: Statement): void {
-    for (const variable of storedVariables(old)) this.remember(variable, undefined);
+  #forgetStores(old: Statement): void {
+    for (const variable of storedVariables(old)) this.#remember(variable, undefined);
   }
 }
 

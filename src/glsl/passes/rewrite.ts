@@ -6,12 +6,12 @@ export class Rewriter {
   protected readonly code: StageCode;
   protected readonly build: Builder;
   /** By the id of the old value. */
-  private readonly copies: Value[];
+  readonly #copies: Value[];
 
   constructor(code: StageCode) {
     this.code = code;
     this.build = new Builder(code);
-    this.copies = new Array(code.valueCount);
+    this.#copies = new Array(code.valueCount);
   }
 
   run(): StageCode {
@@ -21,15 +21,15 @@ export class Rewriter {
 
   /** What stands for an old value in the new code. */
   protected copyOf(old: Value): Value {
-    if (old.op === 'constant') this.copies[old.id] ??= this.build.value('constant', old.type, [], old.immediate);
-    return this.copies[old.id];
+    if (old.op === 'constant') this.#copies[old.id] ??= this.build.value('constant', old.type, [], old.immediate);
+    return this.#copies[old.id];
   }
 
   protected list(list: Statement[]): void {
     for (const statement of list) {
       if (statement.kind === 'value') {
         const args = statement.args.map((arg) => this.copyOf(arg));
-        this.copies[statement.id] = this.value(statement, args);
+        this.#copies[statement.id] = this.value(statement, args);
       } else {
         this.statement(statement);
       }

@@ -24,14 +24,14 @@ export const wordViews = (owner: string, name: string): string =>
 
 /** Room for the scalars that more than one function uses. */
 export class SharedMemory {
-  private floats = 0;
-  private ints = 0;
+  #floats = 0;
+  #ints = 0;
 
   reserve(type: ScalarType | 'texel'): Place {
-    return type === 'float' ? element('floats', this.floats++, type) : element('ints', this.ints++, type);
+    return type === 'float' ? element('floats', this.#floats++, type) : element('ints', this.#ints++, type);
   }
 
   declaration(): string {
-    return `const floats = new Float64Array(${this.floats}), ints = new Int32Array(${this.ints});`;
+    return `const floats = new Float64Array(${this.#floats}), ints = new Int32Array(${this.#ints});`;
   }
 }

@@ -60,25 +60,25 @@ export class Routines {
   readonly hoisted = new Set<Value>();
   /** By their first statement. */
   readonly parts = new Map<Statement, Part>();
-  private readonly summaries = new Map<Statement, Summary>();
-  private readonly coroutine: boolean;
+  readonly #summaries = new Map<Statement, Summary>();
+  readonly #coroutine: boolean;
 
   constructor(body: Statement[], coroutine: boolean) {
-    this.coroutine = coroutine;
-    this.hoist(body);
-    const size = body.reduce((sum, statement) => sum + this.summarise(statement).size, 0);
-    if (coroutine || size > CAPACITY) this.split(body, false);
+    this.#coroutine = coroutine;
+    this.#hoist(body);
+    const size = body.reduce((sum, statement) => sum + this.#summarise(statement).size, 0);
+    if (coroutine || size > CAPACITY) this.#split(body, false);
   }
 
   /** Whether there is a derivative in it. */
   pauses(statement: Statement): boolean {
-    return this.summarise(statement).pauses;
+    return this.#summarise(statement).pauses;
   }
 
   /** No operation traps, so it is safe to take one out of a branch. */
-  private hoist(list: Statement[]): void {
+  #hoist(list: Statement[]): void {
     for (const statement of list) {
-      if (statement.kind !== 'value') for (const nested of listsIn(statement)) this.hoist(nested);
+      if (statement.kind !== 'value') for (const nested of listsIn(statement)) this.#hoist(nested);
       else if (
         !VARYING.has(statement.op) &&
         statement.args.every((arg) => arg.op === 'constant' || this.hoisted.has(arg))
@@ -87,10 +87,10 @@ export class Routines {
     }
   }
 
-  private summarise(statement: Statement): Summary {
-    let summary = this.summaries.get(statement);
+  #summarise(statement: Statement): Summary {
+    let summary = this.#summaries.get(statement);
     if (summary) return summary;
-    const nested = listsIn(statement).flatMap((list) => list.map((inner) => this.summarise(inner)));
+    const nested = listsIn(statement).flatMap((list) => list.map((inner) => this.#summarise(inner)));
     const label = 'label' in statement ? statement.label : undefined;
     summary = {
       size: nested.reduce((sum, { size }) => sum + size, this.hoisted.has(statement as Value) ? 0 : 1),
@@ -101,11 +101,11 @@ export class Routines {
       discards: statement.kind === 'discard' || nested.some(({ discards }) => discards),
       pauses: isDerivative(statement) || nested.some(({ pauses }) => pauses),
     };
-    this.summaries.set(statement, summary);
+    this.#summaries.set(statement, summary);
     return summary;
   }
 
-  private split(list: Statement[], repeats: boolean): void {
+  #split(list: Statement[], repeats: boolean): void {
     let body: Statement[] = [];
     let bodySize = 0;
     const endPart = (): void => {
@@ -115,14 +115,14 @@ export class Routines {
     };
 
     for (const statement of list) {
-      const { size, exits, discards, pauses } = this.summarise(statement);
-      const movable = size <= CAPACITY && exits.length === 0 && !pauses && (this.coroutine || !discards);
+      const { size, exits, discards, pauses } = this.#summarise(statement);
+      const movable = size <= CAPACITY && exits.length === 0 && !pauses && (this.#coroutine || !discards);
       if (!movable || bodySize + size > CAPACITY) endPart();
       if (movable) {
         body.push(statement);
         bodySize += size;
       } else {
-        for (const nested of listsIn(statement)) this.split(nested, repeats || statement.kind === 'loop');
+        for (const nested of listsIn(statement)) this.#split(nested, repeats || statement.kind === 'loop');
       }
     }
     endPart();

@@ -20,43 +20,43 @@ export interface ValueUsage {
 /** Who uses each value and variable, which decides whether it can be a local or must be kept in memory. */
 export class Usage {
   readonly variables = new Map<number, Set<Routine>>();
-  private readonly values = new Map<Value, ValueUsage>();
-  private readonly routines: Routines;
+  readonly #values = new Map<Value, ValueUsage>();
+  readonly #routines: Routines;
 
   constructor(body: Statement[], routines: Routines) {
-    this.routines = routines;
-    this.visit(body, MAIN);
+    this.#routines = routines;
+    this.#visit(body, MAIN);
   }
 
   of(value: Value): ValueUsage {
-    return this.values.get(value) as ValueUsage;
+    return this.#values.get(value) as ValueUsage;
   }
 
-  private visit(list: Statement[], routine: Routine): void {
+  #visit(list: Statement[], routine: Routine): void {
     for (let index = 0; index < list.length; index++) {
       const statement = list[index];
-      const part = this.routines.parts.get(statement);
+      const part = this.#routines.parts.get(statement);
       if (part && part !== routine) {
-        this.visit(part.body, part);
+        this.#visit(part.body, part);
         index += part.body.length - 1;
       } else if (statement.kind === 'value') {
-        if (this.routines.hoisted.has(statement)) this.define(statement, PREPARE, undefined);
-        else this.define(statement, routine, list);
+        if (this.#routines.hoisted.has(statement)) this.#define(statement, PREPARE, undefined);
+        else this.#define(statement, routine, list);
       } else {
-        if ('value' in statement) this.use(statement.value, routine, list);
-        if (statement.kind === 'storeAt') this.use(statement.index, routine, list);
-        if (statement.kind === 'if') this.use(statement.condition, routine, list);
-        if (statement.kind === 'store') this.touch(statement.variable, routine);
-        if (statement.kind === 'loop' || statement.kind === 'discard') this.touch(LOOP_BUDGET, routine);
-        for (const nested of listsIn(statement)) this.visit(nested, routine);
+        if ('value' in statement) this.#use(statement.value, routine, list);
+        if (statement.kind === 'storeAt') this.#use(statement.index, routine, list);
+        if (statement.kind === 'if') this.#use(statement.condition, routine, list);
+        if (statement.kind === 'store') this.#touch(statement.variable, routine);
+        if (statement.kind === 'loop' || statement.kind === 'discard') this.#touch(LOOP_BUDGET, routine);
+        for (const nested of listsIn(statement)) this.#visit(nested, routine);
       }
     }
   }
 
-  private define(value: Value, routine: Routine, list: Statement[] | undefined): void {
+  #define(value: Value, routine: Routine, list: Statement[] | undefined): void {
     const texel = value.op === 'channel' ? this.of(value.args[0]) : undefined;
     texel?.channels.push(value);
-    this.values.set(value, {
+    this.#values.set(value, {
       routine: texel?.routine ?? routine,
       list,
       uses: 0,
@@ -64,11 +64,11 @@ export class Usage {
       escapes: false,
       channels: [],
     });
-    if (value.op === 'load') this.touch(value.immediate, routine);
-    for (const arg of value.args) this.use(arg, routine, list);
+    if (value.op === 'load') this.#touch(value.immediate, routine);
+    for (const arg of value.args) this.#use(arg, routine, list);
   }
 
-  private use(value: Value, routine: Routine, list: Statement[] | undefined): void {
+  #use(value: Value, routine: Routine, list: Statement[] | undefined): void {
     if (value.op === 'constant') return;
     const usage = this.of(value);
     usage.uses++;
@@ -76,7 +76,7 @@ export class Usage {
     usage.escapes ||= routine !== usage.routine;
   }
 
-  private touch(variable: number, routine: Routine): void {
+  #touch(variable: number, routine: Routine): void {
     this.variables.set(variable, (this.variables.get(variable) ?? new Set()).add(routine));
   }
 }

@@ -14,7 +14,7 @@ export type Target = number;
 /** WebAssembly in its binary form, written an instruction at a time. */
 export class Code {
   readonly bytes: number[] = [];
-  private depth = 0;
+  #depth = 0;
 
   /** LEB128. */
   unsigned(value: number): this {
@@ -98,12 +98,12 @@ export class Code {
   /** A branch to a loop goes to its start, and to the others to their end. */
   nest(kind: 'block' | 'loop' | 'if', write: (target: Target) => void): this {
     this.bytes.push(SCALAR[kind], NO_RESULT);
-    write(this.depth++);
-    this.depth--;
+    write(this.#depth++);
+    this.#depth--;
     return this.scalar('end');
   }
 
   branch(op: 'br' | 'brIf', target: Target): this {
-    return this.scalar(op).unsigned(this.depth - 1 - target);
+    return this.scalar(op).unsigned(this.#depth - 1 - target);
   }
 }

@@ -15,62 +15,63 @@ import type { Values } from './values.js';
 const WORTH_SKIPPING = 16;
 
 export class ControlFlow {
-  private readonly shader: ShaderFunction;
-  private readonly code: Code;
-  private readonly values: Values;
-  private readonly prologue: Prologue;
+  readonly #shader: ShaderFunction;
+  readonly #code: Code;
+  readonly #values: Values;
+  readonly #prologue: Prologue;
   /** The end of the work on the vectors in hand. */
-  private readonly done: Target;
+  readonly #done: Target;
   /** The nearest place at which lanes may be waiting: where to go when none is active. */
-  private join: Target;
+  #join: Target;
   /** For each open block and loop: its end, and the lanes that have left it, if those have to be collected. */
-  private readonly labels = new Map<number, { end: Target; left?: number[] }>();
+  readonly #labels = new Map<number, { end: Target; left?: number[] }>();
 
   constructor(shader: ShaderFunction, code: Code, values: Values, prologue: Prologue, done: Target) {
-    this.shader = shader;
-    this.code = code;
-    this.values = values;
-    this.prologue = prologue;
-    this.done = done;
-    this.join = done;
+    this.#shader = shader;
+    this.#code = code;
+    this.#values = values;
+    this.#prologue = prologue;
+    this.#done = done;
+    this.#join = done;
   }
 
   /** A list that `repeats` must not reach its end with no lanes. */
   list(statements: Statement[], repeats = false): void {
-    const { active, divergence } = this.shader;
+    const { active, divergence } = this.#shader;
     const lastToShed = statements.findLast((statement) => divergence.shedding.has(statement));
     let remaining = lastToShed ? costOfList(statements) : 0;
-    this.values.scoped(() => {
+    this.#values.scoped(() => {
       for (const statement of statements) {
-        this.statement(statement);
-        this.values.finish(statement);
+        this.#statement(statement);
+        this.#values.finish(statement);
         if (lastToShed) remaining -= costOf(statement);
         const worthTesting = remaining >= WORTH_SKIPPING || (repeats && statement === lastToShed);
-        if (worthTesting && divergence.shedding.has(statement)) this.branchIfNone(active, this.join);
+        if (worthTesting && divergence.shedding.has(statement)) this.branchIfNone(active, this.#join);
       }
     });
   }
 
   branchIfNone(lanes: number[], target: Target, among?: number[]): void {
-    for (const copy of this.shader.frame.copies) {
-      this.code.get(lanes[copy]);
-      if (among) this.code.get(among[copy]).vector('and');
-      if (copy > 0) this.code.vector('or');
+    for (const copy of this.#shader.frame.copies) {
+      this.#code.get(lanes[copy]);
+      if (among) this.#code.get(among[copy]).vector('and');
+      if (copy > 0) this.#code.vector('or');
     }
-    this.code.vector('anyTrue').scalar('eqz').branch('brIf', target);
+    this.#code.vector('anyTrue').scalar('eqz').branch('brIf', target);
   }
 
-  private statement(statement: Statement): void {
-    const { code, values } = this;
-    const { frame, active, kept, divergence, storage } = this.shader;
+  #statement(statement: Statement): void {
+    const code = this.#code;
+    const values = this.#values;
+    const { frame, active, kept, divergence, storage } = this.#shader;
     switch (statement.kind) {
       case 'value':
         if (values.isDeferred(statement)) return;
         values.compute(statement);
-        this.shader.saveIfNeededLater(code, statement, values);
+        this.#shader.saveIfNeededLater(code, statement, values);
         return;
       case 'store': {
-        const locals = this.shader.variables[statement.variable];
+        const locals = this.#shader.variables[statement.variable];
         for (const copy of frame.distinct(locals)) {
           values.push(statement.value, copy);
           if (divergence.maskedStores.has(statement)) code.get(locals[copy]).get(active[copy]).vector('bitselect');
@@ -86,30 +87,30 @@ export class ControlFlow {
         return;
       case 'discard':
         // The lanes stay active, so that their neighbours' derivatives stay right.
-        this.combine(kept, kept, 'andNot', active);
-        this.branchIfNone(kept, this.done);
+        this.#combine(kept, kept, 'andNot', active);
+        this.branchIfNone(kept, this.#done);
         return;
       case 'exit':
-        this.exit(statement);
+        this.#exit(statement);
         return;
       case 'if':
-        if (divergence.isUniform(statement.condition)) this.uniformBranch(statement);
-        else this.divergentBranch(statement);
+        if (divergence.isUniform(statement.condition)) this.#uniformBranch(statement);
+        else this.#divergentBranch(statement);
         return;
       case 'block':
       case 'loop':
-        this.labelled(statement);
+        this.#labelled(statement);
     }
   }
 
-  private uniformBranch({ condition, whenTrue, whenFalse }: Branch): void {
-    const { code } = this;
+  #uniformBranch({ condition, whenTrue, whenFalse }: Branch): void {
+    const code = this.#code;
     const side = (list: Statement[], expected: boolean): void => {
-      if (this.shader.isInvariant(condition)) this.prologue.guard(condition, expected, () => this.list(list));
+      if (this.#shader.isInvariant(condition)) this.#prologue.guard(condition, expected, () => this.list(list));
       else this.list(list);
     };
-    if (this.shader.isInvariant(condition)) this.prologue.pushCondition(code, condition);
-    else this.values.push(condition, 0).extractLane(0);
+    if (this.#shader.isInvariant(condition)) this.#prologue.pushCondition(code, condition);
+    else this.#values.push(condition, 0).extractLane(0);
     code.nest('if', () => {
       side(whenTrue, true);
       if (whenFalse.length === 0) return;
@@ -118,36 +119,36 @@ export class ControlFlow {
     });
   }
 
-  private divergentBranch(branch: Branch): void {
-    const { frame, active, divergence } = this.shader;
+  #divergentBranch(branch: Branch): void {
+    const { frame, active, divergence } = this.#shader;
     const { condition, whenTrue, whenFalse } = branch;
-    const before = this.copyOf(active);
+    const before = this.#copyOf(active);
     const others = frame.vectors();
-    this.split(others, 'andNot', condition);
-    this.split(active, 'and', condition);
-    this.side(whenTrue);
-    const afterTrue = this.copyOf(active);
-    this.assign(active, others);
-    this.side(whenFalse);
-    if (!divergence.shedding.has(branch)) this.assign(active, before);
-    else if (!endsInExit(whenTrue)) this.combine(active, active, 'or', afterTrue);
+    this.#split(others, 'andNot', condition);
+    this.#split(active, 'and', condition);
+    this.#side(whenTrue);
+    const afterTrue = this.#copyOf(active);
+    this.#assign(active, others);
+    this.#side(whenFalse);
+    if (!divergence.shedding.has(branch)) this.#assign(active, before);
+    else if (!endsInExit(whenTrue)) this.#combine(active, active, 'or', afterTrue);
     frame.release([...before, ...others, ...afterTrue]);
   }
 
-  private side(list: Statement[]): void {
+  #side(list: Statement[]): void {
     if (list.length === 0) return;
-    this.joining((end) => {
-      if (costOfList(list) >= WORTH_SKIPPING) this.branchIfNone(this.shader.active, end);
+    this.#joining((end) => {
+      if (costOfList(list) >= WORTH_SKIPPING) this.branchIfNone(this.#shader.active, end);
       this.list(list);
     });
   }
 
-  private labelled(statement: Labelled): void {
-    const { code } = this;
-    const { frame, active, divergence } = this.shader;
+  #labelled(statement: Labelled): void {
+    const code = this.#code;
+    const { frame, active, divergence } = this.#shader;
     const write = (end: Target, left?: number[]): void => {
-      this.labels.set(statement.label, { end, left });
-      if (statement.kind === 'loop') this.loop(statement, end);
+      this.#labels.set(statement.label, { end, left });
+      if (statement.kind === 'loop') this.#loop(statement, end);
       else this.list(statement.body);
     };
     if (!divergence.partial.has(statement)) {
@@ -155,20 +156,21 @@ export class ControlFlow {
     } else if (divergence.shedding.has(statement)) {
       const left = frame.vectors();
       for (const local of left) code.splat(0).set(local);
-      this.joining((end) => write(end, left));
-      this.combine(active, active, 'or', left);
+      this.#joining((end) => write(end, left));
+      this.#combine(active, active, 'or', left);
       frame.release(left);
     } else {
-      const before = this.copyOf(active);
-      this.joining(write);
-      this.assign(active, before);
+      const before = this.#copyOf(active);
+      this.#joining(write);
+      this.#assign(active, before);
       frame.release(before);
     }
   }
 
-  private loop({ body, short }: Loop, end: Target): void {
-    const { code, values } = this;
-    const { active, kept, discards, iterations } = this.shader;
+  #loop({ body, short }: Loop, end: Target): void {
+    const code = this.#code;
+    const values = this.#values;
+    const { active, kept, discards, iterations } = this.#shader;
     // Short loops inside others can still multiply up to the budget.
     const counted = !short || values.loops > 0;
     values.loops++;
@@ -189,46 +191,46 @@ export class ControlFlow {
     values.loops--;
   }
 
-  private exit(exit: Extract<Statement, { kind: 'exit' }>): void {
-    const { active, divergence } = this.shader;
-    const { end, left } = this.labels.get(exit.label) as { end: Target; left?: number[] };
+  #exit(exit: Extract<Statement, { kind: 'exit' }>): void {
+    const { active, divergence } = this.#shader;
+    const { end, left } = this.#labels.get(exit.label) as { end: Target; left?: number[] };
     if (!divergence.partial.has(exit)) {
-      this.code.branch('br', end);
+      this.#code.branch('br', end);
       return;
     }
-    if (left) this.combine(left, left, 'or', active);
-    for (const local of active) this.code.splat(0).set(local);
-    this.code.branch('br', this.join);
+    if (left) this.#combine(left, left, 'or', active);
+    for (const local of active) this.#code.splat(0).set(local);
+    this.#code.branch('br', this.#join);
   }
 
   /** A block after which lanes wait. */
-  private joining(write: (end: Target) => void): void {
-    const outer = this.join;
-    this.code.nest('block', (end) => {
-      this.join = end;
+  #joining(write: (end: Target) => void): void {
+    const outer = this.#join;
+    this.#code.nest('block', (end) => {
+      this.#join = end;
       write(end);
     });
-    this.join = outer;
+    this.#join = outer;
   }
 
-  private split(into: number[], op: 'and' | 'andNot', condition: Value): void {
-    for (const copy of this.shader.frame.copies) {
-      this.code.get(this.shader.active[copy]);
-      this.values.push(condition, copy).vector(op).set(into[copy]);
+  #split(into: number[], op: 'and' | 'andNot', condition: Value): void {
+    for (const copy of this.#shader.frame.copies) {
+      this.#code.get(this.#shader.active[copy]);
+      this.#values.push(condition, copy).vector(op).set(into[copy]);
     }
   }
 
-  private combine(into: number[], a: number[], op: VectorOp, b: number[]): void {
-    for (const copy of this.shader.frame.copies) this.code.get(a[copy]).get(b[copy]).vector(op).set(into[copy]);
+  #combine(into: number[], a: number[], op: VectorOp, b: number[]): void {
+    for (const copy of this.#shader.frame.copies) this.#code.get(a[copy]).get(b[copy]).vector(op).set(into[copy]);
   }
 
-  private assign(into: number[], from: number[]): void {
-    for (const copy of this.shader.frame.copies) this.code.get(from[copy]).set(into[copy]);
+  #assign(into: number[], from: number[]): void {
+    for (const copy of this.#shader.frame.copies) this.#code.get(from[copy]).set(into[copy]);
   }
 
-  private copyOf(lanes: number[]): number[] {
-    const copy = this.shader.frame.vectors();
-    this.assign(copy, lanes);
+  #copyOf(lanes: number[]): number[] {
+    const copy = this.#shader.frame.vectors();
+    this.#assign(copy, lanes);
     return copy;
   }
 }

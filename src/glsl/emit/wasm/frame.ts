@@ -40,9 +40,9 @@ export class Frame {
   readonly copies: number[];
   /** For each copy, a local with the address of its vector in row 0. */
   readonly cursors: number[];
-  private readonly spareVectors: number[] = [];
-  private privateBytes = 0;
-  private pinSlot: number | undefined;
+  readonly #spareVectors: number[] = [];
+  #privateBytes = 0;
+  #pinSlot: number | undefined;
 
   constructor(code: StageCode, copies: number) {
     this.code = code;
@@ -51,16 +51,16 @@ export class Frame {
   }
 
   scalar(): number {
-    return this.declare(I32);
+    return this.#declare(I32);
   }
 
   vector(): number {
-    return this.spareVectors.pop() ?? this.freshVector();
+    return this.#spareVectors.pop() ?? this.freshVector();
   }
 
   /** A local that nothing has used yet. */
   freshVector(): number {
-    return this.declare(V128);
+    return this.#declare(V128);
   }
 
   /** A local for each copy, or one that all copies share. */
@@ -75,14 +75,14 @@ export class Frame {
   }
 
   release(locals: number[]): void {
-    this.spareVectors.push(...new Set(locals));
+    this.#spareVectors.push(...new Set(locals));
   }
 
   /** The offset from the rows of so many bytes of private memory. */
   allocate(bytes: number): number {
-    const offset = ROW_PRIVATE * ROW_BYTES + this.privateBytes;
-    this.privateBytes += Math.ceil(bytes / VECTOR_BYTES) * VECTOR_BYTES;
-    if (this.privateBytes > PRIVATE_BYTES) {
+    const offset = ROW_PRIVATE * ROW_BYTES + this.#privateBytes;
+    this.#privateBytes += Math.ceil(bytes / VECTOR_BYTES) * VECTOR_BYTES;
+    if (this.#privateBytes > PRIVATE_BYTES) {
       throw tooLarge(this.code, `its arrays need more than the limit of ${PRIVATE_BYTES} bytes, at 16 for a component`);
     }
     return offset;
@@ -93,9 +93,9 @@ export class Frame {
    * but it leaves a load where it is.
    */
   pin(code: Code, local: number): void {
-    this.pinSlot ??= this.allocate(VECTOR_BYTES);
-    code.get(ROWS).plus(this.pinSlot).get(local).memory('store');
-    code.get(ROWS).plus(this.pinSlot).memory('load').set(local);
+    this.#pinSlot ??= this.allocate(VECTOR_BYTES);
+    code.get(ROWS).plus(this.#pinSlot).get(local).memory('store');
+    code.get(ROWS).plus(this.#pinSlot).memory('load').set(local);
   }
 
   loadRow(code: Code, { offset, shift }: Row, copy: number): Code {
@@ -112,7 +112,7 @@ export class Frame {
     }
   }
 
-  private declare(type: WasmType): number {
+  #declare(type: WasmType): number {
     if (this.locals.length === MAX_LOCALS) {
       throw tooLarge(this.code, `it holds more than the limit of ${MAX_LOCALS} components at once`);
     }

@@ -41,13 +41,13 @@ export class ShaderFunction {
   /** A local that counts the loop iterations for the vectors in hand. */
   readonly iterations: number;
   /** A local with the address that the cursors stop at. */
-  private readonly end: number;
+  readonly #end: number;
   /** The last sweep to need each value. A call counts as the sweep after it. */
-  private readonly lastSweepWithValue = new Map<Value, number>();
-  private readonly lastSweepWithVariable: number[] = [];
-  private readonly variableRows: Row[] = [];
-  private sweep = 0;
-  private keptIsInRow = false;
+  readonly #lastSweepWithValue = new Map<Value, number>();
+  readonly #lastSweepWithVariable: number[] = [];
+  readonly #variableRows: Row[] = [];
+  #sweep = 0;
+  #keptIsInRow = false;
 
   constructor(
     { code, sweeps, copies, isInvariant }: FunctionPlan,
@@ -67,48 +67,48 @@ export class ShaderFunction {
     this.active = frame.vectors();
     this.kept = frame.vectors();
     this.iterations = frame.scalar();
-    this.end = frame.scalar();
-    if (sweeps.length > 1) this.findLastUses(sweeps);
+    this.#end = frame.scalar();
+    if (sweeps.length > 1) this.#findLastUses(sweeps);
 
     const work = new Code();
     for (const sweep of sweeps) {
-      this.writeSweep(work, sweep);
-      this.sweep++;
+      this.#writeSweep(work, sweep);
+      this.#sweep++;
     }
     const { body } = this;
     body
       .get(VECTOR_COUNT)
       .scalar('eqz')
       .nest('if', () => body.int(0).scalar('return'));
-    body.get(VECTOR_COUNT).int(VECTOR_BYTES).scalar('mul').get(ROWS).scalar('add').set(this.end);
+    body.get(VECTOR_COUNT).int(VECTOR_BYTES).scalar('mul').get(ROWS).scalar('add').set(this.#end);
     this.storage.writeConstantArrays(body);
     body.append(this.rows.setup.bytes).append(work.bytes).int(0);
   }
 
   /** To be called when the value has just been computed. */
   saveIfNeededLater(code: Code, value: Value, values: Values): void {
-    if ((this.lastSweepWithValue.get(value) ?? 0) > this.sweep) this.save(code, value, values);
+    if ((this.#lastSweepWithValue.get(value) ?? 0) > this.#sweep) this.#save(code, value, values);
   }
 
-  private save(code: Code, value: Value, values: Values): void {
+  #save(code: Code, value: Value, values: Values): void {
     this.frame.storeRow(code, this.rows.add(value), (copy) => values.push(value, copy));
   }
 
-  private findLastUses(sweeps: Sweep[]): void {
+  #findLastUses(sweeps: Sweep[]): void {
     sweeps.forEach(({ statements, calls }, sweep) => {
       walk(statements, (statement) => {
-        for (const operand of operandsOf(statement)) this.lastSweepWithValue.set(operand, sweep);
+        for (const operand of operandsOf(statement)) this.#lastSweepWithValue.set(operand, sweep);
       });
-      for (const operand of this.operandsOf(calls)) this.lastSweepWithValue.set(operand, sweep + 1);
-      for (const variable of touchedIn(statements, variableOf)) this.lastSweepWithVariable[variable] = sweep;
+      for (const operand of this.#operandsOf(calls)) this.#lastSweepWithValue.set(operand, sweep + 1);
+      for (const variable of touchedIn(statements, variableOf)) this.#lastSweepWithVariable[variable] = sweep;
     });
   }
 
-  private operandsOf(calls: BatchedCall[]): Value[] {
+  #operandsOf(calls: BatchedCall[]): Value[] {
     return calls.flatMap(({ value }) => this.textures.operandsOf(value).filter((operand) => operand !== undefined));
   }
 
-  private writeSweep(work: Code, { statements, calls }: Sweep): void {
+  #writeSweep(work: Code, { statements, calls }: Sweep): void {
     const branches = statements.some((statement) =>
       nestedLists(statement)
         .flat()
@@ -118,11 +118,11 @@ export class ShaderFunction {
     const code = new Code();
     const values = new Values(this, statements, code, prologue);
     // The kernel takes every operand as a row, even a constant one.
-    const fills = new Set(this.operandsOf(calls).filter((value) => this.isInvariant(value) && !this.rows.of(value)));
+    const fills = new Set(this.#operandsOf(calls).filter((value) => this.isInvariant(value) && !this.rows.of(value)));
     if (fills.size > 0 || statements.some((statement) => statement.kind !== 'value' || !values.isDeferred(statement))) {
-      this.forEachVector(code, () => {
-        for (const value of fills) this.save(code, value, values);
-        this.writeVector(code, statements, values, prologue);
+      this.#forEachVector(code, () => {
+        for (const value of fills) this.#save(code, value, values);
+        this.#writeVector(code, statements, values, prologue);
       });
     }
     for (const { value, guards } of calls) {
@@ -138,7 +138,7 @@ export class ShaderFunction {
     work.append(prologue.code.bytes).append(code.bytes);
   }
 
-  private forEachVector(code: Code, write: () => void): void {
+  #forEachVector(code: Code, write: () => void): void {
     const { cursors } = this.frame;
     const [first, second] = cursors;
     code.get(ROWS).set(first);
@@ -146,21 +146,22 @@ export class ShaderFunction {
       if (second !== undefined) {
         // An odd vector out is done twice, as what lies after it might keep a loop running.
         code.get(first).plus(VECTOR_BYTES).tee(second).get(first);
-        code.get(second).get(this.end).scalar('ltU').scalar('select').set(second);
+        code.get(second).get(this.#end).scalar('ltU').scalar('select').set(second);
       }
       write();
       code
         .get(first)
         .plus(cursors.length * VECTOR_BYTES)
         .tee(first);
-      code.get(this.end).scalar('ltU').branch('brIf', next);
+      code.get(this.#end).scalar('ltU').branch('brIf', next);
     });
   }
 
-  private writeVector(code: Code, statements: Statement[], values: Values, prologue: Prologue): void {
-    const { frame, kept, variableRows } = this;
+  #writeVector(code: Code, statements: Statement[], values: Values, prologue: Prologue): void {
+    const { frame, kept } = this;
+    const variableRows = this.#variableRows;
     const variables = touchedIn(statements, variableOf);
-    const keptRow = this.keptIsInRow ? fixedRow(ROW_KEPT) : undefined;
+    const keptRow = this.#keptIsInRow ? fixedRow(ROW_KEPT) : undefined;
     const start = (locals: number[], row: Row | undefined, bits: number): void => {
       for (const copy of frame.distinct(locals))
         (row ? frame.loadRow(code, row, copy) : code.splat(bits)).set(locals[copy]);
@@ -177,7 +178,7 @@ export class ShaderFunction {
         this.storage.clearArray(code, array);
       control.list(statements);
       for (const variable of variables) {
-        if (!(this.lastSweepWithVariable[variable] > this.sweep)) continue;
+        if (!(this.#lastSweepWithVariable[variable] > this.#sweep)) continue;
         variableRows[variable] ??= { offset: frame.allocate(ROW_BYTES) };
         frame.storeRow(code, variableRows[variable], (copy) => code.get(this.variables[variable][copy]));
       }
@@ -185,7 +186,7 @@ export class ShaderFunction {
 
     if (contains(statements, isDiscard)) {
       frame.storeRow(code, fixedRow(ROW_KEPT), (copy) => code.get(kept[copy]));
-      this.keptIsInRow = true;
+      this.#keptIsInRow = true;
     }
   }
 }

@@ -29,92 +29,93 @@ export function findInvariants(code: StageCode): (value: Value) => boolean {
 /** The code that runs before a sweep over the batch. It computes each invariant when the sweep first asks for it. */
 export class Prologue {
   readonly code = new Code();
-  private readonly frame: Frame;
-  private readonly storage: Storage;
-  private readonly site: Site;
-  private readonly pins: boolean;
-  private readonly locals = new Map<Value, number>();
+  readonly #frame: Frame;
+  readonly #storage: Storage;
+  readonly #site: Site;
+  readonly #pins: boolean;
+  readonly #locals = new Map<Value, number>();
   /** The private memory that values have been stored to. */
-  private readonly slots = new Map<Value, number>();
+  readonly #slots = new Map<Value, number>();
   /** What has been added to the two maps under the open guards, or undefined outside any. */
-  private guarded: [Map<Value, number>, Value][] | undefined;
+  #guarded: [Map<Value, number>, Value][] | undefined;
 
   /** A sweep that branches needs `pins`: see `Frame.pin`. */
   constructor(frame: Frame, storage: Storage, pins: boolean) {
-    this.frame = frame;
-    this.storage = storage;
-    this.pins = pins;
-    const push = (value: Value) => this.pushInPrologue(value);
-    this.site = { code: this.code, frame, copy: 0, push, isUniform: () => true };
+    this.#frame = frame;
+    this.#storage = storage;
+    this.#pins = pins;
+    const push = (value: Value) => this.#pushInPrologue(value);
+    this.#site = { code: this.code, frame, copy: 0, push, isUniform: () => true };
   }
 
   /** Puts an invariant on the stack in the sweep. */
   push(sweep: Site, value: Value, inLoop: boolean): Code {
-    const { code, frame } = this;
-    const staysInPlace = this.locals.size >= MAX_HOISTED || (this.guarded && !inLoop);
-    if (value.args.length === 0 && !this.slots.has(value) && (isZero(value) || staysInPlace)) {
-      this.storage.writeValue(sweep, value);
+    const { code } = this;
+    const frame = this.#frame;
+    const staysInPlace = this.#locals.size >= MAX_HOISTED || (this.#guarded && !inLoop);
+    if (value.args.length === 0 && !this.#slots.has(value) && (isZero(value) || staysInPlace)) {
+      this.#storage.writeValue(sweep, value);
       return sweep.code;
     }
-    const local = this.compute(value);
-    const needsPin = this.pins && ((value.op !== 'uniform' && value.op !== 'blockWord') || value.type === 'bool');
-    if (!this.guarded && !needsPin) return sweep.code.get(local);
+    const local = this.#compute(value);
+    const needsPin = this.#pins && ((value.op !== 'uniform' && value.op !== 'blockWord') || value.type === 'bool');
+    if (!this.#guarded && !needsPin) return sweep.code.get(local);
 
     // Under a guard the value stays in memory, as a local would cost a move even when the guard fails.
-    if (!this.slots.has(value)) {
-      const slot = this.guarded ? frame.allocate(VECTOR_BYTES) : IN_LOCAL;
-      this.record(this.slots, value, slot);
+    if (!this.#slots.has(value)) {
+      const slot = this.#guarded ? frame.allocate(VECTOR_BYTES) : IN_LOCAL;
+      this.#record(this.#slots, value, slot);
       if (slot === IN_LOCAL) frame.pin(code, local);
       else code.get(ROWS).plus(slot).get(local).memory('store');
     }
-    const slot = this.slots.get(value) as number;
+    const slot = this.#slots.get(value) as number;
     return slot === IN_LOCAL ? sweep.code.get(local) : sweep.code.get(ROWS).plus(slot).memory('load');
   }
 
   /** Puts on the stack an i32 that is not zero if the invariant is true. */
   pushCondition(code: Code, condition: Value): Code {
-    return code.get(this.compute(condition)).extractLane(0);
+    return code.get(this.#compute(condition)).extractLane(0);
   }
 
   /** Mirrors a branch on an invariant, so that what `write` asks for is computed only if the sweep will go that way. */
   guard(condition: Value, expected: boolean, write: () => void): void {
-    const outer = this.guarded;
+    const outer = this.#guarded;
     this.pushCondition(this.code, condition);
     if (!expected) this.code.scalar('eqz');
     const added: [Map<Value, number>, Value][] = [];
-    this.guarded = added;
+    this.#guarded = added;
     this.code.nest('if', write);
     for (const [map, value] of added) map.delete(value);
-    this.guarded = outer;
+    this.#guarded = outer;
   }
 
-  private record(map: Map<Value, number>, value: Value, place: number): void {
+  #record(map: Map<Value, number>, value: Value, place: number): void {
     map.set(value, place);
-    this.guarded?.push([map, value]);
+    this.#guarded?.push([map, value]);
   }
 
-  private pushInPrologue(value: Value): Code {
-    const local = this.locals.get(value);
+  #pushInPrologue(value: Value): Code {
+    const local = this.#locals.get(value);
     if (local !== undefined) return this.code.get(local);
-    this.storage.writeValue(this.site, value);
+    this.#storage.writeValue(this.#site, value);
     return this.code;
   }
 
   /** Gives the local that holds it. */
-  private compute(wanted: Value): number {
-    if (!this.locals.has(wanted)) {
+  #compute(wanted: Value): number {
+    if (!this.#locals.has(wanted)) {
       const missing = new Set([wanted]);
       for (const { args } of missing) {
-        for (const arg of args) if (arg.args.length > 0 && !this.locals.has(arg)) missing.add(arg);
+        for (const arg of args) if (arg.args.length > 0 && !this.#locals.has(arg)) missing.add(arg);
       }
       for (const value of [...missing].sort((a, b) => a.id - b.id)) {
-        this.storage.writeValue(this.site, value);
+        this.#storage.writeValue(this.#site, value);
         // The sweep is being written too, and would overwrite a local that it has used before.
-        const local = this.frame.freshVector();
+        const local = this.#frame.freshVector();
         this.code.set(local);
-        this.record(this.locals, value, local);
+        this.#record(this.#locals, value, local);
       }
     }
-    return this.locals.get(wanted) as number;
+    return this.#locals.get(wanted) as number;
   }
 }

@@ -7,13 +7,13 @@ export class Lifetimes {
   readonly endingAt = new Map<Statement, Value[]>();
   /** For each texel, the channels that are read. */
   readonly channels = new Map<Value, Set<number>>();
-  private readonly lives = new Map<Value, { depth: number; loops: number; last: Statement; onlyInLoops: boolean }>();
+  readonly #lives = new Map<Value, { depth: number; loops: number; last: Statement; onlyInLoops: boolean }>();
   /** The statement being visited in each open list. */
-  private readonly path: Statement[] = [];
+  readonly #path: Statement[] = [];
 
   constructor(statements: Statement[]) {
-    this.visit(statements, 0);
-    for (const [value, { last }] of this.lives) {
+    this.#visit(statements, 0);
+    for (const [value, { last }] of this.#lives) {
       const ending = this.endingAt.get(last);
       if (ending) ending.push(value);
       else this.endingAt.set(last, [value]);
@@ -22,29 +22,29 @@ export class Lifetimes {
 
   /** Whether it is used, and only in loops that it stands outside of. */
   isOnlyForLoops(value: Value): boolean {
-    const life = this.lives.get(value);
+    const life = this.#lives.get(value);
     return !!life && life.onlyInLoops && life.last !== value;
   }
 
-  private visit(list: Statement[], loops: number): void {
-    const depth = this.path.length;
+  #visit(list: Statement[], loops: number): void {
+    const depth = this.#path.length;
     for (const statement of list) {
-      this.path[depth] = statement;
+      this.#path[depth] = statement;
       for (const operand of operandsOf(statement)) {
-        const life = this.lives.get(operand);
+        const life = this.#lives.get(operand);
         if (!life) continue;
-        life.last = this.path[life.depth];
+        life.last = this.#path[life.depth];
         life.onlyInLoops &&= loops > life.loops;
       }
       if (statement.kind === 'value') {
-        this.lives.set(statement, { depth, loops, last: statement, onlyInLoops: true });
+        this.#lives.set(statement, { depth, loops, last: statement, onlyInLoops: true });
         if (statement.op === 'channel') {
           const [texel] = statement.args;
           this.channels.set(texel, (this.channels.get(texel) ?? new Set<number>()).add(statement.immediate));
         }
       }
-      for (const nested of nestedLists(statement)) this.visit(nested, loops + (statement.kind === 'loop' ? 1 : 0));
+      for (const nested of nestedLists(statement)) this.#visit(nested, loops + (statement.kind === 'loop' ? 1 : 0));
     }
-    this.path.length = depth;
+    this.#path.length = depth;
   }
 }

@@ -44,37 +44,37 @@ export function outputRow(name: OutputName, index: number): Row {
 export class Rows {
   /** To be run first: it finds the attributes. */
   readonly setup = new Code();
-  private readonly frame: Frame;
-  private readonly saved = new Map<Value, Row>();
-  private readonly attributes: Row[] = [];
+  readonly #frame: Frame;
+  readonly #saved = new Map<Value, Row>();
+  readonly #attributes: Row[] = [];
 
   constructor(frame: Frame) {
-    this.frame = frame;
+    this.#frame = frame;
   }
 
   of(value: Value): Row | undefined {
     const { op, args, immediate } = value;
-    if (op === 'attribute') return this.attribute(immediate);
+    if (op === 'attribute') return this.#attribute(immediate);
     const input = INPUT_ROWS[op];
     if (input) return fixedRow(input(immediate));
-    const texel = op === 'channel' && this.saved.get(args[0]);
-    return texel ? { offset: texel.offset + immediate * ROW_BYTES } : this.saved.get(value);
+    const texel = op === 'channel' && this.#saved.get(args[0]);
+    return texel ? { offset: texel.offset + immediate * ROW_BYTES } : this.#saved.get(value);
   }
 
   /** Private rows that the value is in from now on. The caller fills them. */
   add(value: Value): Row {
-    const row = { offset: this.frame.allocate(value.type === 'texel' ? 4 * ROW_BYTES : ROW_BYTES) };
-    this.saved.set(value, row);
+    const row = { offset: this.#frame.allocate(value.type === 'texel' ? 4 * ROW_BYTES : ROW_BYTES) };
+    this.#saved.set(value, row);
     return row;
   }
 
-  private attribute(slot: number): Row {
-    if (!this.attributes[slot]) {
-      const shift = this.frame.scalar();
+  #attribute(slot: number): Row {
+    if (!this.#attributes[slot]) {
+      const shift = this.#frame.scalar();
       this.setup.get(ROWS).loadWord(ROW_ATTRIBUTE_ADDRESSES * ROW_BYTES + 4 * slot);
       this.setup.get(ROWS).scalar('sub').set(shift);
-      this.attributes[slot] = { offset: 0, shift };
+      this.#attributes[slot] = { offset: 0, shift };
     }
-    return this.attributes[slot];
+    return this.#attributes[slot];
   }
 }
