@@ -6,7 +6,7 @@ import { createGifEncoder, encodePng } from '../formats/index.js';
 import type { DecoderThread } from '../node/decoder-thread.js';
 import { OutputFiles } from '../platform/output.js';
 import { isSequence, sizeOf } from '../scene/picture/options.js';
-import { type Frame, Photographer } from '../scene/picture/photographer.js';
+import { type Frame, PictureRenderer } from '../scene/picture/picture-renderer.js';
 import { hearSignals, onInterrupt } from './interrupt.js';
 import { withMark } from './mark.js';
 import type { RenderSettings } from './options.js';
@@ -34,7 +34,7 @@ export async function renderModels(
   const outputs = outputNames(models, settings.output, settings.format);
   const rule = new OverwriteRule(settings.force ?? false);
   const progress = new Progress(settings.quiet ? undefined : streams.stderr, models.length);
-  const photographer = await Photographer.create({ ...settings.picture, onInput: (path) => rule.addInput(path) });
+  const pictureRenderer = await PictureRenderer.create({ ...settings.picture, onInput: (path) => rule.addInput(path) });
   let allWritten = true;
   try {
     for (const [index, model] of models.entries()) {
@@ -51,7 +51,7 @@ export async function renderModels(
       try {
         // Before any time is spent. The model's inputs and its count of frames are known only with the first frame.
         checkOutputs(job, settings, rule);
-        await draw(job, photographer.shoot(model, { decoder }), settings, (frame) => {
+        await draw(job, pictureRenderer.renderFrames(model, { decoder }), settings, (frame) => {
           if (frame.index === 0) checkOutputs(job, settings, rule);
           stopListening ??= onInterrupt(() => job.files.discard());
           progress.showFrame(frame.index, frame.count);
@@ -71,7 +71,7 @@ export async function renderModels(
     }
     return allWritten;
   } finally {
-    photographer.dispose();
+    pictureRenderer.dispose();
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ArrayType, Budget } from './budget.js';
 import type { Buffers } from './buffers.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 
 const COMPONENTS = {
   5120: { Type: Int8Array, one: 127 },
@@ -35,13 +35,13 @@ export class Accessors {
     this.#budget = budget;
   }
 
-  async floats(accessor: Part, ...types: AccessorType[]): Promise<Elements> {
+  async floats(accessor: GltfObject, ...types: AccessorType[]): Promise<Elements> {
     const size = sizeOf(accessor, types);
     return { values: await this.#floats(accessor), size };
   }
 
   /** Up to `count` elements, for data that has no way to leave one out. */
-  async finite(accessor: Part, type: AccessorType, count = Infinity): Promise<Float32Array> {
+  async finite(accessor: GltfObject, type: AccessorType, count = Infinity): Promise<Float32Array> {
     const { values: all, size } = await this.floats(accessor, type);
     const values = count * size < all.length ? all.subarray(0, count * size) : all;
     if (this.allFinite(values)) return values;
@@ -53,19 +53,19 @@ export class Accessors {
     return true;
   });
 
-  readonly indices = once((accessor: Part): Promise<Uint32Array> => {
+  readonly indices = once((accessor: GltfObject): Promise<Uint32Array> => {
     const component = accessor.choice<Component>('componentType', INDEX_COMPONENTS);
     return this.#read(accessor, Uint32Array, component, sizeOf(accessor, ['SCALAR']));
   });
 
-  readonly #floats = once(async (accessor: Part): Promise<Float32Array> => {
+  readonly #floats = once(async (accessor: GltfObject): Promise<Float32Array> => {
     const component = accessor.choice<Component>('componentType', COMPONENTS);
     const values = await this.#read(accessor, Float32Array, component, accessor.choice('type', SIZES));
     return normalize(values, accessor);
   });
 
   async #read<List extends Float32Array | Uint32Array>(
-    accessor: Part,
+    accessor: GltfObject,
     Type: ArrayType<List>,
     component: Component,
     size: number,
@@ -91,7 +91,7 @@ export class Accessors {
 
   /** Copies elements out of the buffer view that `owner` names. */
   async #unpack<List extends Float32Array | Uint32Array>(
-    owner: Part,
+    owner: GltfObject,
     Type: ArrayType<List>,
     component: Component,
     count: number,
@@ -135,12 +135,12 @@ function packed(source: Uint8Array, count: number, stride: number, elementBytes:
 }
 
 /** The numbers in each element of an accessor, which must be of one of the types. */
-export function sizeOf(accessor: Part, types: readonly AccessorType[]): number {
+export function sizeOf(accessor: GltfObject, types: readonly AccessorType[]): number {
   return accessor.choice('type', Object.fromEntries(types.map((type) => [type, SIZES[type]])));
 }
 
 /** Turns whole numbers into the fractions that they stand for, in place, if their accessor says so. */
-export function normalize(values: Float32Array, accessor: Part): Float32Array {
+export function normalize(values: Float32Array, accessor: GltfObject): Float32Array {
   const { one } = accessor.choice<Component>('componentType', COMPONENTS);
   if (one === 1 || !accessor.flag('normalized')) return values;
   for (let i = 0; i < values.length; i++) values[i] = Math.max(values[i] / one, -1);

@@ -1,5 +1,5 @@
 import type { ModelAnimation, ModelChannel, ModelNode } from '../model.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 import type { Source } from './source.js';
 import { splitMatrix } from './transforms.js';
 
@@ -8,8 +8,8 @@ const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weig
 
 /** All of a file's animations, with their channels that move one of `nodes`. */
 export async function readAnimations(
-  root: Part,
-  nodes: Map<Part, ModelNode>,
+  root: GltfObject,
+  nodes: Map<GltfObject, ModelNode>,
   source: Source,
 ): Promise<ModelAnimation[]> {
   const { accessors, budget, warnings } = source;
@@ -22,7 +22,7 @@ export async function readAnimations(
     return isOrdered(times) ? undefined : 'its times are out of order';
   }
 
-  async function readChannel(channel: Part, animation: Part): Promise<ModelChannel | undefined> {
+  async function readChannel(channel: GltfObject, animation: GltfObject): Promise<ModelChannel | undefined> {
     const target = channel.child('target');
     const part = target.optionalLink('node', 'nodes');
     const node = part && nodes.get(part);

@@ -1,6 +1,6 @@
 import { LimitError } from '../../core/errors.js';
 import { allowance, LIMITS } from '../../core/limits.js';
-import type { Part } from './part.js';
+import type { GltfObject } from './object.js';
 
 const UNITS = {
   gltfBytes: 'bytes of decoded data',
@@ -30,7 +30,7 @@ export class Budget {
     return this.#limit(resource) - this.#spent[resource];
   }
 
-  spend(resource: Resource, amount: number, spender: Part): void {
+  spend(resource: Resource, amount: number, spender: GltfObject): void {
     if (amount > this.left(resource)) {
       const need = `${spender.path} brings the model to ${this.#spent[resource] + amount} ${UNITS[resource]}`;
       throw new LimitError(`${need}; the limit for files of ${this.#fileBytes} bytes is ${this.#limit(resource)}`);
@@ -39,7 +39,7 @@ export class Budget {
   }
 
   /** A new array of zeros. */
-  allocate<List>(Type: ArrayType<List>, length: number, spender: Part): List {
+  allocate<List>(Type: ArrayType<List>, length: number, spender: GltfObject): List {
     this.spend('gltfBytes', length * Type.BYTES_PER_ELEMENT + ARRAY_OVERHEAD, spender);
     return new Type(length);
   }

@@ -4,7 +4,7 @@ import { decoded } from '../../core/side-file.js';
 import { fromBase64 } from '../base64.js';
 import type { SideFiles } from '../side-files.js';
 import type { Budget } from './budget.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 
 /** The bytes behind a model's buffers, buffer views and URIs. Each is read when it is first needed. */
 export class Buffers {
@@ -19,14 +19,14 @@ export class Buffers {
     this.#budget = budget;
   }
 
-  readonly view = once(async (view: Part): Promise<Uint8Array> => {
+  readonly view = once(async (view: GltfObject): Promise<Uint8Array> => {
     const packed = view.extension('EXT_meshopt_compression') ?? view.extension('KHR_meshopt_compression');
     if (!packed) return this.#range(view);
     const { decodeMeshopt } = await import('./meshopt.js');
     return decodeMeshopt(packed, await this.#range(packed), this.#budget);
   });
 
-  async #range(view: Part): Promise<Uint8Array> {
+  async #range(view: GltfObject): Promise<Uint8Array> {
     const buffer = view.link('buffer', 'buffers');
     const bytes = await this.#buffer(buffer);
     const start = view.count('byteOffset', 0);
@@ -38,7 +38,7 @@ export class Buffers {
     throw new ModelError(`${name} ${fault}: it has ${bytes.length} bytes, but ${view.path} ends at byte ${end}`);
   }
 
-  readonly #buffer = once(async (buffer: Part): Promise<Uint8Array> => {
+  readonly #buffer = once(async (buffer: GltfObject): Promise<Uint8Array> => {
     if (!buffer.has('uri')) {
       if (this.#binary) return this.#binary;
       throw buffer.error('has no uri, and the file has no binary chunk');
@@ -61,7 +61,7 @@ export class Buffers {
 
 export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
 
-export function readDataUri(owner: Part): Uint8Array {
+export function readDataUri(owner: GltfObject): Uint8Array {
   const uri = owner.text('uri');
   const comma = uri.indexOf(',');
   const data = uri.slice(comma + 1).replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number(`0x${hex}`)));

@@ -1,5 +1,5 @@
 import type { ModelCamera, ModelLight } from '../model.js';
-import type { Part } from './part.js';
+import type { GltfObject } from './object.js';
 
 const CAMERA_TYPES = { perspective: 'perspective', orthographic: 'orthographic' } as const;
 const LIGHT_TYPES = { directional: 'directional', point: 'point', spot: 'spot' } as const;
@@ -7,7 +7,7 @@ const LIGHT_TYPES = { directional: 'directional', point: 'point', spot: 'spot' }
 /** Exporters write 0 where they mean "none". What rounds to 0 in 32 bits counts too: dividing by it gives infinity. */
 const positive = (value: number | undefined) => (value !== undefined && Math.fround(value) > 0 ? value : undefined);
 
-export function readCamera(camera: Part): ModelCamera {
+export function readCamera(camera: GltfObject): ModelCamera {
   const type = camera.choice('type', CAMERA_TYPES);
   const lens = camera.child(type);
   const common = { name: camera.name, index: camera.index, near: lens.number('znear') };
@@ -24,7 +24,7 @@ export function readCamera(camera: Part): ModelCamera {
   return { ...common, type, yfov, far, aspectRatio: positive(lens.optionalNumber('aspectRatio')) };
 }
 
-export function readLight(light: Part): ModelLight {
+export function readLight(light: GltfObject): ModelLight {
   const spot = light.child('spot');
   const [r, g, b] = light.numbers('color', [1, 1, 1]).map((value) => Math.max(value, 0));
   const outerConeAngle = Math.min(positive(spot.optionalNumber('outerConeAngle')) ?? Math.PI / 4, Math.PI / 2);

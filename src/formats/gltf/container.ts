@@ -4,7 +4,7 @@ import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
 import type { Warnings } from '../warnings.js';
-import { Part } from './part.js';
+import { GltfObject } from './object.js';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
@@ -30,7 +30,7 @@ const EXTENSIONS = new Set([
 ]);
 
 export interface Container {
-  root: Part;
+  root: GltfObject;
   /** A GLB file's own buffer. */
   binary?: Uint8Array;
 }
@@ -41,7 +41,7 @@ export function openContainer(bytes: Uint8Array, warnings: Warnings): Container 
   const chunks = isGlb ? readChunks(bytes, file) : new Map([[JSON_CHUNK, bytes]]);
   const json = chunks.get(JSON_CHUNK);
   if (!json) throw new ModelError('the GLB file has no JSON chunk');
-  const root = new Part(parseJson(json));
+  const root = new GltfObject(parseJson(json));
   checkVersion(root.child('asset'));
   checkExtensions(root, warnings);
   return { root, binary: chunks.get(BINARY_CHUNK) };
@@ -87,7 +87,7 @@ function parseJson(bytes: Uint8Array): unknown {
   }
 }
 
-function checkVersion(asset: Part): void {
+function checkVersion(asset: GltfObject): void {
   const version = typeof asset.json.version === 'number' ? String(asset.json.version) : asset.text('version');
   if (Number.parseInt(version, 10) !== 2) throw unsupportedVersion(version);
   const minVersion = asset.text('minVersion', '2.0');
@@ -100,7 +100,7 @@ function unsupportedVersion(version: string): ModelError {
   return new ModelError(`the model is glTF version ${quote(version)}; only glTF 2.0 is supported`);
 }
 
-function checkExtensions(root: Part, warnings: Warnings): void {
+function checkExtensions(root: GltfObject, warnings: Warnings): void {
   const unknown = (key: string) =>
     root
       .list(key)

@@ -4,7 +4,7 @@ import type { ModelMorphTarget, ModelPrimitive } from '../model.js';
 import { type AccessorType, type Elements, normalize, sizeOf } from './accessors.js';
 import type { DracoDecoder, DracoGeometry } from './draco.js';
 import { compact, dropNonFinite, TOPOLOGIES, TRIANGLES, unroll } from './elements.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 import { repairInfluences, repairNormals, scaleToUnit } from './repair.js';
 import type { Source } from './source.js';
 
@@ -22,14 +22,14 @@ export class GeometryReader {
   }
 
   /** `uvSets` are the file's sets that become `uvs` and `uvs1`. Nothing if there is nothing to draw. */
-  async read(primitive: Part, uvSets: readonly number[]): Promise<ModelPrimitive | undefined> {
+  async read(primitive: GltfObject, uvSets: readonly number[]): Promise<ModelPrimitive | undefined> {
     // To show one shape in several materials, a file has to repeat the primitive.
     const key = JSON.stringify([{ ...primitive.json, material: undefined }, uvSets]);
     if (!this.#geometries.has(key)) this.#geometries.set(key, await this.#read(primitive, uvSets));
     return this.#geometries.get(key);
   }
 
-  async #read(primitive: Part, uvSets: readonly number[]): Promise<ModelPrimitive | undefined> {
+  async #read(primitive: GltfObject, uvSets: readonly number[]): Promise<ModelPrimitive | undefined> {
     const attributes = primitive.child('attributes');
     if (!attributes.has('POSITION')) {
       this.#source.warnings.add(`${primitive.path} is left out: it has no POSITION`);
@@ -41,7 +41,7 @@ export class GeometryReader {
     if ((indices ?? stored).length === 0) return undefined;
     const used = indices && compact(indices, this.#slots(stored));
 
-    const readerOf = (owner: Part, decoded?: DracoGeometry): AttributeReader => {
+    const readerOf = (owner: GltfObject, decoded?: DracoGeometry): AttributeReader => {
       return async (name, type) => {
         if (!owner.has(name)) return undefined;
         const isColor = name === 'COLOR_0';
@@ -83,7 +83,7 @@ export class GeometryReader {
   }
 
   /** The indices are the caller's to change. */
-  async #elements(primitive: Part, positions: Float32Array, draco?: DracoGeometry) {
+  async #elements(primitive: GltfObject, positions: Float32Array, draco?: DracoGeometry) {
     const { accessors, budget, warnings } = this.#source;
     const topology = draco ? TOPOLOGIES[TRIANGLES] : primitive.choice('mode', TOPOLOGIES, TRIANGLES);
     const { mode, corners } = topology;
@@ -104,7 +104,7 @@ export class GeometryReader {
     return { mode, indices: dropNonFinite(indices, corners, positions) };
   }
 
-  async #attribute(owner: Part, name: string, types: AccessorType[], draco?: DracoGeometry): Promise<Elements> {
+  async #attribute(owner: GltfObject, name: string, types: AccessorType[], draco?: DracoGeometry): Promise<Elements> {
     const accessor = owner.link(name, 'accessors');
     const decoded = draco?.attributes.get(name);
     if (!decoded) return this.#source.accessors.floats(accessor, ...types);
@@ -114,7 +114,7 @@ export class GeometryReader {
     return { values: decoded, size };
   }
 
-  async #decodeDraco(primitive: Part): Promise<DracoGeometry | undefined> {
+  async #decodeDraco(primitive: GltfObject): Promise<DracoGeometry | undefined> {
     const packed = primitive.extension('KHR_draco_mesh_compression');
     if (!packed) return undefined;
     const bytes = await this.#source.buffers.view(packed.link('bufferView', 'bufferViews'));

@@ -3,12 +3,12 @@
 import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
-import type { Part } from './part.js';
+import type { GltfObject } from './object.js';
 
 /** For each node of the file, the top of its tree. */
-export function findTops(root: Part): Map<Part, Part> {
+export function findTops(root: GltfObject): Map<GltfObject, GltfObject> {
   const nodes = root.children('nodes');
-  const parents = new Map<Part, Part>();
+  const parents = new Map<GltfObject, GltfObject>();
   let secondParent: Error | undefined;
   for (const node of nodes) {
     for (const child of childrenOf(node)) {
@@ -26,14 +26,14 @@ export function findTops(root: Part): Map<Part, Part> {
 }
 
 /** A child that is listed twice counts once. */
-export function childrenOf(node: Part): Part[] {
+export function childrenOf(node: GltfObject): GltfObject[] {
   return [...new Set(node.links('children', 'nodes'))];
 }
 
-function refuseCycles(nodes: readonly Part[]): void {
-  const states = new Map<Part, 'open' | 'done'>();
+function refuseCycles(nodes: readonly GltfObject[]): void {
+  const states = new Map<GltfObject, 'open' | 'done'>();
   for (const start of nodes) {
-    const path = [{ node: undefined as Part | undefined, waiting: [start] }];
+    const path = [{ node: undefined as GltfObject | undefined, waiting: [start] }];
     while (path.length > 0) {
       const { node, waiting } = path[path.length - 1];
       const next = waiting.pop();
@@ -51,7 +51,11 @@ function refuseCycles(nodes: readonly Part[]): void {
 }
 
 /** The roots of the scene asked for; or else of the file's default, of its first with nodes, or of all its trees. */
-export function sceneRoots(root: Part, tops: Map<Part, Part>, choice?: number | string): Part[] {
+export function sceneRoots(
+  root: GltfObject,
+  tops: Map<GltfObject, GltfObject>,
+  choice?: number | string,
+): GltfObject[] {
   const scenes = root.children('scenes');
   let scene = choice === undefined ? undefined : byIndexOrName(scenes, choice);
   if (choice !== undefined && !scene) {
@@ -62,7 +66,7 @@ export function sceneRoots(root: Part, tops: Map<Part, Part>, choice?: number | 
   scene ??= root.optionalLink('scene', 'scenes') ?? scenes.find((each) => each.list('nodes').length > 0);
   const listed = new Set(scene?.links('nodes', 'nodes'));
   // Some exporters list children beside their parents. Those are drawn once, under the parent.
-  const below = new Set<Part>();
+  const below = new Set<GltfObject>();
   for (const node of listed) for (const child of childrenOf(node)) below.add(child);
   for (const node of below) for (const child of childrenOf(node)) below.add(child);
   return [...listed].filter((node) => !below.has(node));

@@ -1,5 +1,5 @@
 import type { ModelMaterial, ModelTexture, Vec3 } from '../model.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 import type { Source } from './source.js';
 import { TextureReader, uvSetOf } from './textures.js';
 
@@ -25,9 +25,9 @@ export class MaterialReader {
   }
 
   /** Maps that cannot show, such as an unlit material's normals, are not read. */
-  readonly read = once(async (part: Part): Promise<MaterialUse> => {
+  readonly read = once(async (part: GltfObject): Promise<MaterialUse> => {
     const uvSets: number[] = [];
-    const map = (owner: Part, key: string, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
+    const map = (owner: GltfObject, key: string, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
     const unlit = !!part.extension('KHR_materials_unlit');
     const glossy = unlit ? undefined : part.extension('KHR_materials_pbrSpecularGlossiness');
     const pbr = glossy ?? part.child('pbrMetallicRoughness');
@@ -73,7 +73,7 @@ export class MaterialReader {
     return { material, uvSets };
   });
 
-  #reflectance(part: Part) {
+  #reflectance(part: GltfObject) {
     const specular = part.extension('KHR_materials_specular');
     if (specular?.has('specularTexture') || specular?.has('specularColorTexture')) {
       this.#source.warnings.add('the textures of extension "KHR_materials_specular" are left out; its factors apply');
@@ -88,7 +88,7 @@ export class MaterialReader {
   }
 
   /** Adds the set of coordinates that the map reads to `uvSets`. */
-  async #map(owner: Part, key: string, uvSets: number[]): Promise<ModelTexture | undefined> {
+  async #map(owner: GltfObject, key: string, uvSets: number[]): Promise<ModelTexture | undefined> {
     if (!owner.has(key)) return undefined;
     const reference = owner.child(key);
     const set = uvSetOf(reference);

@@ -1,7 +1,7 @@
 import type { ModelMesh, ModelPrimitive, Vec3 } from '../model.js';
 import { GeometryReader } from './geometry.js';
 import { MaterialReader } from './materials.js';
-import { once, Part } from './part.js';
+import { GltfObject, once } from './object.js';
 import type { Source } from './source.js';
 
 /** A mesh this many times its own size from zero has lost 8 of a 32-bit float's 24 bits, and drawing loses more. */
@@ -23,7 +23,7 @@ export class MeshReader {
   readonly #source: Source;
   readonly #geometries: GeometryReader;
   readonly #materials: MaterialReader;
-  readonly #defaultMaterial = new Part({});
+  readonly #defaultMaterial = new GltfObject({});
 
   constructor(source: Source) {
     this.#source = source;
@@ -32,7 +32,7 @@ export class MeshReader {
   }
 
   /** Nothing if it has nothing to draw. */
-  readonly read = once(async (part: Part): Promise<MeshUse | undefined> => {
+  readonly read = once(async (part: GltfObject): Promise<MeshUse | undefined> => {
     const primitives: ModelPrimitive[] = [];
     let targetCount = 0;
     for (const primitive of part.children('primitives')) {
@@ -65,7 +65,7 @@ export class MeshReader {
   });
 
   /** If the mesh is far off: a copy around zero, and where that belongs. Nodes add it back in 64 bits. */
-  readonly recentred = once(async (part: Part): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
+  readonly recentred = once(async (part: GltfObject): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
     const { mesh } = (await this.read(part)) as MeshUse;
     const boxes = mesh.primitives.map(({ positions }) => this.#bounds(positions));
     const min = [0, 1, 2].map((axis) => boxes.reduce((least, box) => Math.min(least, box.min[axis]), Infinity));
@@ -97,7 +97,7 @@ export class MeshReader {
 }
 
 /** The morph weights of a mesh or node. Those that it does not give are the fallback's. */
-export function readWeights(owner: Part, fallback: readonly number[]): readonly number[] {
+export function readWeights(owner: GltfObject, fallback: readonly number[]): readonly number[] {
   const given = Math.min(owner.list('weights').length, fallback.length);
   return given === 0 ? fallback : [...owner.numbers('weights', fallback.slice(0, given)), ...fallback.slice(given)];
 }

@@ -5,7 +5,7 @@ import type { ModelNode, ModelSkin } from '../model.js';
 import { readCamera, readLight } from './cameras-and-lights.js';
 import { childrenOf } from './hierarchy.js';
 import { MeshReader, readWeights } from './meshes.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 import type { Source } from './source.js';
 import { IDENTITY, moveInstances, readInstances, readTransform, worldMatrixOf } from './transforms.js';
 
@@ -16,20 +16,20 @@ const POSED_JOINT_BYTES = 128;
 export class NodeReader {
   readonly roots: ModelNode[] = [];
   readonly cameraFaults: string[] = [];
-  readonly nodes = new Map<Part, ModelNode>();
+  readonly nodes = new Map<GltfObject, ModelNode>();
   readonly #source: Source;
-  readonly #tops: Map<Part, Part>;
+  readonly #tops: Map<GltfObject, GltfObject>;
   readonly #meshes: MeshReader;
-  readonly #lights = once((root: Part) => root.child('extensions').child('KHR_lights_punctual'));
+  readonly #lights = once((root: GltfObject) => root.child('extensions').child('KHR_lights_punctual'));
   #hasMesh = false;
 
-  constructor(source: Source, tops: Map<Part, Part>) {
+  constructor(source: Source, tops: Map<GltfObject, GltfObject>) {
     this.#source = source;
     this.#tops = tops;
     this.#meshes = new MeshReader(source);
   }
 
-  async readScene(roots: readonly Part[]): Promise<void> {
+  async readScene(roots: readonly GltfObject[]): Promise<void> {
     for (const root of roots) this.#addTree(root);
     for (const [part, node] of [...this.nodes]) {
       if (part.has('mesh')) await this.#attachMesh(part, node);
@@ -40,7 +40,7 @@ export class NodeReader {
   }
 
   /** For a file that has meshes but no nodes. */
-  async readLooseMeshes(root: Part): Promise<void> {
+  async readLooseMeshes(root: GltfObject): Promise<void> {
     for (const part of root.children('meshes')) {
       const node: ModelNode = { name: part.name, children: [] };
       this.roots.push(node);
@@ -53,7 +53,7 @@ export class NodeReader {
   }
 
   /** Adds bare nodes, down to any that are there already. */
-  #addTree(top: Part): void {
+  #addTree(top: GltfObject): void {
     const waiting = [{ part: top, siblings: this.roots, parent: IDENTITY }];
     for (const { part, siblings, parent } of waiting) {
       if (this.nodes.has(part)) continue;
@@ -65,7 +65,7 @@ export class NodeReader {
     }
   }
 
-  async #attachMesh(part: Part, node: ModelNode, meshPart = part.link('mesh', 'meshes')): Promise<void> {
+  async #attachMesh(part: GltfObject, node: ModelNode, meshPart = part.link('mesh', 'meshes')): Promise<void> {
     const { budget } = this.#source;
     const use = await this.#meshes.read(meshPart);
     if (!use) return;
@@ -97,10 +97,10 @@ export class NodeReader {
     Object.assign(node, { mesh: moved?.mesh ?? use.mesh, meshOrigin: moved?.centre, instances, skin, weights });
   }
 
-  readonly #skin = once(async (skin: Part): Promise<ModelSkin> => {
+  readonly #skin = once(async (skin: GltfObject): Promise<ModelSkin> => {
     const joints = skin.links('joints', 'nodes').map((joint) => {
       // Some exporters leave the skeleton out of the scene.
-      if (!this.nodes.has(joint)) this.#addTree(this.#tops.get(joint) as Part);
+      if (!this.nodes.has(joint)) this.#addTree(this.#tops.get(joint) as GltfObject);
       if (!this.nodes.has(joint)) this.#addTree(joint);
       return this.nodes.get(joint) as ModelNode;
     });
@@ -118,7 +118,7 @@ export class NodeReader {
   });
 
   /** A camera that cannot be used does not stop the model. */
-  readonly #camera = once((camera: Part | undefined) => {
+  readonly #camera = once((camera: GltfObject | undefined) => {
     try {
       return camera && readCamera(camera);
     } catch (error) {

@@ -3,7 +3,7 @@ import { RastraError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
 import type { ModelImage, ModelTexture } from '../model.js';
 import { isDataUri, pathsOf, readDataUri } from './buffers.js';
-import { once, type Part } from './part.js';
+import { type GltfObject, once } from './object.js';
 import type { Source } from './source.js';
 
 const NEAREST = 9728;
@@ -18,7 +18,7 @@ const MIN_FILTERS: Record<number, Pick<ModelTexture, 'minFilter' | 'mipmapFilter
 };
 
 /** Which of the file's sets of texture coordinates a material's reference to a texture reads. */
-export function uvSetOf(reference: Part): number {
+export function uvSetOf(reference: GltfObject): number {
   const set = reference.count('texCoord', 0);
   return reference.extension('KHR_texture_transform')?.count('texCoord', set) ?? set;
 }
@@ -31,7 +31,7 @@ export class TextureReader {
   }
 
   /** Nothing, and a warning, if its image cannot be used. */
-  async read(reference: Part): Promise<ModelTexture | undefined> {
+  async read(reference: GltfObject): Promise<ModelTexture | undefined> {
     const texture = reference.link('index', 'textures');
     const image = await this.#imageOf(texture);
     if (!image) return undefined;
@@ -52,7 +52,7 @@ export class TextureReader {
     };
   }
 
-  async #imageOf(texture: Part): Promise<ModelImage | undefined> {
+  async #imageOf(texture: GltfObject): Promise<ModelImage | undefined> {
     const images = [texture.extension('KHR_texture_basisu'), texture.extension('EXT_texture_webp'), texture].flatMap(
       (choice) => choice?.optionalLink('source', 'images') ?? [],
     );
@@ -67,9 +67,9 @@ export class TextureReader {
     return undefined;
   }
 
-  readonly #readLater = once((image: Part) => () => this.#image(image));
+  readonly #readLater = once((image: GltfObject) => () => this.#image(image));
 
-  readonly #image = once(async (image: Part): Promise<ModelImage | undefined> => {
+  readonly #image = once(async (image: GltfObject): Promise<ModelImage | undefined> => {
     const { buffers, files, warnings } = this.#source;
     const view = image.optionalLink('bufferView', 'bufferViews');
     const name = image.name || image.path;

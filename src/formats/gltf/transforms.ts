@@ -1,14 +1,14 @@
 import { mat3, mat4, quat, vec3 } from 'gl-matrix';
 import { fitsFloat32 } from '../float32.js';
 import type { ModelNode, Quaternion, Vec3 } from '../model.js';
-import type { Part } from './part.js';
+import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 type Transform = Pick<ModelNode, 'matrix' | 'translation' | 'rotation' | 'scale'>;
 
-export function readTransform(node: Part): Transform {
+export function readTransform(node: GltfObject): Transform {
   const matrix = node.has('matrix') ? node.numbers('matrix', IDENTITY) : IDENTITY;
   // Some exporters write an identity matrix beside the parts.
   if (matrix.some((value, i) => value !== IDENTITY[i])) return { matrix: affine(matrix) };
@@ -23,7 +23,7 @@ export function readTransform(node: Part): Transform {
 const affine = (matrix: readonly number[]) => matrix.map((value, i) => (i % 4 === 3 ? IDENTITY[i] : value));
 
 /** From a node's coordinates to the world's, given the same for its parent. */
-export function worldMatrixOf(part: Part, transform: Transform, parent: readonly number[]): number[] {
+export function worldMatrixOf(part: GltfObject, transform: Transform, parent: readonly number[]): number[] {
   const { matrix, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = transform;
   const own = matrix ?? mat4.fromRotationTranslationScale([], rotation, translation, scale);
   const world = mat4.multiply([], parent, own) as number[];
@@ -47,7 +47,10 @@ function unitQuaternion(parts: ArrayLike<number>): Quaternion {
 }
 
 /** The matrices of a node's `EXT_mesh_gpu_instancing`. */
-export async function readInstances(node: Part, { accessors, budget }: Source): Promise<Float32Array | undefined> {
+export async function readInstances(
+  node: GltfObject,
+  { accessors, budget }: Source,
+): Promise<Float32Array | undefined> {
   const attributes = node.extension('EXT_mesh_gpu_instancing')?.child('attributes');
   if (!attributes) return undefined;
   let count: number | undefined;

@@ -4,20 +4,20 @@ import { SHADER_LIMITS } from '../limits.js';
 import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { allowQualifiers, checkFields, rejectQualifier, withDimension } from './specifiers.js';
 import { containsSampler, makeStruct } from './structs.js';
 import type { UniformBlock } from './tree.js';
 
-type Layout = Context['blockLayout'];
+type Layout = CheckContext['blockLayout'];
 
 /** `layout(…) uniform;` */
-export function checkDefaultLayout(context: Context, qualifiers: syntax.Qualifiers, token: Token): void {
+export function checkDefaultLayout(context: CheckContext, qualifiers: syntax.Qualifiers, token: Token): void {
   context.blockLayout = checkBlockQualifiers(context, qualifiers, token);
 }
 
 export function checkUniformBlock(
-  context: Context,
+  context: CheckContext,
   { token, qualifiers, members, instance }: syntax.BlockDeclaration,
 ): void {
   const layout = checkBlockQualifiers(context, qualifiers, token);
@@ -38,7 +38,7 @@ export function checkUniformBlock(
   }
 }
 
-function checkBlockQualifiers(context: Context, qualifiers: syntax.Qualifiers, token: Token): Layout {
+function checkBlockQualifiers(context: CheckContext, qualifiers: syntax.Qualifiers, token: Token): Layout {
   if (qualifiers.storage?.text !== 'uniform') fail(token, 'expected "uniform": GLSL ES 3.00 has no other blocks');
   allowQualifiers(qualifiers, ['layout', 'storage'], 'a uniform block');
   if (qualifiers.precision) rejectQualifier(qualifiers.precision, 'a uniform block');

@@ -7,7 +7,7 @@ import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import { type BasicType, isBasic, sameType, type Type } from '../types.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { checkExpression, checkWrite, expectConstant, expectType } from './expressions.js';
 import { isData } from './operators.js';
 import { adviceFor } from './predeclared.js';
@@ -20,7 +20,7 @@ export function typeList(items: { type: Type }[]): string {
 }
 
 export function checkCall(
-  context: Context,
+  context: CheckContext,
   name: Token,
   array: syntax.ArraySuffix | undefined,
   nodes: syntax.Expression[],
@@ -75,7 +75,7 @@ function checkComponents(name: Token, type: BasicType, args: Expression[]): void
 }
 
 function checkUserCall(
-  context: Context,
+  context: CheckContext,
   position: Token,
   overloads: Map<string, UserFunction>,
   args: Expression[],
@@ -93,7 +93,7 @@ function checkUserCall(
   return { kind: 'call', callee, args, type: callee.returnType, constant: false, position };
 }
 
-function checkBuiltinCall(context: Context, position: Token, args: Expression[]): Expression {
+function checkBuiltinCall(context: CheckContext, position: Token, args: Expression[]): Expression {
   const name = position.text;
   if (!isBuiltinName(name, context))
     fail(position, `no function "${name}" is declared above this call${adviceFor(name, context)}`);
@@ -111,7 +111,7 @@ function checkBuiltinCall(context: Context, position: Token, args: Expression[])
   return { kind: 'builtin', name, builtin, args, type: builtin.returnType, constant, position };
 }
 
-function checkTexelOffset(context: Context, offset: Expression, role: string): void {
+function checkTexelOffset(context: CheckContext, offset: Expression, role: string): void {
   const { least, most } = TEXEL_OFFSETS;
   const outside = evaluateConstant(context, expectConstant(offset, role)).find(
     (texels) => texels < least || texels > most,

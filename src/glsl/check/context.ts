@@ -20,7 +20,7 @@ export interface FunctionFacts {
 }
 
 /** All that the checker remembers as it goes through a shader. */
-export class Context implements Language {
+export class CheckContext implements Language {
   readonly stage: ShaderStage;
   readonly dialect: Dialect;
   readonly rules: ShaderRules;

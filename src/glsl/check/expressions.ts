@@ -8,7 +8,7 @@ import type { Token } from '../preprocess/lexer.js';
 import { fail, type Position } from '../source.js';
 import { BOOL, INT, isInteger, sameType, type Type, UINT, vectorOf } from '../types.js';
 import { checkCall } from './calls.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { checkMinimalIndex } from './minimal.js';
 import { binaryType, conversionAdvice, isData, takesUnary } from './operators.js';
 import { adviceFor } from './predeclared.js';
@@ -16,7 +16,7 @@ import { checkWholeValue } from './specifiers.js';
 import { containsArray, containsSampler, fieldIndex } from './structs.js';
 import type { ArithmeticOperator, BinaryOperator, Expression, UnaryOperator } from './tree.js';
 
-export function checkExpression(context: Context, node: syntax.Expression): Expression {
+export function checkExpression(context: CheckContext, node: syntax.Expression): Expression {
   context.descend(node.token);
   const expression = checkNode(context, node);
   context.depth--;
@@ -46,12 +46,12 @@ export function expectConstant(expression: Expression, role: string): Expression
   return expression;
 }
 
-export function checkCondition(context: Context, node: syntax.Expression): Expression {
+export function checkCondition(context: CheckContext, node: syntax.Expression): Expression {
   return expectType(checkExpression(context, node), BOOL, 'the condition');
 }
 
 /** Notes that `target` is written to, which only some expressions can be. */
-export function checkWrite(context: Context, target: Expression): void {
+export function checkWrite(context: CheckContext, target: Expression): void {
   context.sideEffects++;
   let part = target;
   for (; 'base' in part; part = part.base) {
@@ -69,7 +69,7 @@ export function checkWrite(context: Context, target: Expression): void {
   if (containsSampler(target.type)) fail(part.position, 'cannot write to a sampler');
 }
 
-function checkNode(context: Context, node: syntax.Expression): Expression {
+function checkNode(context: CheckContext, node: syntax.Expression): Expression {
   const position = node.token;
   const { dialect } = context;
   if (dialect.reservedOperators.has(position.text))
@@ -125,7 +125,7 @@ function checkNode(context: Context, node: syntax.Expression): Expression {
   }
 }
 
-function checkPortableOperand({ rules }: Context, { type, position }: Expression, operator: string): void {
+function checkPortableOperand({ rules }: CheckContext, { type, position }: Expression, operator: string): void {
   if (rules.webgl && (type.kind === 'void' || containsArray(type)))
     fail(position, `in WebGL, "${operator}" does not work on void, arrays, or structs with arrays`);
 }
@@ -138,7 +138,7 @@ function sequence(left: Expression, right: Expression, position: Position): Expr
   return { kind: 'sequence', left, right, type: right.type, constant: false, position };
 }
 
-function checkName(context: Context, name: Token): Expression {
+function checkName(context: CheckContext, name: Token): Expression {
   const meaning =
     context.scopes.find(name.text) ?? fail(name, `"${name.text}" is not declared${adviceFor(name.text, context)}`);
   if (meaning.kind !== 'variable') fail(name, `"${name.text}" is a ${meaning.kind}, not a variable`);
@@ -149,7 +149,7 @@ function checkName(context: Context, name: Token): Expression {
   return { kind: 'variable', variable, type: variable.type, constant: variable.storage === 'const', position: name };
 }
 
-function checkUnary(context: Context, position: Token, operand: Expression, prefix: boolean): Expression {
+function checkUnary(context: CheckContext, position: Token, operand: Expression, prefix: boolean): Expression {
   const { text } = position;
   const { type, constant } = operand;
   if (!takesUnary(text, type)) fail(position, `"${text}" does not work on ${type.name}`);
@@ -174,14 +174,14 @@ function resultType(token: Token, operator: BinaryOperator, left: Type, right: T
   return fail(token, `"${token.text}" does not work on ${left.name} and ${right.name}${advice}`);
 }
 
-function checkBinary(context: Context, position: Token, left: Expression, right: Expression): Expression {
+function checkBinary(context: CheckContext, position: Token, left: Expression, right: Expression): Expression {
   const operator = position.text as BinaryOperator;
   const type = resultType(position, operator, left.type, right.type);
   checkWholeValue(context, left.type, 'compare', position);
   return { kind: 'binary', operator, left, right, type, constant: left.constant && right.constant, position };
 }
 
-function checkAssignment(context: Context, position: Token, target: Expression, value: Expression): Expression {
+function checkAssignment(context: CheckContext, position: Token, target: Expression, value: Expression): Expression {
   checkWrite(context, target);
   const { type } = target;
   checkWholeValue(context, type, 'assign', position);
@@ -193,7 +193,7 @@ function checkAssignment(context: Context, position: Token, target: Expression, 
   return { kind: 'assign', operator, target, value, type, constant: false, position };
 }
 
-function checkIndex(context: Context, position: Token, base: Expression, index: Expression): Expression {
+function checkIndex(context: CheckContext, position: Token, base: Expression, index: Expression): Expression {
   const [type, length] = elementsOf(base.type) ?? fail(position, `${base.type.name} cannot be indexed`);
   expectInteger(index, 'an index');
   if (context.isMinimal) checkMinimalIndex(context, base, index);
@@ -250,7 +250,7 @@ function checkMember(position: Token, base: Expression): Expression {
   return { kind: 'swizzle', base, components, type: vectorOf(type.scalar, components.length), constant, position };
 }
 
-function checkLength(context: Context, position: Token, node: syntax.Expression): Expression {
+function checkLength(context: CheckContext, position: Token, node: syntax.Expression): Expression {
   const { sideEffects } = context;
   const array = checkExpression(context, node);
   if (array.type.kind !== 'array') fail(position, `only arrays have .length(), and this is ${array.type.name}`);

@@ -7,7 +7,7 @@ import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import { sameType, type Type, VOID } from '../types.js';
 import { typeList } from './calls.js';
-import type { Context, FunctionFacts } from './context.js';
+import type { CheckContext, FunctionFacts } from './context.js';
 import {
   allowQualifiers,
   checkElementType,
@@ -22,7 +22,7 @@ import { checkStatements } from './statements.js';
 import { containsSampler } from './structs.js';
 import type { UserFunction, Variable } from './tree.js';
 
-export function checkFunction(context: Context, node: syntax.FunctionDeclaration): void {
+export function checkFunction(context: CheckContext, node: syntax.FunctionDeclaration): void {
   const { token, body } = node;
   allowQualifiers(node.qualifiers, [], 'a function');
   const returnType = withDimension(context, checkElementType(context, node.returnType), node.returnType.array);
@@ -52,7 +52,10 @@ export function checkFunction(context: Context, node: syntax.FunctionDeclaration
   });
 }
 
-function checkParameter(context: Context, { qualifiers, type: specifier, name, array }: syntax.Parameter): Variable {
+function checkParameter(
+  context: CheckContext,
+  { qualifiers, type: specifier, name, array }: syntax.Parameter,
+): Variable {
   const position = name ?? specifier.token;
   allowQualifiers(qualifiers, ['const', 'storage'], 'a parameter');
   if (qualifiers.storage && !['in', 'out', 'inout'].includes(qualifiers.storage.text))
@@ -73,7 +76,7 @@ function checkParameter(context: Context, { qualifiers, type: specifier, name, a
 }
 
 /** Adds the overload, or finds the earlier declaration of it and checks that the two agree. */
-function declareFunction(context: Context, token: Token, returnType: Type, parameters: Variable[]): FunctionFacts {
+function declareFunction(context: CheckContext, token: Token, returnType: Type, parameters: Variable[]): FunctionFacts {
   const name = token.text;
   const types = parameters.map(({ type }) => type);
   if (context.dialect.overloadsBuiltins ? findBuiltin(name, types, context) : isBuiltinName(name, context)) {
@@ -109,7 +112,7 @@ function declareFunction(context: Context, token: Token, returnType: Type, param
 }
 
 /** Calls are inlined later, so each needs a body, none may recurse, and the nesting limit counts on through them. */
-export function checkCallGraph({ functions }: Context): void {
+export function checkCallGraph({ functions }: CheckContext): void {
   const finished = new Set<UserFunction>();
   const path: UserFunction[] = [];
   const depthOf = (caller: UserFunction): number => {
@@ -133,7 +136,7 @@ export function checkCallGraph({ functions }: Context): void {
   for (const caller of functions.keys()) depthOf(caller);
 }
 
-export function markActiveVariables({ functions }: Context, main: UserFunction): void {
+export function markActiveVariables({ functions }: CheckContext, main: UserFunction): void {
   const reached = new Set([main]);
   for (const caller of reached) {
     const { calls, variables } = functions.get(caller) as FunctionFacts;

@@ -7,7 +7,7 @@ import { preprocess } from '../preprocess/index.js';
 import { PIPELINE_RULES, type ShaderRules } from '../rules.js';
 import { fail, Rejection, type ShaderSource, shaderError } from '../source.js';
 import { checkDefaultLayout, checkUniformBlock } from './blocks.js';
-import { Context } from './context.js';
+import { CheckContext } from './context.js';
 import { checkCallGraph, checkFunction, markActiveVariables } from './functions.js';
 import { predeclare } from './predeclared.js';
 import { checkDefaultPrecision } from './specifiers.js';
@@ -26,7 +26,7 @@ export function checkShader(stage: ShaderStage, source: string, rules: ShaderRul
 
 function check(shader: ShaderSource, rules: ShaderRules): CheckedShader {
   const tokens = preprocess(shader, rules);
-  const context = new Context(tokens.language);
+  const context = new CheckContext(tokens.language);
   predeclare(context);
   const initializers = parse(tokens).flatMap((declaration) => checkDeclaration(context, declaration));
   checkCallGraph(context);
@@ -41,7 +41,7 @@ function check(shader: ShaderSource, rules: ShaderRules): CheckedShader {
   return { ...shader, rules, version: dialect.version, extensions, globals, initializers, blocks, functions, main };
 }
 
-function checkDeclaration(context: Context, node: Declaration): Statement[] {
+function checkDeclaration(context: CheckContext, node: Declaration): Statement[] {
   if (node.kind === 'variables') return checkVariables(context, node);
   if (node.kind === 'function') checkFunction(context, node);
   else if (node.kind === 'precision') checkDefaultPrecision(context, node);

@@ -3,7 +3,7 @@
 import { children } from '../lower/survey.js';
 import { fail } from '../source.js';
 import { FLOAT, INT } from '../types.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { containsSampler } from './structs.js';
 import type { Expression, Statement, Variable } from './tree.js';
 
@@ -51,7 +51,7 @@ export function checkMinimalLoop({
   return variable;
 }
 
-export function checkMinimalIndex({ stage, loopIndices }: Context, base: Expression, index: Expression): void {
+export function checkMinimalIndex({ stage, loopIndices }: CheckContext, base: Expression, index: Expression): void {
   let root = base;
   while ('base' in root) root = root.base;
   const isUniform = root.kind === 'variable' && root.variable.storage === 'uniform';

@@ -8,7 +8,7 @@ import { TEXEL_OFFSETS } from '../limits.js';
 import type { Extension } from '../rules.js';
 import { START } from '../source.js';
 import { arrayOf, BOOL, FLOAT, INT, structOf, type Type, vectorOf } from '../types.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import type { Variable } from './tree.js';
 
 const VEC4 = vectorOf('float', 4);
@@ -62,7 +62,7 @@ function constantsOf({ dialect, rules: { limits, extensions } }: Language): Reco
   };
 }
 
-export function predeclare(context: Context): void {
+export function predeclare(context: CheckContext): void {
   const { stage, dialect, rules, extensions, scopes, globals } = context;
   const declare = (name: string, type: Type, storage: Variable['storage'], value?: number[]) => {
     const variable: Variable = { name, type, storage, value, builtin: true, used: false, position: START };

@@ -7,7 +7,7 @@ import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail, type Position } from '../source.js';
 import { elementOf, type Field, isBasic, type Precision, type Type } from '../types.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { checkExpression, expectConstant, expectInteger } from './expressions.js';
 import { adviceFor } from './predeclared.js';
 import { containsArray, makeArray, makeStruct } from './structs.js';
@@ -24,7 +24,7 @@ export function rejectQualifier(token: Token, subject: string): never {
   return fail(token, `"${token.text}" is not allowed on ${subject}`);
 }
 
-export function findType(context: Context, name: Token): Type {
+export function findType(context: CheckContext, name: Token): Type {
   const meaning = context.scopes.find(name.text);
   if (meaning?.kind === 'struct') return meaning.type;
   return (
@@ -33,7 +33,7 @@ export function findType(context: Context, name: Token): Type {
 }
 
 /** The type without its brackets. A struct that it defines comes into scope. */
-export function checkElementType(context: Context, { token, struct }: syntax.TypeSpecifier): Type {
+export function checkElementType(context: CheckContext, { token, struct }: syntax.TypeSpecifier): Type {
   if (!struct) return findType(context, token);
   const fields = checkFields(context, struct.members, ({ qualifiers }) => {
     allowQualifiers(qualifiers, [], 'a field of a struct');
@@ -51,7 +51,7 @@ export function checkElementType(context: Context, { token, struct }: syntax.Typ
 
 /** `qualify` checks a member's qualifiers, and says what they add to its fields. */
 export function checkFields(
-  context: Context,
+  context: CheckContext,
   members: syntax.Variables[],
   qualify: (member: syntax.Variables) => Partial<Field>,
 ): Field[] {
@@ -76,13 +76,18 @@ export function rejectVoid(type: Type, token: Token): void {
 }
 
 /** `action` is what is done to a whole value of the type: "assign". */
-export function checkWholeValue({ dialect }: Context, type: Type, action: string, position: Position): void {
+export function checkWholeValue({ dialect }: CheckContext, type: Type, action: string, position: Position): void {
   if (!dialect.arraysAreValues && containsArray(type))
     fail(position, `${dialect.name} cannot ${action} an array, or a struct with one${NEEDS_300}`);
 }
 
 /** The type as an array if there are brackets. Empty ones take the `impliedLength`. */
-export function withDimension(context: Context, type: Type, array?: syntax.ArraySuffix, impliedLength?: number): Type {
+export function withDimension(
+  context: CheckContext,
+  type: Type,
+  array?: syntax.ArraySuffix,
+  impliedLength?: number,
+): Type {
   if (!array) return type;
   if (type.kind === 'array') fail(array.token, 'GLSL ES has no arrays of arrays');
   if (!array.size) {
@@ -104,7 +109,7 @@ function precisionClass(type: Type): string | undefined {
 }
 
 export function checkPrecision(
-  context: Context,
+  context: CheckContext,
   type: Type,
   { precision }: syntax.Qualifiers,
   token: Token,
@@ -118,7 +123,7 @@ export function checkPrecision(
   );
 }
 
-export function checkDefaultPrecision(context: Context, { token, type }: syntax.DefaultPrecision): void {
+export function checkDefaultPrecision(context: CheckContext, { token, type }: syntax.DefaultPrecision): void {
   if (precisionClass(findType(context, type)) !== type.text) {
     fail(type, `only float, int and samplers have a default precision, not ${type.text}`);
   }

@@ -3,7 +3,7 @@ import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail } from '../source.js';
 import { BOOL, elementOf, VOID } from '../types.js';
-import type { Context, FunctionFacts } from './context.js';
+import type { CheckContext, FunctionFacts } from './context.js';
 import { checkCondition, checkExpression, expectConstant, expectInteger, expectType } from './expressions.js';
 import { checkMinimalLoop } from './minimal.js';
 import { checkDefaultPrecision } from './specifiers.js';
@@ -11,7 +11,7 @@ import type { Expression, Statement, SwitchClause } from './tree.js';
 import { checkVariables } from './variables.js';
 
 /** In the current scope. */
-export function checkStatements(context: Context, nodes: syntax.Statement[]): Statement[] {
+export function checkStatements(context: CheckContext, nodes: syntax.Statement[]): Statement[] {
   return nodes.flatMap((node) => {
     context.descend(node.token);
     const statements = checkStatement(context, node);
@@ -21,11 +21,11 @@ export function checkStatements(context: Context, nodes: syntax.Statement[]): St
 }
 
 /** The body of an `if` or a loop, whose braces make no scope of their own. */
-function checkBody(context: Context, node?: syntax.Statement): Statement[] {
+function checkBody(context: CheckContext, node?: syntax.Statement): Statement[] {
   return checkStatements(context, node?.kind === 'block' ? node.body : node ? [node] : []);
 }
 
-function checkStatement(context: Context, node: syntax.Statement): Statement | Statement[] {
+function checkStatement(context: CheckContext, node: syntax.Statement): Statement | Statement[] {
   const { scopes } = context;
   const position = node.token;
   switch (node.kind) {
@@ -65,7 +65,7 @@ function checkStatement(context: Context, node: syntax.Statement): Statement | S
   }
 }
 
-function checkLoop(context: Context, node: syntax.Loop): Statement {
+function checkLoop(context: CheckContext, node: syntax.Loop): Statement {
   const testFirst = node.token.text !== 'do';
   const init = checkBody(context, node.init);
   const condition =
@@ -82,7 +82,7 @@ function checkLoop(context: Context, node: syntax.Loop): Statement {
 }
 
 /** `while (bool more = …)`: the variable is declared in `init`, and assigned by the condition. */
-function checkDeclaredCondition(context: Context, node: syntax.Variables, init: Statement[]): Expression {
+function checkDeclaredCondition(context: CheckContext, node: syntax.Variables, init: Statement[]): Expression {
   const [declaration] = checkVariables(context, node);
   const [{ name }] = node.declarators;
   const target = expectType(checkExpression(context, { kind: 'name', token: name }), BOOL, 'the condition');
@@ -91,7 +91,7 @@ function checkDeclaredCondition(context: Context, node: syntax.Variables, init: 
   return { kind: 'assign', target, value: declaration.initializer, type: BOOL, constant: false, position: name };
 }
 
-function checkSwitch(context: Context, node: syntax.Switch): Statement {
+function checkSwitch(context: CheckContext, node: syntax.Switch): Statement {
   const selector = expectInteger(checkExpression(context, node.selector), 'the value of a switch');
   const clauses: SwitchClause[] = [];
   const seen = new Set<number | undefined>();
@@ -116,12 +116,12 @@ function checkSwitch(context: Context, node: syntax.Switch): Statement {
   return { kind: 'switch', selector, clauses, position: node.token };
 }
 
-function checkLabel(context: Context, node: syntax.Expression, selector: Expression): number {
+function checkLabel(context: CheckContext, node: syntax.Expression, selector: Expression): number {
   const label = expectType(checkExpression(context, node), selector.type, 'a case of this switch');
   return evaluateConstant(context, expectConstant(label, 'a case'))[0];
 }
 
-function checkReturn(context: Context, position: Token, node?: syntax.Expression): Statement {
+function checkReturn(context: CheckContext, position: Token, node?: syntax.Expression): Statement {
   const facts = context.current as FunctionFacts;
   const { name, returnType } = facts.function;
   facts.returns = true;

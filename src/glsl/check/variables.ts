@@ -8,7 +8,7 @@ import type * as syntax from '../parse/syntax.js';
 import type { Token } from '../preprocess/lexer.js';
 import { fail, START } from '../source.js';
 import { arrayOf, elementOf, isBasic, isInteger, lengthOf, type Type } from '../types.js';
-import type { Context } from './context.js';
+import type { CheckContext } from './context.js';
 import { checkExpression, expectConstant, expectType } from './expressions.js';
 import {
   allowQualifiers,
@@ -23,7 +23,7 @@ import { containsSampler } from './structs.js';
 import type { Expression, Statement, Variable } from './tree.js';
 
 /** Gives the `declare` statements of those variables that have one. */
-export function checkVariables(context: Context, node: syntax.Variables): Statement[] {
+export function checkVariables(context: CheckContext, node: syntax.Variables): Statement[] {
   const { qualifiers, declarators } = node;
   const storage = checkStorage(context, qualifiers);
   const element = checkElementType(context, node.type);
@@ -77,15 +77,15 @@ function checkGlobalInitializer(node: Expression, role: string): void {
   for (const child of children(node)) checkGlobalInitializer(child as Expression, role);
 }
 
-function isVarying(context: Context, storage?: string): boolean {
+function isVarying(context: CheckContext, storage?: string): boolean {
   return storage === (context.stage === 'vertex' ? 'out' : 'in');
 }
 
-function interfaceName(context: Context, storage?: string): string {
+function interfaceName(context: CheckContext, storage?: string): string {
   return `a ${context.stage} shader ${storage}put`;
 }
 
-function checkStorage(context: Context, qualifiers: syntax.Qualifiers): Variable['storage'] {
+function checkStorage(context: CheckContext, qualifiers: syntax.Qualifiers): Variable['storage'] {
   const { isGlobal } = context.scopes;
   if (!isGlobal || !qualifiers.storage) {
     allowQualifiers(qualifiers, ['const'], isGlobal ? 'a variable that is neither "in" nor "out"' : 'a local variable');
@@ -104,7 +104,7 @@ function checkStorage(context: Context, qualifiers: syntax.Qualifiers): Variable
   return storage;
 }
 
-function checkOlderStorage({ stage }: Context, qualifiers: syntax.Qualifiers, token: Token): 'in' | 'out' {
+function checkOlderStorage({ stage }: CheckContext, qualifiers: syntax.Qualifiers, token: Token): 'in' | 'out' {
   if (token.text === 'varying') {
     allowQualifiers(qualifiers, ['storage', 'invariant'], 'a varying');
     return stage === 'vertex' ? 'out' : 'in';
@@ -115,7 +115,7 @@ function checkOlderStorage({ stage }: Context, qualifiers: syntax.Qualifiers, to
   return 'in';
 }
 
-function interfaceDetails(context: Context, storage: string, qualifiers: syntax.Qualifiers): Partial<Variable> {
+function interfaceDetails(context: CheckContext, storage: string, qualifiers: syntax.Qualifiers): Partial<Variable> {
   const details: Partial<Variable> = { invariant: !!qualifiers.invariant };
   if (isVarying(context, storage)) {
     details.interpolation = qualifiers.interpolation?.text === 'flat' ? 'flat' : 'smooth';
@@ -130,7 +130,7 @@ function interfaceDetails(context: Context, storage: string, qualifiers: syntax.
 }
 
 function checkInterfaceType(
-  context: Context,
+  context: CheckContext,
   type: Type,
   storage: string,
   qualifiers: syntax.Qualifiers,
@@ -157,14 +157,14 @@ function checkInterfaceType(
   if (type.kind === 'array') checkArrayInterface(context, type, storage, token);
 }
 
-function checkArrayInterface(context: Context, type: Type, storage: string | undefined, token: Token): void {
+function checkArrayInterface(context: CheckContext, type: Type, storage: string | undefined, token: Token): void {
   if (elementOf(type).kind === 'struct' || (context.stage === 'vertex' && storage === 'in')) {
     fail(token, `${interfaceName(context, storage)} cannot be ${type.name}`);
   }
 }
 
 /** `invariant name;` */
-export function makeInvariant(context: Context, name: Token): void {
+export function makeInvariant(context: CheckContext, name: Token): void {
   const meaning = context.scopes.find(name.text);
   // In GLSL ES 1.00 both ends of a varying are declared invariant.
   const takesInputs = context.dialect.version === 100 && context.stage === 'fragment' && name.text !== 'gl_FrontFacing';
@@ -178,7 +178,7 @@ export function makeInvariant(context: Context, name: Token): void {
   meaning.variable.invariant = true;
 }
 
-export function checkFragmentOutputs({ globals, rules }: Context): void {
+export function checkFragmentOutputs({ globals, rules }: CheckContext): void {
   const { drawBuffers } = rules.limits;
   const older = globals.filter(({ name, used }) => used && (name === 'gl_FragColor' || name === 'gl_FragData'));
   if (older.length > 1) fail(START, 'a shader cannot use both gl_FragColor and gl_FragData');

@@ -1,7 +1,7 @@
 import type { Expression } from '../check/tree.js';
 import { SHADER_LIMITS } from '../limits.js';
 import { fail } from '../source.js';
-import { Context } from './context.js';
+import { LoweringContext } from './context.js';
 import { lowerExpression } from './expression.js';
 import { scalarsOf } from './scalars.js';
 
@@ -11,7 +11,7 @@ import { scalarsOf } from './scalars.js';
  */
 export function evaluateConstant(spent: { constantOperations: number }, expression: Expression): number[] {
   if (expression.kind === 'literal') return [expression.value];
-  const context = new Context([]);
+  const context = new LoweringContext([]);
   const values = lowerExpression(context, expression);
   spent.constantOperations += context.build.operations;
   const limit = SHADER_LIMITS.constantOperations;

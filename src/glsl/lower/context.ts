@@ -24,7 +24,7 @@ const LOWERING_LIMITS = {
 } as const;
 
 /** The state of lowering one stage, or one constant expression. */
-export class Context {
+export class LoweringContext {
   readonly build = new Builder();
   readonly m = new Maths(this.build);
   readonly flow = new Flow(this.build, (steps) => this.spend(steps));

@@ -5,7 +5,7 @@ import { isConstant } from '../ir/builder.js';
 import type { ScalarType, Value } from '../ir/types.js';
 import { fail } from '../source.js';
 import { FLOAT, type StructType, type Type } from '../types.js';
-import type { Context } from './context.js';
+import type { LoweringContext } from './context.js';
 import { binaryOperation, construct, type TypedValues, unaryOperation } from './operators.js';
 import { fieldOffset, irType, scalarsOf } from './scalars.js';
 import { inline } from './statement.js';
@@ -14,18 +14,18 @@ import { trace } from './trace.js';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
-export function lowerExpression(context: Context, expression: Expression): Value[] {
+export function lowerExpression(context: LoweringContext, expression: Expression): Value[] {
   context.enter(expression.position);
   const values = compute(context, expression);
   context.leave();
   return values;
 }
 
-function operand(context: Context, expression: Expression): TypedValues {
+function operand(context: LoweringContext, expression: Expression): TypedValues {
   return { type: expression.type, values: lowerExpression(context, expression) };
 }
 
-function compute(context: Context, node: Expression): Value[] {
+function compute(context: LoweringContext, node: Expression): Value[] {
   const { m, build } = context;
   switch (node.kind) {
     case 'literal':
@@ -73,7 +73,13 @@ function compute(context: Context, node: Expression): Value[] {
 }
 
 /** Evaluates only the side that the condition picks, as far as the shader can tell. */
-function pick(context: Context, type: Type, condition: Value, ifTrue: () => Value[], ifFalse: () => Value[]): Value[] {
+function pick(
+  context: LoweringContext,
+  type: Type,
+  condition: Value,
+  ifTrue: () => Value[],
+  ifFalse: () => Value[],
+): Value[] {
   const { flow } = context;
   const result = context.zeros(type).map((zero) => flow.cell(zero));
   const assigning = (side: () => Value[]) => (): void => {
@@ -83,7 +89,7 @@ function pick(context: Context, type: Type, condition: Value, ifTrue: () => Valu
   return result.map((cell) => cell.value);
 }
 
-function assign(context: Context, { operator, target, value, type }: Of<'assign'>): Value[] {
+function assign(context: LoweringContext, { operator, target, value, type }: Of<'assign'>): Value[] {
   const place = locate(context, target);
   const right = operand(context, value);
   const values = operator
@@ -94,7 +100,7 @@ function assign(context: Context, { operator, target, value, type }: Of<'assign'
   return values;
 }
 
-function update(context: Context, { operator, prefix, target, type }: Of<'update'>): Value[] {
+function update(context: LoweringContext, { operator, prefix, target, type }: Of<'update'>): Value[] {
   const place = locate(context, target);
   const before = read(context, place, type);
   const one = { type: FLOAT, values: [context.build.constant(before[0].type as ScalarType, 1)] };
@@ -105,7 +111,7 @@ function update(context: Context, { operator, prefix, target, type }: Of<'update
 }
 
 /** Arguments are copied in once all are evaluated, and copied out after the call. */
-function call(context: Context, callee: UserFunction, args: Expression[]): Value[] {
+function call(context: LoweringContext, callee: UserFunction, args: Expression[]): Value[] {
   const passed = callee.parameters.map((parameter, i) => {
     const place = locate(context, args[i]);
     const values = parameter.direction === 'out' ? undefined : read(context, place, parameter.type);
@@ -125,7 +131,7 @@ function call(context: Context, callee: UserFunction, args: Expression[]): Value
   return result;
 }
 
-function callBuiltin(context: Context, { builtin, args, type }: Of<'builtin'>): Value[] {
+function callBuiltin(context: LoweringContext, { builtin, args, type }: Of<'builtin'>): Value[] {
   const outputs: { place: Place; arg: Expression }[] = [];
   const inputs = args.map((arg, i) => {
     if (builtin.outParameters.includes(i)) {
@@ -163,18 +169,18 @@ function callBuiltin(context: Context, { builtin, args, type }: Of<'builtin'>): 
   return results;
 }
 
-function storageOf({ variables, build }: Context, variable: Variable): Storage {
+function storageOf({ variables, build }: LoweringContext, variable: Variable): Storage {
   const { value } = variable;
   if (value) return { read: (offset, type) => build.constant(type, value[offset]) };
   return variables.get(variable) as Storage;
 }
 
-export function readVariable(context: Context, variable: Variable): Value[] {
+export function readVariable(context: LoweringContext, variable: Variable): Value[] {
   return read(context, whole(storageOf(context, variable)), variable.type);
 }
 
 /** Where an expression's value is. Anything but a part of a variable is computed into a temporary. */
-function locate(context: Context, node: Expression): Place {
+function locate(context: LoweringContext, node: Expression): Place {
   if (node.kind === 'variable') return whole(storageOf(context, node.variable));
   if (!('base' in node)) return whole(valueStorage(lowerExpression(context, node)));
   context.enter(node.position);
@@ -187,7 +193,7 @@ function locate(context: Context, node: Expression): Place {
 }
 
 /** Narrows a place to one element. An index out of range picks the nearest element. */
-function subscript(context: Context, place: Place, node: Of<'index'>): void {
+function subscript(context: LoweringContext, place: Place, node: Of<'index'>): void {
   const { m, build } = context;
   const stride = node.type.size;
   let length = node.base.type.size / stride;

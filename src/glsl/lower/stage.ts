@@ -5,7 +5,7 @@ import type { CheckedShader, Variable } from '../check/tree.js';
 import type { TraceSite } from '../ir/program.js';
 import type { Op, OutputName, ScalarType, StageCode, Value } from '../ir/types.js';
 import { elementOf, VOID } from '../types.js';
-import { Context } from './context.js';
+import { LoweringContext } from './context.js';
 import { readVariable } from './expression.js';
 import { inline } from './statement.js';
 import { type Storage, valueStorage } from './storage.js';
@@ -37,7 +37,12 @@ const BUILTIN_OUTPUTS: Partial<Record<string, OutputName>> = {
   gl_FragDepthEXT: 'depth',
 };
 
-function inputStorage(context: Context, shader: CheckedShader, layout: StageLayout, variable: Variable): Storage {
+function inputStorage(
+  context: LoweringContext,
+  shader: CheckedShader,
+  layout: StageLayout,
+  variable: Variable,
+): Storage {
   const { build } = context;
   if (variable.name === 'gl_DepthRange') {
     const [near, far] = [DRAW_DEPTH_NEAR, DRAW_DEPTH_FAR].map((word) => build.value('drawWord', 'float', [], word));
@@ -51,14 +56,14 @@ function inputStorage(context: Context, shader: CheckedShader, layout: StageLayo
 }
 
 /** What an output holds on a path that never writes it. Undefined means zeros. */
-function initialValues({ build }: Context, { name }: Variable): Value[] | undefined {
+function initialValues({ build }: LoweringContext, { name }: Variable): Value[] | undefined {
   if (name.startsWith('gl_FragDepth')) return [build.value('fragCoord', 'float', [], 2)];
   return name === 'gl_PointSize' ? [build.float(1)] : undefined;
 }
 
 export function lowerStage(shader: CheckedShader, layout: StageLayout): StageCode {
   const { stage, initializers, main } = shader;
-  const context = new Context([...initializers, ...(main.body ?? [])], layout.traceSites);
+  const context = new LoweringContext([...initializers, ...(main.body ?? [])], layout.traceSites);
   const { build } = context;
   const outputs: Variable[] = [];
   for (const variable of shader.globals) {

@@ -3,7 +3,7 @@
 import type { Statement, UserFunction } from '../check/tree.js';
 import { isConstant } from '../ir/builder.js';
 import type { Value } from '../ir/types.js';
-import type { Context } from './context.js';
+import type { LoweringContext } from './context.js';
 import { lowerExpression } from './expression.js';
 import type { Cell, Target } from './flow.js';
 import { survey } from './survey.js';
@@ -27,7 +27,7 @@ const MAX_ELSE_DEPTH = 64;
 
 /** Runs a function whose parameters are declared, and gives its result. */
 export function inline(
-  context: Context,
+  context: LoweringContext,
   { returnType, body = [] }: Pick<UserFunction, 'returnType' | 'body'>,
 ): Value[] {
   const { flow } = context;
@@ -42,7 +42,7 @@ function endsInJump(statements: Statement[], kinds: string[]): boolean {
 }
 
 /** Running off the end of the statements leads to `next`, if it is given, so a jump there from the end needs no code. */
-function lowerStatements(context: Context, statements: Statement[], jumps: Jumps, next?: Target): void {
+function lowerStatements(context: LoweringContext, statements: Statement[], jumps: Jumps, next?: Target): void {
   for (const [i, statement] of statements.entries()) {
     if (!context.flow.reachable) return;
     if (next && statement.kind === 'if' && context.depth < MAX_ELSE_DEPTH) {
@@ -58,7 +58,7 @@ function lowerStatements(context: Context, statements: Statement[], jumps: Jumps
   }
 }
 
-function lowerStatement(context: Context, node: Statement, jumps: Jumps, next?: Target): void {
+function lowerStatement(context: LoweringContext, node: Statement, jumps: Jumps, next?: Target): void {
   const { flow } = context;
   context.enter(node.position);
   switch (node.kind) {
@@ -102,11 +102,11 @@ function lowerStatement(context: Context, node: Statement, jumps: Jumps, next?: 
   context.leave();
 }
 
-function loopCondition(context: Context, { condition }: Of<'loop'>): Value {
+function loopCondition(context: LoweringContext, { condition }: Of<'loop'>): Value {
   return condition ? lowerExpression(context, condition)[0] : context.build.bool(true);
 }
 
-function lowerTrip(context: Context, { body, step }: Of<'loop'>, jumps: Jumps, loopEnd: Target): void {
+function lowerTrip(context: LoweringContext, { body, step }: Of<'loop'>, jumps: Jumps, loopEnd: Target): void {
   const { flow } = context;
   flow.block((end) => lowerStatements(context, body, { ...jumps, break: loopEnd, continue: end }, end));
   if (step && flow.reachable) lowerExpression(context, step);
@@ -116,7 +116,7 @@ function lowerTrip(context: Context, { body, step }: Of<'loop'>, jumps: Jumps, l
  * Lowers trip after trip for as long as the condition folds, and takes it all back if the loop does not end that way.
  * Unrolled, indices are constants, and what depends only on uniforms can be hoisted.
  */
-function unroll(context: Context, loop: Of<'loop'>, jumps: Jumps): boolean {
+function unroll(context: LoweringContext, loop: Of<'loop'>, jumps: Jumps): boolean {
   const { flow, build } = context;
   const start = flow.mark();
   const instructionLimit = build.valueCount + MAX_UNROLLED_INSTRUCTIONS;
@@ -138,7 +138,7 @@ function unroll(context: Context, loop: Of<'loop'>, jumps: Jumps): boolean {
   return ended;
 }
 
-function lowerLoop(context: Context, loop: Of<'loop'>, jumps: Jumps): void {
+function lowerLoop(context: LoweringContext, loop: Of<'loop'>, jumps: Jumps): void {
   const { flow } = context;
   const { assigned, declared, nodes } = survey([loop.condition, loop.step, ...loop.body]);
   context.spend(nodes);
@@ -158,7 +158,7 @@ function lowerLoop(context: Context, loop: Of<'loop'>, jumps: Jumps): void {
 }
 
 /** One `if` after another. Their conditions exclude each other unless a clause runs on, so a last `break` needs no jump. */
-function lowerSwitch(context: Context, { selector, clauses }: Of<'switch'>, jumps: Jumps): void {
+function lowerSwitch(context: LoweringContext, { selector, clauses }: Of<'switch'>, jumps: Jumps): void {
   const { flow, m, build } = context;
   const [chosen] = lowerExpression(context, selector);
   const matchesAny = (labels: number[]): Value =>

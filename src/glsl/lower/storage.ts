@@ -4,7 +4,7 @@ import { isConstant } from '../ir/builder.js';
 import type { Maths } from '../ir/maths.js';
 import type { ScalarType, Value } from '../ir/types.js';
 import type { Type } from '../types.js';
-import type { Context } from './context.js';
+import type { LoweringContext } from './context.js';
 import type { Cell } from './flow.js';
 import { irType, scalarsOf } from './scalars.js';
 
@@ -46,7 +46,7 @@ export function valueStorage(values: Value[]): Storage {
   return { read: (offset) => values[offset] };
 }
 
-export function cellStorage({ flow }: Context, values: Value[]): Storage {
+export function cellStorage({ flow }: LoweringContext, values: Value[]): Storage {
   const cells = values.map((value) => flow.cell(value));
   return { cells, read: (offset) => cells[offset].value, write: (offset, value) => flow.assign(cells[offset], value) };
 }
@@ -58,7 +58,7 @@ export function address(m: Maths, base: number, subscripts: Subscript[]): Value 
 }
 
 /** An IR array: of floats if the type holds nothing else, and otherwise of every scalar's bits. */
-export function arrayStorage({ m, build }: Context, type: Type): Storage {
+export function arrayStorage({ m, build }: LoweringContext, type: Type): Storage {
   const floats = scalarsOf(type).every((scalar) => scalar === 'float');
   const element = floats ? 'float' : 'int';
   const array = build.arrays.push({ type: element, length: type.size }) - 1;
@@ -77,7 +77,7 @@ export function arrayStorage({ m, build }: Context, type: Type): Storage {
 }
 
 /** `choices[index]`, from a table if they are many and constant. */
-export function choose(context: Context, index: Value, choices: Value[]): Value {
+export function choose(context: LoweringContext, index: Value, choices: Value[]): Value {
   const { m, build, tables } = context;
   context.spend(choices.length);
   if (choices.length <= MAX_SELECTED || !choices.every(isConstant)) {
@@ -92,7 +92,7 @@ export function choose(context: Context, index: Value, choices: Value[]): Value 
 }
 
 function readScalar(
-  context: Context,
+  context: LoweringContext,
   storage: Storage,
   offset: number,
   type: ScalarType,
@@ -106,14 +106,22 @@ function readScalar(
   return choose(context, index, choices);
 }
 
-export function read(context: Context, { storage, offset, subscripts, components }: Place, type: Type): Value[] {
+export function read(
+  context: LoweringContext,
+  { storage, offset, subscripts, components }: Place,
+  type: Type,
+): Value[] {
   context.spend(type.size);
   return scalarsOf(type).map((scalar, i) =>
     readScalar(context, storage, offset + (components?.[i] ?? i), irType(scalar), subscripts),
   );
 }
 
-export function write(context: Context, { storage, offset, subscripts, components }: Place, values: Value[]): void {
+export function write(
+  context: LoweringContext,
+  { storage, offset, subscripts, components }: Place,
+  values: Value[],
+): void {
   const { m, build } = context;
   /** Writes each element that the remaining subscripts could name, where they do name it. */
   const writeWhere = (chosen: Value, at: number, value: Value, [subscript, ...rest]: Subscript[]): void => {

@@ -4,14 +4,14 @@ import type { Expression } from '../check/tree.js';
 import type { Value } from '../ir/types.js';
 import type { Position } from '../source.js';
 import type { StructType, Type } from '../types.js';
-import type { Context } from './context.js';
+import type { LoweringContext } from './context.js';
 import { scalarsOf } from './scalars.js';
 
 /** Of a longer array or struct, only the first so many are reported. */
 const MAX_TRACED_SCALARS = 128;
 
 export function trace(
-  context: Context,
+  context: LoweringContext,
   position: Position | undefined,
   target: Expression | { name: string; type: Type },
   values: Value[],

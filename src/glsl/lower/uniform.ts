@@ -1,5 +1,5 @@
 import type { ScalarType, Value } from '../ir/types.js';
-import type { Context } from './context.js';
+import type { LoweringContext } from './context.js';
 import { address, type Storage, type Subscript } from './storage.js';
 
 /** Where one scalar or sampler of a uniform variable is. */
@@ -9,7 +9,7 @@ export interface UniformSlot {
   index: number;
 }
 
-export function uniformStorage({ m, build, samplerChoices }: Context, slots: UniformSlot[]): Storage {
+export function uniformStorage({ m, build, samplerChoices }: LoweringContext, slots: UniformSlot[]): Storage {
   function readAt(offset: number, type: ScalarType, inScalars: Subscript[] = []): Value {
     const { kind, index } = slots[offset];
     // Elements are evenly spaced in any layout, so the way to the same scalar of the next one is the stride.

@@ -8,7 +8,7 @@ import {
   type PictureOptions,
   type SequenceOptions,
 } from './options.js';
-import { type Frame, Photographer, type Picture } from './photographer.js';
+import { type Frame, type Picture, PictureRenderer } from './picture-renderer.js';
 
 export type { Frame, Picture, PictureOptions, SequenceOptions };
 
@@ -26,7 +26,7 @@ export function renderFrames(source: Source, options: SequenceOptions): AsyncGen
 export async function takePicture(source: Source, options: PictureOptions, decoder?: RemoteDecoder): Promise<Picture> {
   checkPictureOptions(options);
   const frames: Frame[] = [];
-  for await (const frame of shoot(source, options, decoder)) frames.push(frame);
+  for await (const frame of loadAndRender(source, options, decoder)) frames.push(frame);
   const [{ width, height, data, triangles, warnings }] = frames;
   return { width, height, data, triangles, warnings };
 }
@@ -35,14 +35,18 @@ export async function takePicture(source: Source, options: PictureOptions, decod
 export function takeSequence(source: Source, options: SequenceOptions, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
   checkSequenceOptions(options);
   if (!isSequence(options)) throw new ArgumentError('renderFrames needs "turntable: true" or "animate: true"');
-  return shoot(source, options, decoder);
+  return loadAndRender(source, options, decoder);
 }
 
-async function* shoot(source: Source, options: SequenceOptions, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
-  const photographer = await Photographer.create(options);
+async function* loadAndRender(
+  source: Source,
+  options: SequenceOptions,
+  decoder?: RemoteDecoder,
+): AsyncGenerator<Frame> {
+  const pictureRenderer = await PictureRenderer.create(options);
   try {
-    yield* photographer.shoot(source, { decoder });
+    yield* pictureRenderer.renderFrames(source, { decoder });
   } finally {
-    photographer.dispose();
+    pictureRenderer.dispose();
   }
 }

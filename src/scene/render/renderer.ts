@@ -7,14 +7,14 @@ import type { Material } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
 import { Mesh } from '../mesh/mesh.js';
 import { checkNode, type SceneNode } from '../node.js';
-import { Frame } from './frame.js';
+import { FrameDrawer } from './frame-drawer.js';
 import { type RenderOptions, settingsOf } from './options.js';
-import { Workshop } from './workshop.js';
+import { RetainedState } from './retained-state.js';
 
 /** Draws scenes through a rasterizer, which remains the caller's. */
 export class SceneRenderer {
   readonly rasterizer: Rasterizer;
-  #workshop: Workshop;
+  #retained: RetainedState;
   #disposed = false;
 
   constructor(rasterizer: Rasterizer) {
@@ -22,7 +22,7 @@ export class SceneRenderer {
       throw new ArgumentError(`a SceneRenderer needs the result of "await createRasterizer(...)", not ${rasterizer}`);
     }
     this.rasterizer = rasterizer;
-    this.#workshop = new Workshop(rasterizer);
+    this.#retained = new RetainedState(rasterizer);
   }
 
   /** Clears the frame and draws a tree of nodes. With no light and no environment, the default lighting is used. */
@@ -41,9 +41,9 @@ export class SceneRenderer {
     checkNode('scene', scene);
     checkCamera(camera);
     try {
-      new Frame(this.#workshop, scene, camera, settingsOf(options), viewport).draw();
+      new FrameDrawer(this.#retained, scene, camera, settingsOf(options), viewport).draw();
     } finally {
-      this.#workshop.resources.endFrame();
+      this.#retained.resources.endFrame();
     }
   }
 
@@ -56,27 +56,27 @@ export class SceneRenderer {
 
   /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */
   prepare(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
-    new Frame(this.#workshop, scene, camera, settingsOf(options), viewport).prepare();
+    new FrameDrawer(this.#retained, scene, camera, settingsOf(options), viewport).prepare();
   }
 
   /** @internal Uploads an image for every use that these materials have for it, so that its pixels can be dropped. */
   uploadImage(image: Image, materials: Iterable<Material>): void {
     for (const material of materials) {
       for (const { map, srgb } of mapsOf(material))
-        if (map.image === image) this.#workshop.resources.texture(map, srgb);
+        if (map.image === image) this.#retained.resources.texture(map, srgb);
     }
-    this.#workshop.resources.pin(image);
+    this.#retained.resources.pin(image);
   }
 
   /** Frees the rasterizer's copies of a tree's shapes and images now. They are uploaded again if it is drawn again. */
   release(scene: SceneNode): void {
     checkNode('scene', scene);
-    this.#workshop.release([...scene.traverse()].filter((node) => node instanceof Mesh));
+    this.#retained.release([...scene.traverse()].filter((node) => node instanceof Mesh));
   }
 
   /** Frees everything that the renderer made in the rasterizer. */
   dispose(): void {
-    this.#workshop.dispose();
+    this.#retained.dispose();
     this.#disposed = true;
   }
 }

@@ -7,7 +7,7 @@ import type { Op, Statement, Value } from '../../ir/types.js';
 /** Statements in one function, at up to 40 bytes of bytecode each. */
 const CAPACITY = 1200;
 /** A shorter run is not worth a call. */
-const SHORTEST_PART = 6;
+const SHORTEST_SUBROUTINE = 6;
 
 export interface Routine {
   name: string;
@@ -16,7 +16,7 @@ export interface Routine {
 }
 
 /** A run of statements in a function of its own, which is called where the first of them stood. */
-export interface Part extends Routine {
+export interface Subroutine extends Routine {
   body: Statement[];
 }
 
@@ -59,7 +59,7 @@ export class Routines {
   /** The values that PREPARE computes, in order. */
   readonly hoisted = new Set<Value>();
   /** By their first statement. */
-  readonly parts = new Map<Statement, Part>();
+  readonly parts = new Map<Statement, Subroutine>();
   readonly #summaries = new Map<Statement, Summary>();
   readonly #coroutine: boolean;
 
@@ -109,7 +109,7 @@ export class Routines {
     let body: Statement[] = [];
     let bodySize = 0;
     const endPart = (): void => {
-      if (bodySize >= SHORTEST_PART) this.parts.set(body[0], { name: `part${this.parts.size}`, repeats, body });
+      if (bodySize >= SHORTEST_SUBROUTINE) this.parts.set(body[0], { name: `part${this.parts.size}`, repeats, body });
       body = [];
       bodySize = 0;
     };

@@ -1,13 +1,13 @@
 import { floatBits } from '../../ir/fold.js';
 import type { Value } from '../../ir/types.js';
 import { type Code, LANES } from './code.js';
-import type { Frame } from './frame.js';
 import type { ScalarOp, VectorOp } from './opcodes.js';
+import type { StackFrame } from './stack-frame.js';
 
 /** Where an instruction is written, and how it gets at its operands. */
 export interface Site {
   code: Code;
-  frame: Frame;
+  frame: StackFrame;
   copy: number;
   /** Puts the value's vector on the stack. */
   push(value: Value): Code;

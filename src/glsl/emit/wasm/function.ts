@@ -5,11 +5,11 @@ import { Divergence } from '../../passes/divergence.js';
 import { contains, nestedLists, operandsOf, walk } from '../../passes/walk.js';
 import { Code, VECTOR_BYTES } from './code.js';
 import { ControlFlow } from './control.js';
-import { Frame, fixedRow, ROWS, type Row, VECTOR_COUNT } from './frame.js';
 import { Prologue } from './invariants.js';
 import type { ImportedFunction } from './module.js';
 import { arrayOf, type BatchedCall, type Sweep, touchedIn, variableOf } from './plan.js';
 import { Rows } from './rows.js';
+import { fixedRow, ROWS, type Row, StackFrame, VECTOR_COUNT } from './stack-frame.js';
 import { Storage } from './storage.js';
 import { TextureCalls } from './textures.js';
 import { Values } from './values.js';
@@ -27,7 +27,7 @@ const isDiscard = ({ kind }: Statement): boolean => kind === 'discard';
 /** Writes `vertex` or `fragment`: for each sweep a prologue, a loop over the batch, and the texture calls after it. */
 export class ShaderFunction {
   readonly body = new Code();
-  readonly frame: Frame;
+  readonly frame: StackFrame;
   readonly divergence: Divergence;
   readonly storage: Storage;
   readonly rows: Rows;
@@ -54,7 +54,7 @@ export class ShaderFunction {
     program: ProgramInterface,
     imports: ImportedFunction[],
   ) {
-    const frame = new Frame(code, copies);
+    const frame = new StackFrame(code, copies);
     const scheduled = sweeps.flatMap(({ statements, calls }) => [...statements, ...calls.map(({ value }) => value)]);
     this.frame = frame;
     this.divergence = new Divergence({ ...code, body: scheduled });

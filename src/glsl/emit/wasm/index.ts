@@ -3,12 +3,12 @@ import type { ProgramInterface } from '../../../core/program.js';
 import type { CompiledProgram } from '../../ir/program.js';
 import type { StageCode } from '../../ir/types.js';
 import { contains, costOfList, isTextureCall, valuesOf, walk } from '../../passes/walk.js';
-import { PARAMETERS, tooLarge } from './frame.js';
 import { type FunctionPlan, ShaderFunction } from './function.js';
 import { findInvariants } from './invariants.js';
 import { lowerFragment } from './lower.js';
 import { type ExportedFunction, encodeModule, type ImportedFunction } from './module.js';
 import { planSingleSweep, planSweeps } from './plan.js';
+import { PARAMETERS, tooLarge } from './stack-frame.js';
 import { importsFor } from './textures.js';
 
 // An engine's optimiser takes more than linear time, and at several times these sizes it takes minutes and gigabytes.

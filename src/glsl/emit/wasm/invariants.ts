@@ -3,7 +3,7 @@ import { dependsOnlyOnOperands } from '../../passes/divergence.js';
 import { valuesOf } from '../../passes/walk.js';
 import { isZero, type Site } from './arithmetic.js';
 import { Code, VECTOR_BYTES } from './code.js';
-import { type Frame, ROWS } from './frame.js';
+import { ROWS, type StackFrame } from './stack-frame.js';
 import type { Storage } from './storage.js';
 
 /** Each takes a local for the whole of a sweep. Further ones are computed where they stand. */
@@ -29,7 +29,7 @@ export function findInvariants(code: StageCode): (value: Value) => boolean {
 /** The code that runs before a sweep over the batch. It computes each invariant when the sweep first asks for it. */
 export class Prologue {
   readonly code = new Code();
-  readonly #frame: Frame;
+  readonly #frame: StackFrame;
   readonly #storage: Storage;
   readonly #site: Site;
   readonly #pins: boolean;
@@ -39,8 +39,8 @@ export class Prologue {
   /** What has been added to the two maps under the open guards, or undefined outside any. */
   #guarded: [Map<Value, number>, Value][] | undefined;
 
-  /** A sweep that branches needs `pins`: see `Frame.pin`. */
-  constructor(frame: Frame, storage: Storage, pins: boolean) {
+  /** A sweep that branches needs `pins`: see `StackFrame.pin`. */
+  constructor(frame: StackFrame, storage: Storage, pins: boolean) {
     this.#frame = frame;
     this.#storage = storage;
     this.#pins = pins;

@@ -15,7 +15,7 @@ import {
 } from '../../../core/shader-abi.js';
 import type { Op, OutputName, Value } from '../../ir/types.js';
 import { Code } from './code.js';
-import { type Frame, fixedRow, ROWS, type Row } from './frame.js';
+import { fixedRow, ROWS, type Row, type StackFrame } from './stack-frame.js';
 
 const INPUT_ROWS: Partial<Record<Op, (immediate: number) => number>> = {
   varying: (slot) => ROW_VARYINGS + slot,
@@ -44,11 +44,11 @@ export function outputRow(name: OutputName, index: number): Row {
 export class Rows {
   /** To be run first: it finds the attributes. */
   readonly setup = new Code();
-  readonly #frame: Frame;
+  readonly #frame: StackFrame;
   readonly #saved = new Map<Value, Row>();
   readonly #attributes: Row[] = [];
 
-  constructor(frame: Frame) {
+  constructor(frame: StackFrame) {
     this.#frame = frame;
   }
 

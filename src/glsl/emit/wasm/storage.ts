@@ -15,7 +15,7 @@ import {
 import { type ArrayInfo, BLOCK_WORDS, type Statement, type Value } from '../../ir/types.js';
 import { laneBits, pushLane, type Site, writeArithmetic } from './arithmetic.js';
 import { type Code, LANES, VECTOR_BYTES } from './code.js';
-import { type Frame, ROWS, UNIFORMS } from './frame.js';
+import { ROWS, type StackFrame, UNIFORMS } from './stack-frame.js';
 
 const TEXTURE_FIELDS: Partial<Record<Value['op'], number>> = {
   textureWidth: TEXTURE_WIDTH,
@@ -45,12 +45,12 @@ function arrayBytes({ length, constants }: ArrayInfo, copies: number): number {
 }
 
 export class Storage {
-  readonly #frame: Frame;
+  readonly #frame: StackFrame;
   readonly #program: ProgramInterface;
   readonly #offsets: number[];
   readonly #address: number;
 
-  constructor(frame: Frame, program: ProgramInterface) {
+  constructor(frame: StackFrame, program: ProgramInterface) {
     this.#frame = frame;
     this.#program = program;
     this.#offsets = frame.code.arrays.map((array) => frame.allocate(arrayBytes(array, frame.copies.length)));

@@ -5,9 +5,9 @@ import { ROW_BYTES } from '../../../core/shader-abi.js';
 import type { Value } from '../../ir/types.js';
 import { isZero } from './arithmetic.js';
 import { type Code, VECTOR_BYTES } from './code.js';
-import { type Frame, ROWS, type Row, VECTOR_COUNT } from './frame.js';
 import type { ImportedFunction } from './module.js';
 import type { Rows } from './rows.js';
+import { ROWS, type Row, type StackFrame, VECTOR_COUNT } from './stack-frame.js';
 import type { Storage } from './storage.js';
 
 /** Which of a call's operands apply. The address of any other is passed as 0. */
@@ -26,13 +26,13 @@ export function importsFor(calls: Value[]): ImportedFunction[] {
 }
 
 export class TextureCalls {
-  readonly #frame: Frame;
+  readonly #frame: StackFrame;
   readonly #storage: Storage;
   readonly #samplers: SamplerInfo[];
   readonly #imports: ImportedFunction[];
   #scratch: number | undefined;
 
-  constructor(frame: Frame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
+  constructor(frame: StackFrame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
     this.#frame = frame;
     this.#storage = storage;
     this.#samplers = samplers;

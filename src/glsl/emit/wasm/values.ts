@@ -3,10 +3,10 @@ import type { Statement, Value } from '../../ir/types.js';
 import { isTextureCall } from '../../passes/walk.js';
 import type { Site } from './arithmetic.js';
 import { type Code, VECTOR_BYTES } from './code.js';
-import { ROWS } from './frame.js';
 import type { ShaderFunction } from './function.js';
 import type { Prologue } from './invariants.js';
 import { Lifetimes } from './lifetimes.js';
+import { ROWS } from './stack-frame.js';
 
 /** Computes a sweep's values and keeps track of where each is: in locals, in a row, or in the prologue's care. */
 export class Values {

@@ -13,16 +13,16 @@ const isCount = (value: unknown): value is number => Number.isSafeInteger(value)
  * An object of a glTF file's JSON. Each property is checked as it is read, so what is not drawn cannot stop a model, and
  * an error says where its fault is. A property that is null counts as absent; without a fallback, it is required.
  */
-export class Part {
+export class GltfObject {
   readonly json: Json;
   /** Such as `meshes[2].primitives[0]`. Empty for the root. */
   readonly path: string;
   /** Its place in its list. */
   readonly index: number;
-  readonly root: Part;
-  readonly #lists = new Map<string, Part[]>();
+  readonly root: GltfObject;
+  readonly #lists = new Map<string, GltfObject[]>();
 
-  constructor(json: unknown, path = '', root?: Part, index = 0) {
+  constructor(json: unknown, path = '', root?: GltfObject, index = 0) {
     if (!isObject(json)) throw new ModelError(`${path || 'a glTF file'} must be an object, not ${show(json)}`);
     this.json = json;
     this.path = path;
@@ -77,35 +77,35 @@ export class Part {
   }
 
   /** An empty object if it is absent, so that all its properties take their fallbacks. */
-  child(key: string): Part {
-    return new Part(this.json[key] ?? {}, this.#pathOf(key), this.root);
+  child(key: string): GltfObject {
+    return new GltfObject(this.json[key] ?? {}, this.#pathOf(key), this.root);
   }
 
   /** The same objects on each call, so they can be the keys of a cache. */
-  children(key: string): Part[] {
+  children(key: string): GltfObject[] {
     const parts =
       this.#lists.get(key) ??
-      this.list(key).map((json, index) => new Part(json, `${this.#pathOf(key)}[${index}]`, this.root, index));
+      this.list(key).map((json, index) => new GltfObject(json, `${this.#pathOf(key)}[${index}]`, this.root, index));
     this.#lists.set(key, parts);
     return parts;
   }
 
-  extension(name: string): Part | undefined {
+  extension(name: string): GltfObject | undefined {
     if (!this.has('extensions')) return undefined;
     const extensions = this.child('extensions');
     return extensions.has(name) ? extensions.child(name) : undefined;
   }
 
   /** The item of the file's list that the property is an index into. */
-  link(key: string, list: string, owner = this.root): Part {
+  link(key: string, list: string, owner = this.root): GltfObject {
     return this.#follow(key, this.count(key), list, owner);
   }
 
-  optionalLink(key: string, list: string): Part | undefined {
+  optionalLink(key: string, list: string): GltfObject | undefined {
     return this.has(key) ? this.link(key, list) : undefined;
   }
 
-  links(key: string, list: string): Part[] {
+  links(key: string, list: string): GltfObject[] {
     return this.list(key).map((index) => this.#follow(key, index, list, this.root));
   }
 
@@ -113,7 +113,7 @@ export class Part {
     return new ModelError(`${this.path} ${fault}`);
   }
 
-  #follow(key: string, index: unknown, list: string, owner: Part): Part {
+  #follow(key: string, index: unknown, list: string, owner: GltfObject): GltfObject {
     const items = owner.children(list);
     if (isCount(index) && index < items.length) return items[index];
     throw new ModelError(`${this.#pathOf(key)} has index ${show(index)}, but there are ${items.length} ${list}`);

@@ -30,7 +30,7 @@ export function tooLarge({ stage }: StageCode, reason: string): ShaderError {
 }
 
 /** The locals and the private memory of one shader function. */
-export class Frame {
+export class StackFrame {
   readonly code: StageCode;
   readonly locals: WasmType[] = [];
   /**

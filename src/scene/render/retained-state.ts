@@ -15,7 +15,7 @@ import { Surroundings } from './surroundings.js';
 const CLOUD_PIXELS = 2 ** 25;
 
 /** All that a renderer keeps from one frame to the next. */
-export class Workshop {
+export class RetainedState {
   readonly rasterizer: Rasterizer;
   readonly resources: Resources;
   readonly painter: Painter;

@@ -35,29 +35,29 @@ export interface Frame extends Picture {
 }
 
 /** What only Node can offer. */
-interface ShootHooks {
+interface NodeHooks {
   decoder?: RemoteDecoder;
 }
 
 /** A model with its images in the renderer, and the pictures to take of it. */
-interface Sitting {
+interface PreparedModel {
   model: LoadedModel;
   timeline: Timeline;
   cameraAt(frame: number): Camera;
 }
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
-export class Photographer {
+export class PictureRenderer {
   readonly #options: SequenceOptions;
   readonly #environment: Environment | null | undefined;
   readonly #renderer: SceneRenderer;
 
   /** The options must have been checked. */
-  static async create(options: SequenceOptions): Promise<Photographer> {
+  static async create(options: SequenceOptions): Promise<PictureRenderer> {
     const { samples = 4, supersample = 1, backend, threads } = options;
     const environment = await loadEnvironment(options);
     const band = bandOf(enlargedSize(options), samples, supersample);
-    return new Photographer(await createRasterizer({ ...band, samples, backend, threads }), options, environment);
+    return new PictureRenderer(await createRasterizer({ ...band, samples, backend, threads }), options, environment);
   }
 
   private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
@@ -66,7 +66,7 @@ export class Photographer {
     this.#renderer = new SceneRenderer(rasterizer);
   }
 
-  async *shoot(source: Source, { decoder }: ShootHooks = {}): AsyncGenerator<Frame> {
+  async *renderFrames(source: Source, { decoder }: NodeHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { eye, camera } = this.#options;
     const { model, timeline, cameraAt } = await this.#setUp(source, decoder);
@@ -106,7 +106,7 @@ export class Photographer {
   }
 
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
-  async #setUp(source: Source, decoder?: RemoteDecoder): Promise<Sitting> {
+  async #setUp(source: Source, decoder?: RemoteDecoder): Promise<PreparedModel> {
     let root: SceneNode | undefined;
     try {
       const { model, materials } = await openModel(source, this.#options);

@@ -22,8 +22,8 @@ import { faceOffset, isFace, isPoints, LINE_REACH, widestPoint } from './face-of
 import { gatherLighting } from './lighting.js';
 import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
+import type { RetainedState } from './retained-state.js';
 import type { Casters } from './shadow-maps.js';
-import type { Workshop } from './workshop.js';
 
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
@@ -45,8 +45,8 @@ interface Passes {
   phong?: Pass;
 }
 
-export class Frame {
-  readonly #workshop: Workshop;
+export class FrameDrawer {
+  readonly #retained: RetainedState;
   readonly #camera: Camera;
   readonly #settings: Settings;
   /** Where the picture lies in the rasterizer's frame, which may hold only a band of it. */
@@ -63,9 +63,9 @@ export class Frame {
   readonly #whole: DepthSlice;
   readonly #lighting: { physical?: Lighting; phong?: Lighting } = {};
 
-  constructor(workshop: Workshop, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
+  constructor(retained: RetainedState, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
     const { shadows, groundShadow, environment } = settings;
-    this.#workshop = workshop;
+    this.#retained = retained;
     this.#camera = camera;
     this.#settings = settings;
     this.#viewport = viewport;
@@ -78,10 +78,10 @@ export class Frame {
     this.#hasDefaultLighting = environment === undefined && !hasUserLight(scene) && !hasUserLight(camera);
 
     const meshes = placeMeshes(placed, world);
-    workshop.painter.startFrame(meshes);
+    retained.painter.startFrame(meshes);
     const shaded = settings.view === 'shaded';
-    this.#casters = shaded && (shadows || groundShadow > 0) ? workshop.casters(meshes) : undefined;
-    const ground = this.#casters && groundShadow > 0 ? workshop.ground(scene, this.#casters) : undefined;
+    this.#casters = shaded && (shadows || groundShadow > 0) ? retained.casters(meshes) : undefined;
+    const ground = this.#casters && groundShadow > 0 ? retained.ground(scene, this.#casters) : undefined;
     if (ground) ground.node.material.opacity = groundShadow;
     this.#ground = ground && seenFrom(this.#view, [ground])[0];
     this.#meshes = seenFrom(this.#view, meshes);
@@ -90,7 +90,7 @@ export class Frame {
   }
 
   draw(): void {
-    const { rasterizer, shadowMaps } = this.#workshop;
+    const { rasterizer, shadowMaps } = this.#retained;
     const whole = this.#whole;
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
     for (const { node } of this.#meshes) this.#lightingOf(node.material);
@@ -112,7 +112,7 @@ export class Frame {
     const passes = { unlit: this.#unlitPass(this.#whole) };
     for (const mesh of this.#meshes) {
       const { material } = mesh.node;
-      if (alphaModeOf(material) === 'opaque') this.#workshop.painter.prepare(mesh, this.#passFor(material, passes));
+      if (alphaModeOf(material) === 'opaque') this.#retained.painter.prepare(mesh, this.#passFor(material, passes));
     }
   }
 
@@ -129,12 +129,12 @@ export class Frame {
     const { background, view } = this.#settings;
     const [red, green, blue, alpha] = background === 'environment' ? [0, 0, 0, 1] : background;
     const scale = view === 'overdraw' ? 0 : alpha;
-    this.#workshop.rasterizer.clear({ color: [red * scale, green * scale, blue * scale, alpha] });
+    this.#retained.rasterizer.clear({ color: [red * scale, green * scale, blue * scale, alpha] });
     if (view === 'shaded' && background === 'environment') this.#drawBackdrop();
   }
 
   #drawSlice(slice: DepthSlice, passes: Passes): void {
-    const { painter } = this.#workshop;
+    const { painter } = this.#retained;
     const { view, wireframe, pixelRatio } = this.#settings;
     const { unlit } = passes;
     const passOf = ({ node }: PlacedMesh) => this.#passFor(node.material, passes);
@@ -169,7 +169,7 @@ export class Frame {
 
   /** Draws all that writes depth. */
   #drawSolidParts(meshes: PlacedMesh[], passOf: (mesh: PlacedMesh) => Pass): void {
-    const { painter } = this.#workshop;
+    const { painter } = this.#retained;
     const inMode = (mode: string) => meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
     const shaded = this.#settings.view === 'shaded';
     for (const mesh of shaded ? [...inMode('opaque'), ...inMode('mask')] : meshes)
@@ -192,7 +192,7 @@ export class Frame {
       defines: { [shaded ? 'SHOW_NOTHING' : 'SHOW_OVERDRAW']: true },
       state: { ...pass.state, colorMask: NO_COLOR },
     };
-    this.#workshop.rasterizer.clear({ color: false });
+    this.#retained.rasterizer.clear({ color: false });
     this.#drawSolidParts(
       meshes.filter((mesh) => mesh !== this.#ground),
       () => depthsOnly,
@@ -200,10 +200,10 @@ export class Frame {
   }
 
   #drawBackdrop(): void {
-    const { rasterizer, resources } = this.#workshop;
+    const { rasterizer, resources } = this.#retained;
     const settings = this.#settings;
     const environment = settings.environment ?? STUDIO;
-    const surroundings = this.#workshop.surroundings(environment);
+    const surroundings = this.#retained.surroundings(environment);
     const light = surroundings.light(environment, this.#view);
     drawBackdrop(rasterizer, resources, {
       light,
@@ -225,7 +225,7 @@ export class Frame {
       uniforms: {},
       state: {
         viewport: this.#viewport,
-        budget: coverageBudget(this.#workshop.rasterizer, view === 'shaded' ? this.#lights.length : 0),
+        budget: coverageBudget(this.#retained.rasterizer, view === 'shaded' ? this.#lights.length : 0),
         ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
         ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
         ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
@@ -234,7 +234,7 @@ export class Frame {
   }
 
   #unlitPass(slice: DepthSlice): Pass {
-    const { rasterizer } = this.#workshop;
+    const { rasterizer } = this.#retained;
     const { view, wireframe, exposure } = this.#settings;
     const { y, width, height } = this.#viewport;
     const { near, far, meshes } = slice;
@@ -261,9 +261,9 @@ export class Frame {
   #drawCloudDepths(meshes: PlacedMesh[], projection: Matrix): Uniforms {
     const clouds = meshes.filter(({ node, shape }) => isCloud(node.material, shape));
     if (clouds.length === 0) return {};
-    const target = this.#workshop.cloudTarget(this.#viewport);
+    const target = this.#retained.cloudTarget(this.#viewport);
     const pixelRatio = (this.#settings.pixelRatio * target.height) / this.#viewport.height;
-    drawDepths(this.#workshop.painter, clouds, projection, { target }, { pixelRatio });
+    drawDepths(this.#retained.painter, clouds, projection, { target }, { pixelRatio });
     return {
       cloudDepths: target.depth,
       unprojection: Float32Array.from(inverse(projection)),
@@ -293,15 +293,15 @@ export class Frame {
   /** By default, physically based materials stand in the studio, and Phong ones under the rig. */
   #gatherLighting(physical: boolean): Lighting {
     const { shadows, shadowMapSize, toneMapping = physical ? 'neutral' : 'none' } = this.#settings;
-    const [workshop, view, casters] = [this.#workshop, this.#view, this.#casters];
+    const [retained, view, casters] = [this.#retained, this.#view, this.#casters];
     const environment = this.#hasDefaultLighting && physical ? STUDIO : this.#settings.environment;
     const rig = this.#hasDefaultLighting && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
     const { defines, uniforms } = gatherLighting(
       {
         lights: [...this.#lights, ...rig],
         dimming: this.#settings.dimsFileLights ? dimmingOf(this.#lights.map(({ node }) => node)) : undefined,
-        environment: environment ? workshop.surroundings(environment).light(environment, view) : undefined,
-        shadowOf: shadows && casters ? (light) => workshop.shadowMaps.of(light, casters, shadowMapSize) : undefined,
+        environment: environment ? retained.surroundings(environment).light(environment, view) : undefined,
+        shadowOf: shadows && casters ? (light) => retained.shadowMaps.of(light, casters, shadowMapSize) : undefined,
       },
       view,
     );
