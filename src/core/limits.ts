@@ -51,8 +51,3 @@ export const LIMITS = {
   /** Its primitives, once for each node and instance that shows them. */
   gltfDraws: { base: 2 ** 12, perFileByte: 1 / 2, most: 2 ** 21 },
 } as const;
-
-/** What a limit that grows with the size of a model's files comes to. */
-export function allowance(limit: { base: number; perFileByte: number; most: number }, fileBytes: number): number {
-  return Math.min(Math.floor(limit.base + limit.perFileByte * fileBytes), limit.most);
-}

@@ -1,5 +1,6 @@
 import { LimitError } from '../core/errors.js';
-import { allowance, LIMITS } from '../core/limits.js';
+import { LIMITS } from '../core/limits.js';
+import { allowance } from './allowance.js';
 
 /**
  * A blank image of any size packs into a few bytes, and takes as long to decode as any other. So the pixels that a model

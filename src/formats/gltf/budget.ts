@@ -1,5 +1,6 @@
 import { LimitError } from '../../core/errors.js';
-import { allowance, LIMITS } from '../../core/limits.js';
+import { LIMITS } from '../../core/limits.js';
+import { allowance } from '../allowance.js';
 import type { GltfObject } from './object.js';
 
 const UNITS = {

@@ -1,8 +1,8 @@
 // Checks that a file's nodes form trees, and picks those of one scene. Nothing recurses, so any depth will do.
 
-import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { byIndexOrName } from '../choose.js';
 import type { GltfObject } from './object.js';
 
 /** For each node of the file, the top of its tree. */

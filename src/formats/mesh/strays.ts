@@ -1,7 +1,7 @@
 // Scanners write a failed reading as a point at zero or very far off. One such point would shrink the rest to a speck.
 
-import { sampledPoint } from '../../core/sample.js';
 import type { Warnings } from '../warnings.js';
+import { sampledPoint } from './sample.js';
 
 /** Along each axis, the bulk of a cloud is all but this share of its points at either end. */
 const FRINGE = 0.01;

@@ -1,6 +1,6 @@
-import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError } from '../../core/errors.js';
 import { checkOptions, finite, flag, show, showNames } from '../../core/validate.js';
+import { byIndexOrName } from '../../formats/choose.js';
 import type { ModelAnimation, ModelChannel, ModelNode } from '../../formats/model.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { SceneNode } from '../node.js';

@@ -1,5 +1,5 @@
-import { byIndexOrName } from '../../core/choose.js';
 import { withinLimit } from '../../core/validate.js';
+import { byIndexOrName } from '../../formats/choose.js';
 import type { LoadedModel } from '../load.js';
 import { isSequence, MAX_FRAMES, type SequenceOptions } from './options.js';
 

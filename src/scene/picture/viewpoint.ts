@@ -1,8 +1,8 @@
 // Where the camera stands in each frame.
 
-import { byIndexOrName } from '../../core/choose.js';
 import { ArgumentError, ModelError } from '../../core/errors.js';
 import { show, showNames } from '../../core/validate.js';
+import { byIndexOrName } from '../../formats/choose.js';
 import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
 import { boundsOf, frameCamera } from '../framing.js';
 import type { LoadedModel } from '../load.js';

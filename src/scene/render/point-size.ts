@@ -1,4 +1,4 @@
-import { sampledPoint } from '../../core/sample.js';
+import { sampledPoint } from '../../formats/mesh/sample.js';
 import { LEAST_CLOUD } from '../materials/surface.js';
 import { column, type Matrix } from '../math.js';
 import type { Shape } from '../mesh/mesh.js';
