@@ -1,6 +1,7 @@
+import { memoize } from '../../core/remember.js';
 import type { ArrayType, Budget } from './budget.js';
 import type { Buffers } from './buffers.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 
 const COMPONENTS = {
   5120: { Type: Int8Array, one: 127 },
@@ -48,17 +49,17 @@ export class Accessors {
     throw accessor.error(`holds ${values.find((value) => !Number.isFinite(value))}, which is not a finite number`);
   }
 
-  readonly allFinite = once((values: Float32Array): boolean => {
+  readonly allFinite = memoize((values: Float32Array): boolean => {
     for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
     return true;
   });
 
-  readonly indices = once((accessor: GltfObject): Promise<Uint32Array> => {
+  readonly indices = memoize((accessor: GltfObject): Promise<Uint32Array> => {
     const component = accessor.choice<Component>('componentType', INDEX_COMPONENTS);
     return this.#read(accessor, Uint32Array, component, sizeOf(accessor, ['SCALAR']));
   });
 
-  readonly #floats = once(async (accessor: GltfObject): Promise<Float32Array> => {
+  readonly #floats = memoize(async (accessor: GltfObject): Promise<Float32Array> => {
     const component = accessor.choice<Component>('componentType', COMPONENTS);
     const values = await this.#read(accessor, Float32Array, component, accessor.choice('type', SIZES));
     return normalize(values, accessor);

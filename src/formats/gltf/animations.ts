@@ -1,5 +1,6 @@
+import { memoize } from '../../core/remember.js';
 import type { ModelAnimation, ModelChannel, ModelNode } from '../model.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 import { splitMatrix } from './transforms.js';
 
@@ -13,7 +14,7 @@ export async function readAnimations(
   source: Source,
 ): Promise<ModelAnimation[]> {
   const { accessors, budget, warnings } = source;
-  const isOrdered = once((times: Float32Array) => times.every((time, i) => i === 0 || time >= times[i - 1]));
+  const isOrdered = memoize((times: Float32Array) => times.every((time, i) => i === 0 || time >= times[i - 1]));
 
   function faultOf(times: Float32Array, values: Float32Array, needed: number): string | undefined {
     if (times.length === 0) return 'it has no keys';

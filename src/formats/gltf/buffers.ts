@@ -1,17 +1,18 @@
 import { ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { memoize } from '../../core/remember.js';
 import { decoded } from '../../core/side-file.js';
 import { fromBase64 } from '../base64.js';
 import type { SideFiles } from '../side-files.js';
 import type { Budget } from './budget.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 
 /** The bytes behind a model's buffers, buffer views and URIs. Each is read when it is first needed. */
 export class Buffers {
   readonly #binary: Uint8Array | undefined;
   readonly #files: SideFiles;
   readonly #budget: Budget;
-  readonly #countFile = once((bytes: Uint8Array) => this.#budget.addFile(bytes.length));
+  readonly #countFile = memoize((bytes: Uint8Array) => this.#budget.addFile(bytes.length));
 
   constructor(binary: Uint8Array | undefined, files: SideFiles, budget: Budget) {
     this.#binary = binary;
@@ -19,7 +20,7 @@ export class Buffers {
     this.#budget = budget;
   }
 
-  readonly view = once(async (view: GltfObject): Promise<Uint8Array> => {
+  readonly view = memoize(async (view: GltfObject): Promise<Uint8Array> => {
     const packed = view.extension('EXT_meshopt_compression') ?? view.extension('KHR_meshopt_compression');
     if (!packed) return this.#range(view);
     const { decodeMeshopt } = await import('./meshopt.js');
@@ -38,7 +39,7 @@ export class Buffers {
     throw new ModelError(`${name} ${fault}: it has ${bytes.length} bytes, but ${view.path} ends at byte ${end}`);
   }
 
-  readonly #buffer = once(async (buffer: GltfObject): Promise<Uint8Array> => {
+  readonly #buffer = memoize(async (buffer: GltfObject): Promise<Uint8Array> => {
     if (!buffer.has('uri')) {
       if (this.#binary) return this.#binary;
       throw buffer.error('has no uri, and the file has no binary chunk');

@@ -1,10 +1,11 @@
 // Reads a primitive's vertices and elements.
 
+import { memoize } from '../../core/remember.js';
 import type { ModelMorphTarget, ModelPrimitive } from '../model.js';
 import { type AccessorType, type Elements, normalize, sizeOf } from './accessors.js';
 import type { DracoDecoder, DracoGeometry } from './draco.js';
 import { compact, dropNonFinite, TOPOLOGIES, TRIANGLES, unroll } from './elements.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 import { repairInfluences, repairNormals, scaleToUnit } from './repair.js';
 import type { Source } from './source.js';
 
@@ -14,7 +15,7 @@ type AttributeReader = (name: string, type: AccessorType) => Promise<Float32Arra
 export class GeometryReader {
   readonly #source: Source;
   readonly #geometries = new Map<string, ModelPrimitive | undefined>();
-  readonly #slots = once((positions: Float32Array) => new Uint32Array(positions.length / 3));
+  readonly #slots = memoize((positions: Float32Array) => new Uint32Array(positions.length / 3));
   #draco?: DracoDecoder;
 
   constructor(source: Source) {

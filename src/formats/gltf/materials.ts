@@ -1,5 +1,6 @@
+import { memoize } from '../../core/remember.js';
 import type { ModelMaterial, ModelTexture, Vec3 } from '../model.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 import { TextureReader, uvSetOf } from './textures.js';
 
@@ -25,7 +26,7 @@ export class MaterialReader {
   }
 
   /** Maps that cannot show, such as an unlit material's normals, are not read. */
-  readonly read = once(async (part: GltfObject): Promise<MaterialUse> => {
+  readonly read = memoize(async (part: GltfObject): Promise<MaterialUse> => {
     const uvSets: number[] = [];
     const map = (owner: GltfObject, key: string, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
     const unlit = !!part.extension('KHR_materials_unlit');

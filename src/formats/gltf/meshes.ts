@@ -1,7 +1,8 @@
+import { memoize } from '../../core/remember.js';
 import type { ModelMesh, ModelPrimitive, Vec3 } from '../model.js';
 import { GeometryReader } from './geometry.js';
 import { MaterialReader } from './materials.js';
-import { GltfObject, once } from './object.js';
+import { GltfObject } from './object.js';
 import type { Source } from './source.js';
 
 /** A mesh this many times its own size from zero has lost 8 of a 32-bit float's 24 bits, and drawing loses more. */
@@ -32,7 +33,7 @@ export class MeshReader {
   }
 
   /** Nothing if it has nothing to draw. */
-  readonly read = once(async (part: GltfObject): Promise<MeshUse | undefined> => {
+  readonly read = memoize(async (part: GltfObject): Promise<MeshUse | undefined> => {
     const primitives: ModelPrimitive[] = [];
     let targetCount = 0;
     for (const primitive of part.children('primitives')) {
@@ -65,7 +66,7 @@ export class MeshReader {
   });
 
   /** If the mesh is far off: a copy around zero, and where that belongs. Nodes add it back in 64 bits. */
-  readonly recentred = once(async (part: GltfObject): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
+  readonly recentred = memoize(async (part: GltfObject): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
     const { mesh } = (await this.read(part)) as MeshUse;
     const boxes = mesh.primitives.map(({ positions }) => this.#bounds(positions));
     const min = [0, 1, 2].map((axis) => boxes.reduce((least, box) => Math.min(least, box.min[axis]), Infinity));
@@ -82,9 +83,9 @@ export class MeshReader {
     return { mesh: { ...mesh, primitives }, centre };
   });
 
-  readonly #highest = once((joints: Uint16Array) => joints.reduce((most, joint) => Math.max(most, joint), 0));
+  readonly #highest = memoize((joints: Uint16Array) => joints.reduce((most, joint) => Math.max(most, joint), 0));
 
-  readonly #bounds = once((positions: Float32Array) => {
+  readonly #bounds = memoize((positions: Float32Array) => {
     const [min, max] = [positions.slice(0, 3), positions.slice(0, 3)];
     for (let i = 0; i < positions.length; i += 3) {
       for (let axis = 0; axis < 3; axis++) {

@@ -1,11 +1,12 @@
 // Builds the node tree of one scene, with all that hangs on it.
 
 import { ModelError } from '../../core/errors.js';
+import { memoize } from '../../core/remember.js';
 import type { ModelNode, ModelSkin } from '../model.js';
 import { readCamera, readLight } from './cameras-and-lights.js';
 import { childrenOf } from './hierarchy.js';
 import { MeshReader, readWeights } from './meshes.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 import { IDENTITY, moveInstances, readInstances, readTransform, worldMatrixOf } from './transforms.js';
 
@@ -20,7 +21,7 @@ export class NodeReader {
   readonly #source: Source;
   readonly #tops: Map<GltfObject, GltfObject>;
   readonly #meshes: MeshReader;
-  readonly #lights = once((root: GltfObject) => root.child('extensions').child('KHR_lights_punctual'));
+  readonly #lights = memoize((root: GltfObject) => root.child('extensions').child('KHR_lights_punctual'));
   #hasMesh = false;
 
   constructor(source: Source, tops: Map<GltfObject, GltfObject>) {
@@ -97,7 +98,7 @@ export class NodeReader {
     Object.assign(node, { mesh: moved?.mesh ?? use.mesh, meshOrigin: moved?.centre, instances, skin, weights });
   }
 
-  readonly #skin = once(async (skin: GltfObject): Promise<ModelSkin> => {
+  readonly #skin = memoize(async (skin: GltfObject): Promise<ModelSkin> => {
     const joints = skin.links('joints', 'nodes').map((joint) => {
       // Some exporters leave the skeleton out of the scene.
       if (!this.nodes.has(joint)) this.#addTree(this.#tops.get(joint) as GltfObject);
@@ -118,7 +119,7 @@ export class NodeReader {
   });
 
   /** A camera that cannot be used does not stop the model. */
-  readonly #camera = once((camera: GltfObject | undefined) => {
+  readonly #camera = memoize((camera: GltfObject | undefined) => {
     try {
       return camera && readCamera(camera);
     } catch (error) {

@@ -136,12 +136,3 @@ function show(value: unknown): string {
   if (Array.isArray(value)) return value.length <= 16 && value.every(isNumber) ? `[${value.join(', ')}]` : 'this list';
   return isObject(value) ? 'an object' : String(value);
 }
-
-/** Reads each thing once, however often the file names it. */
-export function once<Key, Value>(read: (key: Key) => Value): (key: Key) => Value {
-  const values = new Map<Key, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, read(key));
-    return values.get(key) as Value;
-  };
-}

@@ -1,9 +1,10 @@
 import type { Wrap } from '../../core/backend/index.js';
 import { RastraError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
+import { memoize } from '../../core/remember.js';
 import type { ModelImage, ModelTexture } from '../model.js';
 import { isDataUri, pathsOf, readDataUri } from './buffers.js';
-import { type GltfObject, once } from './object.js';
+import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 
 const NEAREST = 9728;
@@ -67,9 +68,9 @@ export class TextureReader {
     return undefined;
   }
 
-  readonly #readLater = once((image: GltfObject) => () => this.#image(image));
+  readonly #readLater = memoize((image: GltfObject) => () => this.#image(image));
 
-  readonly #image = once(async (image: GltfObject): Promise<ModelImage | undefined> => {
+  readonly #image = memoize(async (image: GltfObject): Promise<ModelImage | undefined> => {
     const { buffers, files, warnings } = this.#source;
     const view = image.optionalLink('bufferView', 'bufferViews');
     const name = image.name || image.path;

@@ -1,6 +1,7 @@
 import { mat3, mat4, quat, vec3 } from 'gl-matrix';
 import { fitsFloat32 } from '../float32.js';
-import type { ModelNode, Quaternion, Vec3 } from '../model.js';
+import type { ModelNode, Vec3 } from '../model.js';
+import { unitQuaternion } from '../quaternion.js';
 import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 
@@ -39,11 +40,6 @@ export function splitMatrix(matrix: readonly number[]): Transform {
   const turn = axes.map((value, i) => value / (scale[Math.floor(i / 3)] || 1));
   const rotation = unitQuaternion(quat.fromMat3([0, 0, 0, 1], turn));
   return { matrix: undefined, translation: [matrix[12], matrix[13], matrix[14]], rotation, scale };
-}
-
-function unitQuaternion(parts: ArrayLike<number>): Quaternion {
-  const length = Math.hypot(parts[0], parts[1], parts[2], parts[3]);
-  return length > 0 ? [parts[0] / length, parts[1] / length, parts[2] / length, parts[3] / length] : [0, 0, 0, 1];
 }
 
 /** The matrices of a node's `EXT_mesh_gpu_instancing`. */

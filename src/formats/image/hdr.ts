@@ -1,8 +1,8 @@
 // Radiance pictures. A pixel is RGBE: three 8-bit mantissas that share an exponent.
 
-import { ArgumentError, LimitError, ModelError } from '../../core/errors.js';
+import { ArgumentError, ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
-import { typedArrayName } from '../../core/validate.js';
+import { allocate, typedArrayName } from '../../core/validate.js';
 import { checkImageSize } from './headers.js';
 
 /** Linear RGBA, top row first. Alpha is 1. */
@@ -46,7 +46,7 @@ export function decodeHdr(bytes: Uint8Array): HdrImage {
     exponent === 0 ? 0 : Math.min(2 ** (exponent - EXPONENT_BIAS - MANTISSA_BITS) / exposure, 1e36),
   );
   const reader = new ScanlineReader(bytes, resolution.index + line.length, length);
-  const data = allocate(width, height);
+  const data = allocate(`a ${width}×${height} HDR image`, Float32Array, 4 * width * height);
   for (let scanline = 0; scanline < scanlines; scanline++) {
     const rgbe = reader.next();
     for (let i = 0, at = 4 * (corner + scanline * acrossStep); i < rgbe.length; i += 4, at += 4 * alongStep) {
@@ -69,14 +69,6 @@ function exposureOf(header: string): number {
   const factors = [...header.matchAll(/^EXPOSURE=(.*)/gm)].map(([, value]) => Number.parseFloat(value));
   const exposure = factors.reduce((product, factor) => product * factor, 1);
   return exposure > 0 && Number.isFinite(exposure) ? exposure : 1;
-}
-
-function allocate(width: number, height: number): Float32Array {
-  try {
-    return new Float32Array(4 * width * height);
-  } catch {
-    throw new LimitError(`there is not enough memory for a ${width}×${height} HDR image`, 'OUT_OF_MEMORY');
-  }
 }
 
 class ScanlineReader {

@@ -1,5 +1,6 @@
 // Turns the plain data of a model file into a tree of nodes.
 
+import { remember } from '../../core/remember.js';
 import { oneOf } from '../../core/validate.js';
 import type { Model, ModelCamera, ModelLight, ModelNode, ModelPrimitive, ModelSkin } from '../../formats/model.js';
 import { type Camera, OrthographicCamera, PerspectiveCamera } from '../camera.js';
@@ -9,7 +10,6 @@ import { DEGREE, multiply, newMatrix, translation } from '../math.js';
 import { elementCount, Mesh, modeOf, type Shape, type Skin } from '../mesh/mesh.js';
 import { woundToMatchNormals } from '../mesh/normals.js';
 import { SceneNode } from '../node.js';
-import { remember } from '../remember.js';
 import { Animator, type BuiltNode, type PoseOptions } from './animator.js';
 import type { MaterialBuilder } from './materials.js';
 

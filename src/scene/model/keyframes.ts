@@ -2,6 +2,7 @@
 
 import { quat } from 'gl-matrix';
 import type { ModelChannel } from '../../formats/model.js';
+import { unitQuaternion } from '../../formats/quaternion.js';
 
 type Keyframes = Omit<ModelChannel, 'node'>;
 
@@ -11,7 +12,7 @@ export function sampleKeyframes({ path, interpolation, times, values }: Keyframe
   const size = values.length / times.length / (cubic ? 3 : 1);
   const slot = (index: number) => Array.from(values.subarray(index * size, (index + 1) * size));
   const valueAt = (key: number) => slot(cubic ? key * 3 + 1 : key);
-  const finish = (value: number[]) => (path === 'rotation' ? unitRotation(value) : value);
+  const finish = (value: number[]) => (path === 'rotation' ? unitQuaternion(value) : value);
 
   // Keys are float32: a frame at 0.1 s must not fall just short of the key that was written as 0.1.
   const key = lastKeyBy(times, Math.fround(time));
@@ -39,9 +40,4 @@ function lastKeyBy(times: Float32Array, time: number): number {
     else high = middle;
   }
   return low - 1;
-}
-
-function unitRotation(rotation: number[]): number[] {
-  const length = Math.hypot(...rotation);
-  return length > 0 ? rotation.map((part) => part / length) : [0, 0, 0, 1];
 }

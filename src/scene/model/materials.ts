@@ -2,12 +2,12 @@
 // decoded one after another, so that a caller who uploads each at once never holds two.
 
 import type { Image } from '../../core/image.js';
+import { remember } from '../../core/remember.js';
 import { normalMapSpace } from '../../formats/index.js';
 import type { ModelImage, ModelMaterial, ModelPrimitive } from '../../formats/model.js';
 import { freeNow } from '../../platform/free.js';
 import { type Material, textureKindOf } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
-import { remember } from '../remember.js';
 import { blendIf, convert, plainMaterial, toMap, type Use } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
 import { halve, halvingsToFit } from './texture-budget.js';

@@ -3,7 +3,7 @@
 // A scene does not say when it has dropped an image or a shape, and a loop that never yields hears nothing from the
 // garbage collector. So what goes undrawn is freed, oldest first, once there is too much of it.
 
-import { remember } from '../remember.js';
+import { remember } from '../../core/remember.js';
 
 /** A shape or an image, or a shader's text. */
 type Source = object | string;

@@ -2,6 +2,7 @@
 // in a recipe for as long as its material stays the same.
 
 import { mat4 } from 'gl-matrix';
+import { remember } from '../../core/remember.js';
 import type { DrawOptions, Program, Rasterizer } from '../../index.js';
 import type { UniformValue } from '../../pipeline/uniforms.js';
 import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
@@ -18,7 +19,6 @@ import type { Matrix } from '../math.js';
 import { modeOf, type Shape } from '../mesh/mesh.js';
 import type { Range } from '../mesh/pieces.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
-import { remember } from '../remember.js';
 import { MeshMatrices } from './mesh-matrices.js';
 import { pointSizesOf } from './point-size.js';
 import type { Resources } from './resources.js';
