@@ -25,8 +25,8 @@ export async function readAnimations(
 
   async function readChannel(channel: GltfObject, animation: GltfObject): Promise<ModelChannel | undefined> {
     const target = channel.child('target');
-    const part = target.optionalLink('node', 'nodes');
-    const node = part && nodes.get(part);
+    const object = target.optionalLink('node', 'nodes');
+    const node = object && nodes.get(object);
     // Other paths belong to extensions.
     if (!node || !Object.hasOwn(VALUE_TYPES, target.text('path'))) return undefined;
     const path = target.text('path') as ModelChannel['path'];
@@ -51,8 +51,8 @@ export async function readAnimations(
   const animations: ModelAnimation[] = [];
   for (const animation of root.children('animations')) {
     const channels: ModelChannel[] = [];
-    for (const part of animation.children('channels')) {
-      const channel = await readChannel(part, animation);
+    for (const object of animation.children('channels')) {
+      const channel = await readChannel(object, animation);
       if (channel) channels.push(channel);
     }
     const duration = channels.reduce((longest, { times }) => Math.max(longest, times[times.length - 1]), 0);

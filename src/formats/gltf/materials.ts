@@ -26,34 +26,34 @@ export class MaterialReader {
   }
 
   /** Maps that cannot show, such as an unlit material's normals, are not read. */
-  readonly read = memoize(async (part: GltfObject): Promise<MaterialUse> => {
+  readonly read = memoize(async (object: GltfObject): Promise<MaterialUse> => {
     const uvSets: number[] = [];
     const map = (owner: GltfObject, key: string, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
-    const unlit = !!part.extension('KHR_materials_unlit');
-    const glossy = unlit ? undefined : part.extension('KHR_materials_pbrSpecularGlossiness');
-    const pbr = glossy ?? part.child('pbrMetallicRoughness');
+    const unlit = !!object.extension('KHR_materials_unlit');
+    const glossy = unlit ? undefined : object.extension('KHR_materials_pbrSpecularGlossiness');
+    const pbr = glossy ?? object.child('pbrMetallicRoughness');
     const [r, g, b, opacity] = pbr.numbers(glossy ? 'diffuseFactor' : 'baseColorFactor', [1, 1, 1, 1]);
-    const strength = part.extension('KHR_materials_emissive_strength')?.number('emissiveStrength', 1) ?? 1;
-    const emissive = scaled(part.numbers('emissiveFactor', [0, 0, 0]), unlit ? 0 : strength);
+    const strength = object.extension('KHR_materials_emissive_strength')?.number('emissiveStrength', 1) ?? 1;
+    const emissive = scaled(object.numbers('emissiveFactor', [0, 0, 0]), unlit ? 0 : strength);
     const common = {
-      name: part.name,
+      name: object.name,
       color: scaled([r, g, b]),
       colorMap: await map(pbr, glossy ? 'diffuseTexture' : 'baseColorTexture'),
       opacity: unit(opacity),
-      alphaMode: part.choice('alphaMode', ALPHA_MODES, 'OPAQUE'),
-      alphaCutoff: Math.max(part.number('alphaCutoff', 0.5), 0),
-      normalMap: await map(part, 'normalTexture', !unlit),
-      normalScale: part.child('normalTexture').number('scale', 1),
+      alphaMode: object.choice('alphaMode', ALPHA_MODES, 'OPAQUE'),
+      alphaCutoff: Math.max(object.number('alphaCutoff', 0.5), 0),
+      normalMap: await map(object, 'normalTexture', !unlit),
+      normalScale: object.child('normalTexture').number('scale', 1),
       normalSpace: 'tangent' as const,
-      emissiveMap: await map(part, 'emissiveTexture', emissive.some(Boolean)),
+      emissiveMap: await map(object, 'emissiveTexture', emissive.some(Boolean)),
       emissive,
-      occlusionMap: await map(part, 'occlusionTexture', !unlit),
-      occlusionStrength: unit(part.child('occlusionTexture').number('strength', 1)),
-      doubleSided: part.flag('doubleSided'),
+      occlusionMap: await map(object, 'occlusionTexture', !unlit),
+      occlusionStrength: unit(object.child('occlusionTexture').number('strength', 1)),
+      doubleSided: object.flag('doubleSided'),
       unlit,
     };
     // Without its map, a factor that only scales the map would make the whole surface glow.
-    if (part.has('emissiveTexture') && !common.emissiveMap) common.emissive = [0, 0, 0];
+    if (object.has('emissiveTexture') && !common.emissiveMap) common.emissive = [0, 0, 0];
 
     const material: ModelMaterial = glossy
       ? {
@@ -69,18 +69,18 @@ export class MaterialReader {
           metallic: unit(pbr.number('metallicFactor', 1)),
           roughness: unit(pbr.number('roughnessFactor', 1)),
           metallicRoughnessMap: await map(pbr, 'metallicRoughnessTexture', !unlit),
-          ...this.#reflectance(part),
+          ...this.#reflectance(object),
         };
     return { material, uvSets };
   });
 
-  #reflectance(part: GltfObject) {
-    const specular = part.extension('KHR_materials_specular');
+  #reflectance(object: GltfObject) {
+    const specular = object.extension('KHR_materials_specular');
     if (specular?.has('specularTexture') || specular?.has('specularColorTexture')) {
       this.#source.warnings.add('the textures of extension "KHR_materials_specular" are left out; its factors apply');
     }
     // An index of 0 stands for infinity, which reflects everything.
-    const ior = part.extension('KHR_materials_ior')?.number('ior', 1.5) ?? 1.5;
+    const ior = object.extension('KHR_materials_ior')?.number('ior', 1.5) ?? 1.5;
     return {
       ior: ior === 0 ? 1e6 : Math.max(ior, 1),
       specularIntensity: unit(specular?.number('specularFactor', 1) ?? 1),

@@ -33,10 +33,10 @@ export class MeshReader {
   }
 
   /** Nothing if it has nothing to draw. */
-  readonly read = memoize(async (part: GltfObject): Promise<MeshUse | undefined> => {
+  readonly read = memoize(async (object: GltfObject): Promise<MeshUse | undefined> => {
     const primitives: ModelPrimitive[] = [];
     let targetCount = 0;
-    for (const primitive of part.children('primitives')) {
+    for (const primitive of object.children('primitives')) {
       const named = primitive.optionalLink('material', 'materials');
       const { material, uvSets } = await this.#materials.read(named ?? this.#defaultMaterial);
       const geometry = await this.#geometries.read(primitive, uvSets);
@@ -50,8 +50,8 @@ export class MeshReader {
     }
     if (primitives.length === 0) return undefined;
 
-    const use = { mesh: { name: part.name, primitives }, joints: 0, work: 0, vertices: 0 };
-    this.#source.budget.spend('gltfBytes', 64 * targetCount * primitives.length, part);
+    const use = { mesh: { name: object.name, primitives }, joints: 0, work: 0, vertices: 0 };
+    this.#source.budget.spend('gltfBytes', 64 * targetCount * primitives.length, object);
     for (const primitive of primitives) {
       const { positions, indices, targets = [], influences = [] } = primitive;
       if (targets.length < targetCount) {
@@ -62,12 +62,12 @@ export class MeshReader {
       use.vertices += vertices;
       use.work += (indices?.length ?? vertices) + vertices * (targets.length + influences.length) + targetCount;
     }
-    return { ...use, weights: readWeights(part, new Array(targetCount).fill(0)) };
+    return { ...use, weights: readWeights(object, new Array(targetCount).fill(0)) };
   });
 
   /** If the mesh is far off: a copy around zero, and where that belongs. Nodes add it back in 64 bits. */
-  readonly recentred = memoize(async (part: GltfObject): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
-    const { mesh } = (await this.read(part)) as MeshUse;
+  readonly recentred = memoize(async (object: GltfObject): Promise<{ mesh: ModelMesh; centre: Vec3 } | undefined> => {
+    const { mesh } = (await this.read(object)) as MeshUse;
     const boxes = mesh.primitives.map(({ positions }) => this.#bounds(positions));
     const min = [0, 1, 2].map((axis) => boxes.reduce((least, box) => Math.min(least, box.min[axis]), Infinity));
     const max = [0, 1, 2].map((axis) => boxes.reduce((most, box) => Math.max(most, box.max[axis]), -Infinity));
@@ -76,7 +76,7 @@ export class MeshReader {
     if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= FAR * size) return undefined;
     const centre = [x, y, z] as const;
     const primitives = mesh.primitives.map((primitive) => {
-      const positions = this.#source.budget.allocate(Float32Array, primitive.positions.length, part);
+      const positions = this.#source.budget.allocate(Float32Array, primitive.positions.length, object);
       for (let i = 0; i < positions.length; i++) positions[i] = primitive.positions[i] - centre[i % 3];
       return { ...primitive, positions };
     });

@@ -32,20 +32,20 @@ export class NodeReader {
 
   async readScene(roots: readonly GltfObject[]): Promise<void> {
     for (const root of roots) this.#addTree(root);
-    for (const [part, node] of [...this.nodes]) {
-      if (part.has('mesh')) await this.#attachMesh(part, node);
-      node.camera = this.#camera(part.optionalLink('camera', 'cameras'));
-      const light = part.extension('KHR_lights_punctual')?.link('light', 'lights', this.#lights(part.root));
+    for (const [object, node] of [...this.nodes]) {
+      if (object.has('mesh')) await this.#attachMesh(object, node);
+      node.camera = this.#camera(object.optionalLink('camera', 'cameras'));
+      const light = object.extension('KHR_lights_punctual')?.link('light', 'lights', this.#lights(object.root));
       node.light = light && readLight(light);
     }
   }
 
   /** For a file that has meshes but no nodes. */
   async readLooseMeshes(root: GltfObject): Promise<void> {
-    for (const part of root.children('meshes')) {
-      const node: ModelNode = { name: part.name, children: [] };
+    for (const object of root.children('meshes')) {
+      const node: ModelNode = { name: object.name, children: [] };
       this.roots.push(node);
-      await this.#attachMesh(part, node, part);
+      await this.#attachMesh(object, node, object);
     }
   }
 
@@ -55,45 +55,47 @@ export class NodeReader {
 
   /** Adds bare nodes, down to any that are there already. */
   #addTree(top: GltfObject): void {
-    const waiting = [{ part: top, siblings: this.roots, parent: IDENTITY }];
-    for (const { part, siblings, parent } of waiting) {
-      if (this.nodes.has(part)) continue;
-      const node: ModelNode = { name: part.name, ...readTransform(part), children: [] };
-      const world = worldMatrixOf(part, node, parent);
-      this.nodes.set(part, node);
+    const waiting = [{ object: top, siblings: this.roots, parent: IDENTITY }];
+    for (const { object, siblings, parent } of waiting) {
+      if (this.nodes.has(object)) continue;
+      const node: ModelNode = { name: object.name, ...readTransform(object), children: [] };
+      const world = worldMatrixOf(object, node, parent);
+      this.nodes.set(object, node);
       siblings.push(node);
-      for (const child of childrenOf(part)) waiting.push({ part: child, siblings: node.children, parent: world });
+      for (const child of childrenOf(object)) waiting.push({ object: child, siblings: node.children, parent: world });
     }
   }
 
-  async #attachMesh(part: GltfObject, node: ModelNode, meshPart = part.link('mesh', 'meshes')): Promise<void> {
+  async #attachMesh(object: GltfObject, node: ModelNode, meshObject = object.link('mesh', 'meshes')): Promise<void> {
     const { budget } = this.#source;
-    const use = await this.#meshes.read(meshPart);
+    const use = await this.#meshes.read(meshObject);
     if (!use) return;
-    const instances = await readInstances(part, this.#source);
+    const instances = await readInstances(object, this.#source);
     const copies = instances ? instances.length / 16 : 1;
     if (copies === 0) return;
-    budget.spend('gltfDraws', copies * use.mesh.primitives.length, part);
-    budget.spend('gltfVertices', copies * use.work, part);
+    budget.spend('gltfDraws', copies * use.mesh.primitives.length, object);
+    budget.spend('gltfVertices', copies * use.work, object);
     this.#hasMesh = true;
 
-    const skinPart = part.optionalLink('skin', 'skins');
-    const skin = skinPart && use.joints > 0 ? await this.#skin(skinPart) : undefined;
+    const skinObject = object.optionalLink('skin', 'skins');
+    const skin = skinObject && use.joints > 0 ? await this.#skin(skinObject) : undefined;
     if (skin && use.joints > skin.joints.length) {
-      throw meshPart.error(`has joint index ${use.joints - 1}, but ${skinPart?.path} has ${skin.joints.length} joints`);
+      throw meshObject.error(
+        `has joint index ${use.joints - 1}, but ${skinObject?.path} has ${skin.joints.length} joints`,
+      );
     }
-    const weights = use.weights.length > 0 ? readWeights(part, use.weights) : undefined;
+    const weights = use.weights.length > 0 ? readWeights(object, use.weights) : undefined;
     if (skin || weights) {
       budget.spend(
         'gltfBytes',
         use.vertices * POSED_VERTEX_BYTES + (skin?.joints.length ?? 0) * POSED_JOINT_BYTES,
-        part,
+        object,
       );
     }
-    const moved = skin ? undefined : await this.#meshes.recentred(meshPart);
+    const moved = skin ? undefined : await this.#meshes.recentred(meshObject);
     if (moved && instances) moveInstances(instances, moved.centre);
     if (instances && !this.#source.accessors.allFinite(instances)) {
-      throw part.error('has an instance whose transform is not finite');
+      throw object.error('has an instance whose transform is not finite');
     }
     Object.assign(node, { mesh: moved?.mesh ?? use.mesh, meshOrigin: moved?.centre, instances, skin, weights });
   }

@@ -83,11 +83,11 @@ export class GltfObject {
 
   /** The same objects on each call, so they can be the keys of a cache. */
   children(key: string): GltfObject[] {
-    const parts =
+    const objects =
       this.#lists.get(key) ??
       this.list(key).map((json, index) => new GltfObject(json, `${this.#pathOf(key)}[${index}]`, this.root, index));
-    this.#lists.set(key, parts);
-    return parts;
+    this.#lists.set(key, objects);
+    return objects;
   }
 
   extension(name: string): GltfObject | undefined {

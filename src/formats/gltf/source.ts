@@ -4,7 +4,7 @@ import type { Accessors } from './accessors.js';
 import type { Budget } from './budget.js';
 import type { Buffers } from './buffers.js';
 
-/** What the readers of one file's parts share. */
+/** What the readers of one file's objects share. */
 export interface Source {
   accessors: Accessors;
   buffers: Buffers;

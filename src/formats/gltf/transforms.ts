@@ -24,12 +24,12 @@ export function readTransform(node: GltfObject): Transform {
 const affine = (matrix: readonly number[]) => matrix.map((value, i) => (i % 4 === 3 ? IDENTITY[i] : value));
 
 /** From a node's coordinates to the world's, given the same for its parent. */
-export function worldMatrixOf(part: GltfObject, transform: Transform, parent: readonly number[]): number[] {
+export function worldMatrixOf(object: GltfObject, transform: Transform, parent: readonly number[]): number[] {
   const { matrix, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = transform;
   const own = matrix ?? mat4.fromRotationTranslationScale([], rotation, translation, scale);
   const world = mat4.multiply([], parent, own) as number[];
   if (world.every(fitsFloat32)) return world;
-  throw part.error("has a transform that is not finite once it is multiplied by its parents'");
+  throw object.error("has a transform that is not finite once it is multiplied by its parents'");
 }
 
 /** The same transform in parts, which an animation can replace one at a time. */

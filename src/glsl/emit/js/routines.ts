@@ -59,7 +59,7 @@ export class Routines {
   /** The values that PREPARE computes, in order. */
   readonly hoisted = new Set<Value>();
   /** By their first statement. */
-  readonly parts = new Map<Statement, Subroutine>();
+  readonly subroutines = new Map<Statement, Subroutine>();
   readonly #summaries = new Map<Statement, Summary>();
   readonly #coroutine: boolean;
 
@@ -109,7 +109,8 @@ export class Routines {
     let body: Statement[] = [];
     let bodySize = 0;
     const endPart = (): void => {
-      if (bodySize >= SHORTEST_SUBROUTINE) this.parts.set(body[0], { name: `part${this.parts.size}`, repeats, body });
+      if (bodySize >= SHORTEST_SUBROUTINE)
+        this.subroutines.set(body[0], { name: `part${this.subroutines.size}`, repeats, body });
       body = [];
       bodySize = 0;
     };

@@ -60,7 +60,7 @@ class StageWriter {
     this.#coroutine = code.stage === 'fragment' && program.features.needsQuads;
     this.#routines = new Routines(code.body, this.#coroutine);
     this.#usage = new Usage(code.body, this.#routines);
-    for (const routine of [PREPARE, MAIN, ...this.#routines.parts.values()]) this.#lines.set(routine, []);
+    for (const routine of [PREPARE, MAIN, ...this.#routines.subroutines.values()]) this.#lines.set(routine, []);
   }
 
   write(): string {
@@ -120,11 +120,11 @@ class StageWriter {
 
   #list(list: Statement[]): void {
     for (let index = 0; index < list.length; ) {
-      const part = this.#routines.parts.get(list[index]);
-      if (part && part !== this.#routine) {
-        this.#line(`${part.name}();`);
-        this.#within(part, () => this.#list(part.body));
-        index += part.body.length;
+      const subroutine = this.#routines.subroutines.get(list[index]);
+      if (subroutine && subroutine !== this.#routine) {
+        this.#line(`${subroutine.name}();`);
+        this.#within(subroutine, () => this.#list(subroutine.body));
+        index += subroutine.body.length;
       } else if (isDerivative(list[index])) {
         index += this.#derivatives(list, index);
       } else {

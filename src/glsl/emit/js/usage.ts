@@ -35,10 +35,10 @@ export class Usage {
   #visit(list: Statement[], routine: Routine): void {
     for (let index = 0; index < list.length; index++) {
       const statement = list[index];
-      const part = this.#routines.parts.get(statement);
-      if (part && part !== routine) {
-        this.#visit(part.body, part);
-        index += part.body.length - 1;
+      const subroutine = this.#routines.subroutines.get(statement);
+      if (subroutine && subroutine !== routine) {
+        this.#visit(subroutine.body, subroutine);
+        index += subroutine.body.length - 1;
       } else if (statement.kind === 'value') {
         if (this.#routines.hoisted.has(statement)) this.#define(statement, PREPARE, undefined);
         else this.#define(statement, routine, list);
