@@ -76,6 +76,7 @@ function formatOf(context: Context, name: number, { format, type }: Upload): Int
   throw invalidOperation(`format ${hex(format)} and type ${hex(type)} do not go with internal format ${hex(name)}`);
 }
 
+/** It comes before a call's other checks, since a tainted source throws whatever else is wrong. */
 function pixelsOf(context: Context, { source }: Upload): SourcePixels | undefined {
   if (typeof source !== 'number') checkNoBuffer(context.buffers.pixelUnpack);
   if (!isDom(source)) return undefined;
@@ -133,8 +134,8 @@ const sizeOf = ({ size }: Upload, pixels: SourcePixels | undefined): Size =>
   size ?? { width: pixels?.width ?? 0, height: pixels?.height ?? 0, depth: 1 };
 
 function texImage(context: Context, name: number, border: number, upload: Upload): void {
-  const to = destinationOf(context, upload.dimensions, upload.target, upload.level);
   const pixels = pixelsOf(context, upload);
+  const to = destinationOf(context, upload.dimensions, upload.target, upload.level);
   if (!findTextureFormat(context, (known) => known.name === name)) {
     // With no such format either, the enum is the fault.
     if (name === upload.format) packingOf(context, upload);
@@ -157,8 +158,8 @@ function texImage(context: Context, name: number, border: number, upload: Upload
 }
 
 function texSubImage(context: Context, x: number, y: number, z: number, upload: Upload): void {
-  const to = destinationOf(context, upload.dimensions, upload.target, upload.level);
   const pixels = pixelsOf(context, upload);
+  const to = destinationOf(context, upload.dimensions, upload.target, upload.level);
   const packing = packingOf(context, upload);
   const region: Region = { ...sizeOf(upload, pixels), x, y, z };
   if (upload.source === null) throw invalidValue('there are no pixels');
