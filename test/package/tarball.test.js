@@ -52,6 +52,8 @@ describe('the package, installed from a tarball', () => {
       'webgl.global.js',
       '--no-definitely-typed',
     ];
+    // The declarations are those of the ES modules, which are what Node's `require` loads. Only Jest gets CommonJS.
+    options.push('--ignore-rules', 'false-esm');
     expect((await project.run(tool('attw'), TARBALL, ...options)).stdout).toContain('rastra/scene');
   });
 
