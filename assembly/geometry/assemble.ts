@@ -18,7 +18,7 @@ import {
 import { addressOf, Slice, structAt } from '../simd/slice';
 import { Bin, Draw, Job, Pass, Path, Primitive, Winding } from '../state';
 import { TILE_SHIFT } from '../surface';
-import { Bins, binClear, binOf, binTriangle, drawAndFacing } from './bin';
+import { Bins, binClear, binOf, binTriangle, CHUNK_TRIANGLES, drawAndFacing, setTriangle } from './bin';
 import { clipLine, clipTriangle, isRejected, needsClipping, windingInSpace } from './clip';
 import { binLine, binPoint } from './expand';
 import { isCancelled } from './heap';
@@ -133,15 +133,28 @@ function binTriangles(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32):
   const bins = addressOf(binOf(pass, Scratch.threadIndex, 0));
   const clockwiseTag = drawAndFacing(draw, Winding.Clockwise);
   job.culled += count - survivors;
-  for (let i = 0; i < survivors; i++) {
-    const survivor = structAt<Survivor>(Scratch.survivors, i);
-    const abc = corners.from(survivor.firstCorner);
-    if (survivor.tile < 0) {
+  const list = Scratch.survivors;
+  for (let i = 0; i < survivors; ) {
+    let survivor = structAt<Survivor>(list, i);
+    const tile = survivor.tile;
+    if (tile < 0) {
+      const abc = corners.from(survivor.firstCorner);
       binWithCare(pass, job, abc[0], abc[1], abc[2]);
+      i++;
       continue;
     }
-    const swap = survivor.isReversed & 1;
-    Bins.append(pass, job, structAt<Bin>(bins, survivor.tile), abc[swap], abc[swap ^ 1], abc[2], clockwiseTag ^ swap);
+    const chunk = Bins.chunkWithRoom(pass, job, structAt<Bin>(bins, tile));
+    if (!addressOf(chunk)) return;
+    // Neighbours in a mesh mostly lie in one tile, whose chunk then stays in registers.
+    let filled = chunk.count;
+    const end = min(survivors, i + CHUNK_TRIANGLES - filled);
+    do {
+      const abc = corners.from(survivor.firstCorner);
+      const swap = survivor.isReversed & 1;
+      setTriangle(chunk.triangle(filled++), abc[swap], abc[swap ^ 1], abc[2], clockwiseTag ^ swap);
+      survivor = structAt<Survivor>(list, ++i);
+    } while (i < end && survivor.tile === tile);
+    chunk.count = filled;
   }
 }
 

@@ -17,7 +17,7 @@ import {
   Vertex,
 } from './primitives';
 
-const CHUNK_TRIANGLES = 32;
+export const CHUNK_TRIANGLES = 32;
 
 /** Triangles of one job in one tile. They follow these fields. */
 @unmanaged
@@ -53,19 +53,20 @@ function openChunk(pass: Pass, job: Job, bin: Bin, room: i32): usize {
 /** A class only because TypeScript allows `@inline` on a method and not on a function. */
 @unmanaged
 export class Bins {
+  /** The bin's last chunk if it is the job's and has room, or else a new one. Gives 0 if the heap is full. */
   @inline
-  static append(pass: Pass, job: Job, bin: Bin, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
-    let chunk = changetype<Chunk>(bin.last);
-    if (!bin.last || chunk.job !== job || chunk.count === CHUNK_TRIANGLES) {
-      chunk = changetype<Chunk>(openChunk(pass, job, bin, CHUNK_TRIANGLES));
-      if (!addressOf(chunk)) return;
-    }
-    const triangle = chunk.triangle(chunk.count++);
-    triangle.a = a;
-    triangle.b = b;
-    triangle.c = c;
-    triangle.drawAndFacing = tag;
+  static chunkWithRoom(pass: Pass, job: Job, bin: Bin): Chunk {
+    const last = changetype<Chunk>(bin.last);
+    if (bin.last && last.job === job && last.count < CHUNK_TRIANGLES) return last;
+    return changetype<Chunk>(openChunk(pass, job, bin, CHUNK_TRIANGLES));
   }
+}
+
+export function setTriangle(triangle: Triangle, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
+  triangle.a = a;
+  triangle.b = b;
+  triangle.c = c;
+  triangle.drawAndFacing = tag;
 }
 
 /** The `drawAndFacing` of a triangle that was submitted with this winding. */
@@ -106,7 +107,8 @@ function binClockwise(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex, tag
       if (mayMissTiles && (misses(a, b, tileX, tileY) || misses(b, c, tileX, tileY) || misses(c, a, tileX, tileY))) {
         continue;
       }
-      Bins.append(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX), a, b, c, tag);
+      const chunk = Bins.chunkWithRoom(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX));
+      if (addressOf(chunk)) setTriangle(chunk.triangle(chunk.count++), a, b, c, tag);
     }
   }
   return true;

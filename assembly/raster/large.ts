@@ -84,8 +84,9 @@ function fillRows<Samples, Depth>(
     const row = f32x4.mul(slopeY, toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS))));
     const depths = tile.depth + byteOffset<Samples>(pixelAt(0, y));
     const ids = tile.ids + byteOffset<Samples>(pixelAt(0, y));
-    for (let i = 0; i < vectors; i++) {
+    for (let i = 0; i < vectors; i += 2) {
       plotVector<Depth>(draw, depths + 16 * i, ids + 16 * i, f32x4.add(columns[i], row), id);
+      plotVector<Depth>(draw, depths + 16 * i + 16, ids + 16 * i + 16, f32x4.add(columns[i + 1], row), id);
     }
   }
 }

@@ -20,6 +20,10 @@ export function sweep<Samples>(tile: Tile): void {
   let pixelCount = 0;
 
   for (let y = tile.firstPendingRow & ~1, lastRow = tile.lastPendingRow; y <= lastRow; y += 2) {
+    const onlyId = onlyIdOfRows<Samples>(ids + byteOffset<Samples>(pixelAt(0, y)));
+    if (onlyId > 0) runs[runCount++] = entry(onlyId, pixelAt(0, y), TILE_SIZE >> 1);
+    if (onlyId >= 0) continue;
+
     const rowEnd = pixelAt(0, y) + TILE_SIZE;
     let runId = 0;
     let runStart = pixelAt(0, y);
@@ -53,6 +57,19 @@ export function sweep<Samples>(tile: Tile): void {
   }
   tile.visibleRuns = runCount;
   tile.visiblePixels = pixelCount;
+}
+
+/** The id that fills two rows, which may be 0; or -1 if they hold several. */
+function onlyIdOfRows<Samples>(address: usize): i32 {
+  const end = address + 2 * rowBytes<Samples>();
+  const id = load<i32>(address);
+  if (id !== load<i32>(end - 4)) return -1;
+  let differences = ints(0);
+  for (let at = address; at < end; at += 64) {
+    const three = or3(v128.xor(v128.load(at), ints(id)), v128.xor(v128.load(at, 16), ints(id)), differences);
+    differences = or3(v128.xor(v128.load(at, 32), ints(id)), v128.xor(v128.load(at, 48), ints(id)), three);
+  }
+  return v128.any_true(differences) ? -1 : id;
 }
 
 function areAll<Samples>(id: v128, first: v128, second: v128, third: v128, fourth: v128): bool {

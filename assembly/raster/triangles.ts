@@ -25,7 +25,7 @@ import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { biasedDepth, depthAt, depthSlope, uncovered, writesStencil } from './depth';
 import { queueLargeTriangle } from './forward';
 import { fillLargeTriangle } from './large';
-import { queueSmallTriangle } from './queue-small';
+import { MAX_QUEUED_WALK_EXTENT, queueSmallTriangle } from './queue-small';
 import { stencilFaceOf } from './stencil';
 import { byteOffset, ID_NEEDS_QUADS, Tile, toSubpixels } from './tile';
 import { hasStencil, isMultisampled, isQueued, OneSample, samples } from './variants';
@@ -39,6 +39,7 @@ export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chu
   const scissorTop = ints(max(draw.top, tile.y));
   const scissorBottom = ints(min(draw.bottom, tile.y + TILE_SIZE - 1));
   const idFlag = draw.program.needsQuads ? ID_NEEDS_QUADS : 0;
+  const walkExtent = isQueued<Depth>() ? MAX_QUEUED_WALK_EXTENT : MAX_WALK_EXTENT;
   const setup = Scratch.setup;
   const last = chunk.count - 1;
   let firstRows = ints(i32.MAX_VALUE);
@@ -76,7 +77,7 @@ export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chu
     const maxX = max3(aX, bX, cX);
     const minY = min3(aY, bY, cY);
     const maxY = max3(aY, bY, cY);
-    const isLarge = i32x4.ge_s(v128.or(i32x4.sub(maxX, minX), i32x4.sub(maxY, minY)), ints(MAX_WALK_EXTENT));
+    const isLarge = i32x4.ge_s(v128.or(i32x4.sub(maxX, minX), i32x4.sub(maxY, minY)), ints(walkExtent));
     const left = i32x4.max_s(firstPixels(minX, margin), scissorLeft);
     const top = i32x4.max_s(firstPixels(minY, margin), scissorTop);
     const bottom = i32x4.min_s(lastPixels(maxY, margin), scissorBottom);

@@ -93,10 +93,20 @@ export class ElementRanges {
       ? survey(indices, restart)
       : { lowest: start, highest: start + count - 1, ends: [count] };
     const bytesEach = source?.bytesEach ?? 0;
-    const shared = { primitive, firstVertex: lowest, vertexCount: highest - lowest + 1, count, bytesEach } as const;
+    // One literal makes all ranges: with a spread, V8 would give each a hidden class of its own.
+    const range = (indices: Range['indices'], primitiveCount: number, unrolled?: BackendBuffer): Range => ({
+      primitive,
+      indices,
+      primitiveCount,
+      firstVertex: lowest,
+      vertexCount: highest - lowest + 1,
+      count,
+      bytesEach,
+      unrolled,
+    });
     if (source && source.bytesEach !== 1 && !topology.element && ends.length === 1) {
       const inPlace = { buffer: source.buffer, offset: start, bytesEach: source.bytesEach };
-      return { ...shared, indices: inPlace, primitiveCount: topology.primitives(count), unrolled: undefined };
+      return range(inPlace, topology.primitives(count));
     }
 
     const corners = unroll(topology, ends, indices ? (element) => indices[element] : (element) => start + element);
@@ -104,7 +114,7 @@ export class ElementRanges {
     const buffer = this.#resources.add(this.#resources.device.backend.createBuffer(words.byteLength));
     buffer.write(0, new Uint8Array(words.buffer, 0, words.byteLength));
     const primitiveCount = words.length / ELEMENTS_PER_PRIMITIVE[primitive];
-    return { ...shared, indices: { buffer, offset: 0, bytesEach: 4 }, primitiveCount, unrolled: buffer };
+    return range({ buffer, offset: 0, bytesEach: 4 }, primitiveCount, buffer);
   }
 
   #forget(): void {

@@ -91,7 +91,7 @@ export class Rasterizer {
   constructor(device: PipelineDevice, frame: RenderTargetOptions) {
     this.backend = device.backendName;
     this.#device = device;
-    this.#frame = this.createRenderTarget(frame);
+    this.#frame = device.create((resources) => new RenderTarget(resources, frame, true));
     this.#drawer = new Drawer(this.#frame);
   }
 

@@ -38,9 +38,9 @@ export class RenderTarget extends Handle {
   #version = -1;
 
   /** @internal */
-  constructor(resources: ResourceSet, options: RenderTargetOptions) {
+  constructor(resources: ResourceSet, options: RenderTargetOptions, isFrame = false) {
     super(resources);
-    this.attachments = attachmentsOf(this, options);
+    this.attachments = attachmentsOf(this, options, isFrame);
     const { size, colors, depth, stencil } = this.attachments;
     this.samples = oneOf('samples', options.samples ?? 1, [1, 4]);
     this.colors = Object.freeze(colors.map(({ texture }) => texture as Texture));

@@ -60,8 +60,8 @@ const KINDS = {
 
 const isPlace = (options: unknown): options is TexturePlace => (options as TexturePlace)?.texture !== undefined;
 
-/** The attachments have no images yet. */
-export function attachmentsOf(target: Handle, options: RenderTargetOptions): Attachments {
+/** The attachments have no images yet. `isFrame` says that the colours are more likely to be read than sampled. */
+export function attachmentsOf(target: Handle, options: RenderTargetOptions, isFrame: boolean): Attachments {
   checkOptions('createRenderTarget', options, OPTIONS);
   const { color = {}, depth = {}, cube } = options;
   const colors = color === false ? [] : Array.from(([] as TargetBufferOptions[]).concat(color));
@@ -89,7 +89,10 @@ export function attachmentsOf(target: Handle, options: RenderTargetOptions): Att
     throw new ArgumentError('the target is given the same layer of a texture twice');
   }
 
-  const all = buffers.map(({ buffer, kind, what }, index) => borrowed[index] || own(target, what, buffer, kind, size));
+  const all = buffers.map(
+    ({ buffer, kind, what }, index) =>
+      borrowed[index] || own(target, what, buffer, kind, size, kind === 'color' && !isFrame),
+  );
   const depthAttachment = depth === false ? undefined : all.pop();
   const stencil = stencilOf(target, options, depthAttachment, size);
   if (!depthAttachment && !stencil && all.length === 0)
@@ -118,6 +121,7 @@ function own(
   options: object,
   kind: keyof typeof KINDS,
   size: Attachments['size'],
+  sampled: boolean,
 ): Attachment {
   checkOptions(what, options, OWN_OPTIONS);
   const { formats, usual } = KINDS[kind];
@@ -126,7 +130,7 @@ function own(
   const sampling = settleSampling(options, defaultSampling(averages ? 'bilinear' : 'nearest', 'clamp'), format);
   const generatesMipmaps = averages && sampling.mipFilter !== 'none';
   const extent = { ...size, levels: generatesMipmaps ? fullLevels(size) : 1 };
-  const storage = new Storage(target.resources, format, extent, { sampled: kind === 'color', generatesMipmaps });
+  const storage = new Storage(target.resources, format, extent, { sampled, generatesMipmaps });
   return new Attachment({ storage, texture: new Texture(target.resources, storage, sampling, target) });
 }
 

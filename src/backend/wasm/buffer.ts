@@ -13,11 +13,11 @@ const WORTH_COPYING_BYTES = 2 ** 18;
 export class WasmBuffer extends Stored implements BackendBuffer {
   readonly byteLength: number;
   revision = 0;
-  /** The bytes that waiting draws read, and the words of the heap in which they have an address in this buffer. */
+  /** The bytes that waiting draws read. */
   #start = 0;
   #end = 0;
-  readonly #pointers: number[] = [];
-  #pointerCount = 0;
+  /** Its last entry in the pass's `pointers`, or -1. */
+  #lastPointer = -1;
 
   constructor(engine: Engine, byteLength: number) {
     super(engine, byteLength + OVERHANG, 'a buffer');
@@ -42,14 +42,14 @@ export class WasmBuffer extends Stored implements BackendBuffer {
     const { heap, pending } = this.engine;
     if (this.usedIn !== pending.serial) {
       this.usedIn = pending.serial;
-      this.#pointerCount = 0;
+      this.#lastPointer = -1;
       this.#start = start;
       this.#end = end;
     } else {
       if (start < this.#start) this.#start = start;
       if (end > this.#end) this.#end = end;
     }
-    this.#pointers[this.#pointerCount++] = word;
+    this.#lastPointer = pending.pointers.push(word, this.#lastPointer) - 2;
     heap.ints[word] = this.address + offset;
   }
 
@@ -60,7 +60,8 @@ export class WasmBuffer extends Stored implements BackendBuffer {
     const end = this.address + this.#end;
     const copy = heap.allocate(end - start + OVERHANG, "a buffer's earlier bytes");
     heap.bytes.copyWithin(copy.address, start, end);
-    for (let i = 0; i < this.#pointerCount; i++) heap.ints[this.#pointers[i]] += copy.address - start;
+    const { pointers } = pending;
+    for (let at = this.#lastPointer; at >= 0; at = pointers[at + 1]) heap.ints[pointers[at]] += copy.address - start;
     this.usedIn = -1;
     pending.freeAfterwards(copy);
   }

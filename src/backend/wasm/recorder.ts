@@ -36,6 +36,7 @@ const covers = (rect: Rect, { width, height }: { width: number; height: number }
 
 export class Recorder implements PendingWork {
   serial = 0;
+  readonly pointers: number[] = [];
   readonly #heap: Heap;
   readonly #runner: PassRunner;
   readonly #pass: RecordedPass;
@@ -111,6 +112,7 @@ export class Recorder implements PendingWork {
       pass.attachments.end();
       pass.drawCount = pass.vertexBytes = pass.budgets.length = this.#primitives = this.#heldBytes = 0;
       this.#nextData = this.#data;
+      this.pointers.length = 0;
       for (const block of this.#held.splice(0)) this.#heap.free(block);
       this.serial++;
     }

@@ -7,6 +7,8 @@ import type { Kernel } from './kernel.js';
 export interface PendingWork {
   /** Differs for every pass. */
   readonly serial: number;
+  /** Pairs: a word of the heap that holds an address in a buffer, and the place of that buffer's pair before it. */
+  readonly pointers: number[];
   /** Runs it. */
   flush(): void;
   /** Throws what has gone wrong in any pass since the last time. */
