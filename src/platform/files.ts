@@ -53,7 +53,7 @@ export async function openModelFile(path: string, { root, onInput }: FileOptions
 }
 
 /** Checked before it is opened: opening a pipe would wait for ever, and a device may never end. */
-async function readRegularFile(path: string): Promise<Uint8Array> {
+export async function readRegularFile(path: string): Promise<Uint8Array> {
   const { fs } = fileModules();
   const stats = await fs.stat(path);
   if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
@@ -63,7 +63,7 @@ async function readRegularFile(path: string): Promise<Uint8Array> {
   return new Uint8Array(buffer, byteOffset, length);
 }
 
-function isWithin(folder: string, path: string): boolean {
+export function isWithin(folder: string, path: string): boolean {
   const { sep } = fileModules().paths;
   return (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -1,3 +1,4 @@
+import { invalid } from '../../core/validate.js';
 import { isBrowser } from './browser/install.js';
 import * as classes from './interfaces.js';
 import { contextOptions, type InstallOptions, installed } from './options.js';
@@ -5,10 +6,12 @@ import { defineGlobal } from './patch.js';
 
 let isPatched = false;
 
-/** A later call changes the options of the contexts that are made after it. */
+/** A later call changes the options that it names, for the contexts that are made after it. */
 export function installWith(patch: () => void, options: InstallOptions = {}): void {
-  installed.options = contextOptions(options);
-  installed.force = Boolean(options.force);
+  const { threads = installed.options.threads, timeLimit = installed.options.timeLimit } = options;
+  const { force = installed.force, folder = installed.folder } = options;
+  if (folder !== undefined && (typeof folder !== 'string' || !folder)) throw invalid('folder', 'a path', folder);
+  Object.assign(installed, { options: contextOptions({ threads, timeLimit }), force: Boolean(force), folder });
   for (const [name, ours] of Object.entries(classes)) {
     const theirs = Reflect.get(globalThis, name);
     if (theirs === ours) continue;

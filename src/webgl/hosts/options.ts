@@ -12,6 +12,8 @@ export interface CanvasOptions {
 export interface InstallOptions extends CanvasOptions {
   /** Gives rastra's context even where the browser has one of its own. */
   force?: boolean | undefined;
+  /** In Node, the one folder whose models and images can be loaded. */
+  folder?: string | undefined;
 }
 
 export function contextOptions({ threads = 'auto', timeLimit = 30 }: CanvasOptions = {}): ContextOptions {
@@ -24,5 +26,5 @@ export function contextOptions({ threads = 'auto', timeLimit = 30 }: CanvasOptio
   return { backend: 'wasm', threads, timeLimit };
 }
 
-/** What the last call of `install` asked for. The patches that the first call made read it. */
-export const installed = { force: false, options: contextOptions() };
+/** What the calls of `install` have asked for. The patches that the first call made read it. */
+export const installed = { force: false, folder: undefined as string | undefined, options: contextOptions() };

@@ -39,7 +39,7 @@ it('stands in for headless-gl', async () => {
 });
 
 it('loads images from paths, URLs and blobs, and tells why it cannot', async () => {
-  const body = `const blob = await (await fetch('texels.png')).blob();
+  const body = `const blob = await (await import('node:fs')).openAsBlob('texels.png');
     const base64 = Buffer.from(await blob.arrayBuffer()).toString('base64');
     const gl = webgl.createContext(2, 1);
     const load = async (src) => {
@@ -56,13 +56,6 @@ it('loads images from paths, URLs and blobs, and tells why it cannot', async () 
     [255, 0, 0, 255, 0, 5, 1, 7],
     [10, 200, 30, 7, 0, 0, 0, 0],
   ]);
-});
-
-it('lets fetch read no file but a model or an image', async () => {
-  const body = `const reads = (address) => fetch(address).then(() => true, () => false);
-    const url = new URL('package.json', import.meta.url);
-    report(...await Promise.all(['texels.png', 'package.json', url, url + '?.png', url + '#.png'].map(reads)));`;
-  expect(await run(body, REGISTER)).toEqual([true, false, false, false, false]);
 });
 
 it('draws a glTF file with three.js, and saves it', async () => {

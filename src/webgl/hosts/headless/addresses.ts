@@ -1,8 +1,9 @@
 // Reads what a URL or a path names, in Node.
 
 import { quote } from '../../../core/quote.js';
-import { fileModules, pathOfFileUrl, reasonOf } from '../../../platform/node.js';
+import { pathOfFileUrl, reasonOf } from '../../../platform/node.js';
 import { defineGlobal, wrapMethod } from '../patch.js';
+import { fetchFile, isAsset, readFile } from './file-access.js';
 
 /** A scheme has two letters or more, which tells it from a drive. */
 const isUrl = (address: string): boolean => /^[a-z][a-z\d+.-]+:/i.test(address);
@@ -16,7 +17,7 @@ export async function readAddress(address: string): Promise<Uint8Array> {
   const url = urlOf(address);
   const base64 = /^data:[^,]*;base64,/i.exec(url);
   if (base64) return new Uint8Array(Buffer.from(decodeURIComponent(url.slice(base64[0].length)), 'base64'));
-  if (/^file:/i.test(url)) return new Uint8Array(await fileModules().fs.readFile(pathOfFileUrl(url)));
+  if (/^file:/i.test(url)) return readFile(pathOfFileUrl(url));
   // A blob is looked up before anything is awaited, since its URL may be revoked straight after it is used.
   const blob = resolveObjectURL(url);
   if (blob) return new Uint8Array(await blob.arrayBuffer());
@@ -25,12 +26,9 @@ export async function readAddress(address: string): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-/** A server may pass its visitors' URLs to `fetch`, so that must not come to read any file: only models and images. */
-const ASSET = /\.(gltf|glb|vrm|bin|drc|obj|mtl|stl|ply|fbx|dae|3mf|usdz|png|jpe?g|webp|tga|ktx2?|basis|dds|hdr|exr)$/i;
-
 function assetUrl(input: unknown): string | undefined {
   const url = URL.parse(urlOf(String((input as Request | undefined)?.url ?? input)));
-  return url?.protocol === 'file:' && !url.host && ASSET.test(url.pathname) ? url.href : undefined;
+  return url?.protocol === 'file:' && !url.host && isAsset(url.pathname) ? url.href : undefined;
 }
 
 /** Libraries load models with `fetch`, which in Node refuses paths and `file:` URLs. */
@@ -39,7 +37,7 @@ export function letFetchReadAssets(): void {
   wrapMethod(globalThis, 'fetch', (native) => (_, ...args) => {
     const url = assetUrl(args[0]);
     if (!url) return native(globalThis, ...args);
-    return readAddress(url).then(
+    return fetchFile(url, args[0] instanceof Request).then(
       (bytes) => new Response(bytes as Uint8Array<ArrayBuffer>, { headers: { 'content-length': `${bytes.length}` } }),
       (cause) => Promise.reject(new TypeError(`cannot read ${quote(url)}: ${reasonOf(cause)}`, { cause })),
     );
