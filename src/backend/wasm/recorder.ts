@@ -187,7 +187,7 @@ export class Recorder implements PendingWork {
     this.#addDraw(budget);
   }
 
-  /** Feedback is a pass of its own, with only a vertex stage, which runs at once. */
+  /** Feedback is a pass of its own, with only a vertex stage, which runs at once. A buffer's read tells of no fault, so this does. */
   #capture(call: DrawCall): void {
     const heap = this.#heap;
     this.flush();
@@ -198,5 +198,6 @@ export class Recorder implements PendingWork {
       this.#addDraw(undefined);
       this.flush();
     });
+    this.reportFault();
   }
 }

@@ -73,6 +73,8 @@ export class WasmImage extends Stored implements BackendImage {
   }
 
   read(level: number, box: Box, texels: Texels): void {
+    // A read ends the frame, so no draw may be left to fail in the next.
+    this.engine.pending.flush();
     this.finish();
     const { data } = texels;
     const words = this.#words();

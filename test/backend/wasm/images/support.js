@@ -47,7 +47,7 @@ export function openImages() {
     const words = view.image.shape.format.layout === 'word4' ? heap.ints : heap.floats;
     return LANES.map((lane) => [0, 1, 2, 3].map((channel) => words[(rows + channel * ROW_BYTES) / 4 + lane]));
   }
-  return { heap, call, ...createImageMethods({ heap, kernel, pending: { serial: 0, reportFault() {} } }) };
+  return { heap, call, ...createImageMethods({ heap, kernel, pending: { serial: 0, flush() {}, reportFault() {} } }) };
 }
 
 export const LANES = [0, 1, 2, 3, 4, 5, 6, 7];
