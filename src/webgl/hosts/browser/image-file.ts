@@ -10,6 +10,7 @@ import type { SourceWishes } from '../../host.js';
 /** A blob's URL has often been revoked by now, and asking for it would log an error. */
 const MAY_BE_PNG = /^data:image\/png|^https?:(?![^?#]*\.(jpe?g|webp|avif|gif|svg)([?#]|$))/i;
 const COLOR_CHUNK = /gAMA|cHRM|iCCP|cICP/;
+const MOST_ROUNDING = 3;
 
 const files = new WeakMap<HTMLImageElement, { url: string; text: string }>();
 
@@ -32,6 +33,15 @@ function isOpaque({ data }: Image): boolean {
   return true;
 }
 
+/** A URL may give another picture the second time. A 2d canvas keeps alpha, and colours times alpha but for rounding. */
+function isSamePicture({ data: file }: Image, { data: drawn }: Image, hasSameColors: boolean): boolean {
+  for (let at = 0; at < file.length; at++) {
+    const weight = at % 4 === 3 ? 1 : hasSameColors ? file[at | 3] / 255 : 0;
+    if (weight * Math.abs(file[at] - drawn[at]) > MOST_ROUNDING) return false;
+  }
+  return true;
+}
+
 /** `drawn` is what a 2d canvas made of the image, and is returned if there is nothing better. */
 export function exactPixels(element: HTMLImageElement, drawn: Image, wishes: SourceWishes): Image {
   const url = element.currentSrc;
@@ -48,7 +58,9 @@ export function exactPixels(element: HTMLImageElement, drawn: Image, wishes: Sou
   for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
   try {
     const size = pngSize(new DataView(bytes.buffer));
-    return size?.width === drawn.width && size.height === drawn.height ? readPng(bytes, allocateLasting) : drawn;
+    if (size?.width !== drawn.width || size.height !== drawn.height) return drawn;
+    const exact = readPng(bytes, allocateLasting);
+    return isSamePicture(exact, drawn, !hasProfile && wishes.colorSpace === 'srgb') ? exact : drawn;
   } catch {
     // Browsers show as much of a damaged file as they can.
     return drawn;
