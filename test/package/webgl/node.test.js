@@ -27,6 +27,13 @@ it('gives import and require one set of classes, and leaves the globals alone', 
   expect(await run(body)).toEqual([true, true, 'undefined']);
 });
 
+it("keeps the program's own globals", async () => {
+  const body = `globalThis.createImageBitmap = globalThis.Image = report;
+    webgl.install();
+    report(createImageBitmap === report, Image === report, typeof ImageBitmap);`;
+  expect(await run(body)).toEqual([true, true, 'function']);
+});
+
 it('stands in for headless-gl', async () => {
   const body = `const gl = webgl.default(4, 4);
     gl.getExtension('stackgl_resize_drawingbuffer').resize(2, 1);

@@ -36,10 +36,12 @@ class ProgressEvent extends Event {
 }
 
 export function installInNode(): void {
-  if (typeof HTMLCanvasElement === 'function') installInSimulatedDom();
-  // happy-dom has these two, but with no pixels.
-  defineGlobal('createImageBitmap', createImageBitmap);
-  defineGlobal('ImageBitmap', ImageBitmap);
+  if (typeof HTMLCanvasElement === 'function') {
+    installInSimulatedDom();
+    // happy-dom has these two, but with no pixels.
+    defineGlobal('createImageBitmap', createImageBitmap);
+    defineGlobal('ImageBitmap', ImageBitmap);
+  }
   defineMissingGlobals({
     self: globalThis,
     navigator: { userAgent: `Node.js/${Number.parseInt(process.versions.node, 10)}`, platform: process.platform },
@@ -49,6 +51,8 @@ export function installInNode(): void {
     Image: HTMLImageElement,
     HTMLImageElement,
     ImageData,
+    ImageBitmap,
+    createImageBitmap,
     ProgressEvent,
   });
   letFetchReadAssets();
