@@ -30,7 +30,7 @@ export class Attachment {
     this.#layer = place?.layer ?? 0;
   }
 
-  /** Makes the images for a size, and gives a function that puts them to use. They join `images`, to be freed if not. */
+  /** Makes the images for a size, and returns a function that adopts them. It adds them to `images`, to free on failure. */
   allocate(
     owner: { resources: ResourceSet; samples: 1 | 4 },
     size: Omit<Extent, 'levels'>,
@@ -59,7 +59,7 @@ export class Attachment {
       if (this.isOwn) storage.replace(extent, samples > 1 ? undefined : made[0]);
       for (const { image } of this.#multisampled) resources.release(image);
       this.#multisampled = (samples > 1 ? made : []).map((image, face) => {
-        // By way of its owner, which a resolve that waits thus keeps from being collected.
+        // It refers to `owner`, so that a target with a resolve pending is not garbage-collected.
         const resolve = () =>
           owner.resources.device.backend.blit(wholeBlit({ image, level: 0, layer: 0 }, this.#stored(face)));
         return { image, resolve };
@@ -84,7 +84,7 @@ export class Attachment {
     this.storage.markChanged();
   }
 
-  /** Another target's texture changes its size with that target. */
+  /** A borrowed texture may have been resized by the target that owns it. */
   checkFits({ width, height }: Pick<Extent, 'width' | 'height'>): void {
     const { level, storage } = this;
     if (level >= storage.extent.levels) throw new ArgumentError(`a texture of the target no longer has level ${level}`);

@@ -33,7 +33,7 @@ const isSame = (a: SurfaceOf | undefined, b: SurfaceOf | undefined): boolean =>
   a?.image === b?.image && a?.level === b?.level && a?.layer === b?.layer;
 
 export class Attachments {
-  /** Of the Attachments, which two Surfaces for each follow. */
+  /** Of the kernel's Attachment structs. Two Surface structs for each follow them: drawn into, and resolved into. */
   readonly address: number;
   framebuffer: Framebuffer | undefined;
   /** Four bits for each colour: the channels that it has. */
@@ -44,7 +44,7 @@ export class Attachments {
   writtenChannels = 0;
   read = 0;
   written = 0;
-  /** If so, no more may be drawn in the pass. */
+  /** Once a resolve is recorded, no more may be drawn in the pass. */
   isResolved = false;
   readonly #heap: Heap;
   #surfaces: (SurfaceOf | undefined)[] = [];
@@ -97,7 +97,7 @@ export class Attachments {
     });
   }
 
-  /** Has each tile start out so, in place of being loaded. */
+  /** Has each tile start with the fill's value, in place of being loaded. */
   clearFirst({ index, value }: Fill): void {
     this.#heap.ints.set(value, this.#word(index) + Attachment.clearValue);
     this.#heap.ints[this.#word(index) + Attachment.clears] = 1;

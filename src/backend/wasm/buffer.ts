@@ -3,7 +3,7 @@ import { type Engine, Stored } from './stored.js';
 
 /** The kernel reads up to a vector at a time. */
 const OVERHANG = 16;
-/** Up to so many bytes, or as many as are being written, are quicker to copy than a pass is to cut short. */
+/** Copying this many bytes, or as many as are being written, is quicker than running the pass early. */
 const WORTH_COPYING_BYTES = 2 ** 18;
 
 /**

@@ -47,7 +47,7 @@ export function createWasmBackend(options: { threads: number | 'auto'; host: Wor
       runner.endFrame();
       pool.endFrame();
     },
-    // Everything lies in one memory, which goes even if the user keeps the rasterizer.
+    // Drops every reference to the memory, so that it is freed even if the user keeps the rasterizer.
     dispose() {
       pool.dispose();
       Object.assign(engine, { kernel: undefined });

@@ -26,7 +26,7 @@ import type { PendingWork } from './stored.js';
 const DATA_WORDS = 2 ** 20;
 /** The clip-space position that is kept beside each vertex. */
 const POSITION_BYTES = 16;
-/** A pass runs rather than keep more than this from being freed. */
+/** The pass runs once the blocks that are to be freed after it exceed this. */
 const MOST_HELD_BYTES = 32 * 2 ** 20;
 
 const noCounts = (): Counters => ({ triangles: 0, clipped: 0, culled: 0, fragments: 0 });
