@@ -5,7 +5,7 @@ import { builtinModules } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, esmExternalRequirePlugin, transformWithOxc, Visitor } from 'vite';
 
-const LINE_LENGTH = 200;
+const LINE_LENGTH = 500;
 
 const read = (path) => readFileSync(new URL(path, import.meta.url));
 
@@ -100,6 +100,13 @@ const ENTRIES = {
   'webgl-register': 'src/webgl/register.ts',
 };
 
+/** Code compresses best in one piece, and apart from the kernel. */
+const CHUNKS = [
+  { name: 'kernel', test: /kernel\.generated/ },
+  { name: 'core', test: /src[\\/]core[\\/](errors|limits|validate|quote|compile)/ },
+  { name: 'pipeline', test: /src[\\/]pipeline[\\/]/ },
+];
+
 const PARTS = {
   modules: {
     lib: {
@@ -116,7 +123,7 @@ const PARTS = {
     build: { emptyOutDir: true, license: { fileName: 'THIRD-PARTY-NOTICES.md' } },
     // Every library is bundled. Only Node's own modules are left out, and only the entries for Node import them.
     plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }), shipKernel, completeNotices],
-    output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+    output: { chunkFileNames: 'chunks/[name]-[hash].js', codeSplitting: { groups: CHUNKS } },
   },
   // For Jest, whose `require` takes no ES modules, and whose jsdom hides some of Node's globals.
   commonjs: {
@@ -155,6 +162,8 @@ export default defineConfig(({ mode }) => {
   return {
     logLevel: 'warn',
     plugins: [emscriptenScripts, localPolyfill],
+    // Rolldown inlines enums only if it is given them as TypeScript.
+    oxc: { exclude: [/\.js$/, /layout\.generated/] },
     build: {
       target: 'es2022',
       lib,
@@ -170,6 +179,7 @@ export default defineConfig(({ mode }) => {
           minify: isMinified && { compress: { keepNames }, mangle: { keepNames } },
           // V8 folds a constant only if it stays a `const`.
           topLevelVar: false,
+          comments: !isMinified,
         },
       },
     },

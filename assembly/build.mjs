@@ -22,12 +22,27 @@ function describe(element, program, module) {
   return binaryen.getExpressionInfo(binaryen.getGlobalInfo(module.getGlobal(element.internalName)).init).value;
 }
 
+/** The bundler replaces an enum's members by their numbers, so their names are not shipped. */
+function declare(name, description) {
+  if (typeof description === 'number') return `export const ${name} = ${description};\n`;
+  const members = Object.entries(description).map(([member, value]) => `${member} = ${value}`);
+  return `export const enum ${name} { ${members.join(', ')} }\n`;
+}
+
+/** The inverse of `kernelBytes` in src/backend/wasm/kernel.ts. */
+function kernelText(bytes) {
+  const numbers = [...bytes].map((byte) => (byte + 3) % 256);
+  return numbers
+    .map((number) => ['', '}', '~'][Math.floor(number / 90)] + String.fromCharCode(35 + (number % 90)))
+    .join('');
+}
+
 class KernelTransform {
   afterCompile(module) {
     // A call spills every vector register, so inline all helpers that have no loop.
     binaryen.setOptimizeLevel(3);
     binaryen.setShrinkLevel(0);
-    binaryen.setFlexibleInlineMaxSize(600);
+    binaryen.setFlexibleInlineMaxSize(120);
     binaryen.setOneCallerInlineMaxSize(0);
     binaryen.setAllowInliningFunctionsWithLoops(false);
     module.runPasses(['inlining-optimizing']);
@@ -36,19 +51,18 @@ class KernelTransform {
     const shared = files.filter((file) => SHARED_FILES.includes(file.source.normalizedPath));
     const lines = shared
       .flatMap((file) => [...file.exports])
-      .map(([name, element]) => [name, describe(element, this.program, module)])
-      .map(([name, description]) => `export const ${name} = ${JSON.stringify(description)} as const;\n`);
+      .map(([name, element]) => declare(name, describe(element, this.program, module)));
     const note = '// Fields are given as offsets in 32-bit words.\n';
     writeFileSync('src/backend/wasm/layout.generated.ts', HEADER + note + lines.join(''));
   }
 }
 
 const keepNames = process.argv.includes('--names');
-const flags = keepNames ? ['--debug', '--textFile', 'build/kernel.wat'] : [];
+// The functions are sorted by name before those are dropped.
+const flags = ['--debug', ...(keepNames ? ['--textFile', 'build/kernel.wat'] : [])];
 const { error } = await asc.main(flags, { stderr: process.stderr, transforms: [KernelTransform] });
 if (error) process.exit(1);
 const kernel = Buffer.from(rotateLoops(readFileSync('build/kernel.wasm'), { keepNames }));
 writeFileSync('build/kernel.wasm', kernel);
-// Hexadecimal keeps the bytes aligned, so it gzips a fifth smaller than base64.
-const hex = kernel.toString('hex');
-writeFileSync('src/backend/wasm/kernel.generated.ts', `${HEADER}export const KERNEL_HEX: string = '${hex}';\n`);
+const text = JSON.stringify(kernelText(kernel));
+writeFileSync('src/backend/wasm/kernel.generated.ts', `${HEADER}export const KERNEL_TEXT: string = ${text};\n`);

@@ -4,7 +4,7 @@
 // A sample that is not covered has the depth NaN, which fails every test: depth and coverage travel as one vector.
 
 import { doubleArea, SUBPIXELS, Triangle } from '../geometry/primitives';
-import { floats, ints, saturate, toFloats } from '../simd/lanes';
+import { floats, ints, or3, saturate, toFloats } from '../simd/lanes';
 import { structAt } from '../simd/slice';
 import { Draw, Ordering, StencilFace } from '../state';
 import { isPlain, passesEqual } from './variants';
@@ -59,11 +59,20 @@ export function isCovered(depth: v128): v128 {
 }
 
 export function passesDepth<Depth>(compare: Ordering, depth: v128, stored: v128): v128 {
-  const less = f32x4.lt(depth, stored);
-  if (isPlain<Depth>()) return passesEqual<Depth>() ? f32x4.le(depth, stored) : less;
-  const equal = v128.and(f32x4.eq(depth, stored), ints(compare & Ordering.Equal ? -1 : 0));
-  const greater = v128.and(f32x4.gt(depth, stored), ints(compare & Ordering.Greater ? -1 : 0));
-  return v128.or(v128.and(less, ints(compare & Ordering.Less ? -1 : 0)), v128.or(equal, greater));
+  if (isPlain<Depth>()) return passesEqual<Depth>() ? f32x4.le(depth, stored) : f32x4.lt(depth, stored);
+  const ifLess = whenIncluded(compare, Ordering.Less);
+  const ifEqual = whenIncluded(compare, Ordering.Equal);
+  return hasOrdering(ifLess, ifEqual, whenIncluded(compare, Ordering.Greater), depth, stored);
+}
+
+/** All ones if a comparison lets that ordering pass. */
+export function whenIncluded(compare: Ordering, ordering: Ordering): v128 {
+  return ints(compare & ordering ? -1 : 0);
+}
+
+export function hasOrdering(ifLess: v128, ifEqual: v128, ifGreater: v128, depth: v128, stored: v128): v128 {
+  const less = v128.and(f32x4.lt(depth, stored), ifLess);
+  return or3(less, v128.and(f32x4.eq(depth, stored), ifEqual), v128.and(f32x4.gt(depth, stored), ifGreater));
 }
 
 /**

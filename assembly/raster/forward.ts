@@ -5,7 +5,7 @@ import { SUBPIXELS, Triangle } from '../geometry/primitives';
 import { Scratch } from '../scratch';
 import { floats, ints, largestLane, smallestLane, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
-import { Draw } from '../state';
+import { Draw, Ordering } from '../state';
 import { TILE_SIZE } from '../surface';
 import {
   biasedDepth,
@@ -13,25 +13,28 @@ import {
   depthAt,
   depthSlopeX,
   depthSlopeY,
+  hasOrdering,
   isCovered,
   passesDepth,
   uncovered,
+  whenIncluded,
 } from './depth';
 import { entry } from './fragments';
 import { loadPart, mergeQueue, usesDepth } from './merge';
 import { findSpans, Spans } from './spans';
 import { passesStencil } from './stencil';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
-import { AnyDepth, isMultisampled, samples } from './variants';
+import { AnyDepth, hasStencil, isMultisampled, StencilAndDepth, samples } from './variants';
 
 export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle): void {
   const spans = findSpans<Samples>(tile, draw, triangle);
   if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
   if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
-  let y = queueRows<Samples>(tile, draw, triangle, spans, spans.top & ~1);
+  let y = spans.top & ~1;
   while (y <= spans.bottom) {
-    mergeQueue<Samples>(tile, draw);
-    y = queueRows<Samples>(tile, draw, triangle, spans, y);
+    if (tile.testsStencilEarly) y = queueRows<Samples, StencilAndDepth>(tile, draw, triangle, spans, y);
+    else y = queueRows<Samples, AnyDepth>(tile, draw, triangle, spans, y);
+    if (y <= spans.bottom) mergeQueue<Samples>(tile, draw);
   }
 }
 
@@ -50,9 +53,11 @@ export function passesEarly<Samples>(tile: Tile, draw: Draw, depth: v128, pixel:
   const alive = canTestEarly(draw)
     ? passesDepth<AnyDepth>(draw.depthCompare, depth, loadPart<Samples>(tile.depth + offset))
     : isCovered(depth);
-  return tile.testsStencilEarly
-    ? v128.and(alive, passesStencil(tile.stencilFace, loadPart<Samples>(tile.stencil + offset)))
-    : alive;
+  return tile.testsStencilEarly ? v128.and(alive, passesStencilAt<Samples>(offset)) : alive;
+}
+
+function passesStencilAt<Samples>(offset: usize): v128 {
+  return passesStencil(Scratch.tile.stencilFace, loadPart<Samples>(Scratch.tile.stencil + offset));
 }
 
 /** Adds a part's fragments to a count that is spread over the lanes. */
@@ -75,12 +80,13 @@ function boundsFor<Samples>(words: Slice<i32>, y: i32, lowerRow: i32): v128 {
 }
 
 /** Queues rows of quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
-function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
+function queueRows<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
   const needsDepth = usesDepth(draw);
   const testsDepth = canTestEarly(draw);
-  const testsStencil = tile.testsStencilEarly !== 0;
-  const testsEarly = testsDepth || testsStencil;
-  const compare = draw.depthCompare;
+  const testsEarly = testsDepth || hasStencil<Depth>();
+  const ifLess = whenIncluded(draw.depthCompare, Ordering.Less);
+  const ifEqual = whenIncluded(draw.depthCompare, Ordering.Equal);
+  const ifGreater = whenIncluded(draw.depthCompare, Ordering.Greater);
   const slopeX = needsDepth ? depthSlopeX(triangle) : floats(0);
   const slopeY = needsDepth ? depthSlopeY(triangle) : floats(0);
   const depthA = biasedDepth<AnyDepth>(draw, floats(triangle.a.depth), slopeX, slopeY);
@@ -105,13 +111,14 @@ function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: S
     const end = largestLane(i32x4.max_s(upperEnds, lowerEnds));
     if (quadCount + ((end - x + 1) >> 1) > BATCH_VECTORS) break;
 
+    const upperY = toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS)));
     let runStart = x;
     for (; x < end; x += 2) {
       let wanted = ints(0);
       // One part for the quad, or one for each of its pixels.
       for (let part = 0; part < samples<Samples>(); part++) {
         const column = x + (part & 1);
-        const row = y + (part >> 1);
+        const offset = byteOffset<Samples>(pixelAt(column, y + (part >> 1)));
         const columns = i32x4.add(ints(column), laneColumns);
         const outside = v128.or(
           i32x4.lt_s(columns, part < 2 ? upperStarts : lowerStarts),
@@ -121,12 +128,11 @@ function queueRows<Samples>(tile: Tile, draw: Draw, triangle: Triangle, spans: S
         let alive = v128.not(outside);
         if (needsDepth) {
           const offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(columns)));
-          const offsetY = toFloats(i32x4.add(tileOffsetY, ints(row * SUBPIXELS)));
+          const offsetY = part < 2 ? upperY : f32x4.add(upperY, floats(f32(SUBPIXELS)));
           depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
-          const address = stored + byteOffset<Samples>(pixelAt(column, row));
-          if (testsDepth) alive = passesDepth<AnyDepth>(compare, depth, loadPart<Samples>(address));
+          if (testsDepth) alive = hasOrdering(ifLess, ifEqual, ifGreater, depth, loadPart<Samples>(stored + offset));
         }
-        if (testsStencil) alive = passesEarly<Samples>(tile, draw, depth, pixelAt(column, row));
+        if (hasStencil<Depth>()) alive = v128.and(alive, passesStencilAt<Samples>(offset));
         depths[quadCount * samples<Samples>() + part] = depth;
         wanted = v128.or(wanted, alive);
         fragments = countAlive<Samples>(fragments, alive);

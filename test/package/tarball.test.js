@@ -3,6 +3,8 @@ import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { KERNEL_TEXT } from '../../src/backend/wasm/kernel.generated.js';
+import { kernelBytes } from '../../src/backend/wasm/kernel.js';
 import { CHECKOUT, tool, useProject } from './project.js';
 import { itDrawsEverywhere } from './uses.js';
 
@@ -78,7 +80,8 @@ describe('the package, installed from a tarball', () => {
 
   it('has the pipeline, with its kernel, its compiler and both back ends, in 150 KB gzipped', () => {
     const texts = reachedFrom('index.js');
-    expect(texts.join()).toContain(readFileSync(installed('dist/kernel.wasm'), 'hex'));
+    expect(Buffer.from(kernelBytes()).equals(readFileSync(installed('dist/kernel.wasm')))).toBe(true);
+    expect(texts.join()).toContain(KERNEL_TEXT.match(/[\w#%&]{12}/)[0]);
     expect(sum(texts.map((text) => gzipSync(text).length))).toBeLessThanOrEqual(150e3);
   });
 

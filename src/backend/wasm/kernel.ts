@@ -1,7 +1,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { compileWasm } from '../../core/compile.js';
 import type { ImageKernel } from './images/kernel.js';
-import { KERNEL_HEX } from './kernel.generated.js';
+import { KERNEL_TEXT } from './kernel.generated.js';
 
 /** The exports of assembly/index.ts. Structs are passed by their addresses. */
 export type Kernel = ImageKernel & {
@@ -16,21 +16,25 @@ export type Kernel = ImageKernel & {
 /** Milliseconds, the same on every thread. */
 export const now = (): number => performance.timeOrigin + performance.now();
 
-/** `parseInt` would add milliseconds to every start. */
-function fromHex(hex: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(hex.length / 2);
-  const digits = new TextEncoder().encode(hex);
-  const values = new Uint8Array(128);
-  for (let value = 0; value < 16; value++) values[value.toString(16).charCodeAt(0)] = value;
-  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * values[digits[2 * i]] + values[digits[2 * i + 1]];
-  return bytes;
+/**
+ * The kernel is shipped as ASCII that keeps its bytes apart, which gzips a quarter smaller than base64. A character from `#`
+ * on is 0 to 89, and `}` or `~` before it adds 90 or 180. Each byte is raised by 3, so that SIMD's prefix is one character.
+ */
+export function kernelBytes(): Uint8Array<ArrayBuffer> {
+  const bytes = new TextEncoder().encode(KERNEL_TEXT);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const high = bytes[at] > 124 ? bytes[at++] - 124 : 0;
+    bytes[length++] = 90 * high + bytes[at] - 35 - 3;
+  }
+  return bytes.subarray(0, length);
 }
 
 let compiled: WebAssembly.Module | undefined;
 
 /** All rasterizers share one module, and so the optimised code that the engine makes for it. */
 export function compileKernel(): WebAssembly.Module {
-  compiled ??= compileWasm('the wasm back end', fromHex(KERNEL_HEX));
+  compiled ??= compileWasm('the wasm back end', kernelBytes());
   return compiled;
 }
 
