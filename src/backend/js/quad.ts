@@ -33,26 +33,32 @@ export class QuadShader implements JsStage {
       if (earliest === FINISHED) return;
       running = 0;
       for (let lane = 0; lane < 4; lane++) if (pausedAt[lane] === earliest) running |= 1 << lane;
-
-      for (let lane = 0; lane < 4; lane++) {
-        const { dFdx, dFdy, operandCount } = this.#fragments[lane];
-        // GLSL leaves a derivative undefined where a neighbour took another branch. The other row or column may serve.
-        const left = lane & 2;
-        if (!this.#subtract(left + 1, left, running, dFdx, operandCount))
-          this.#subtract(3 - left, 2 - left, running, dFdx, operandCount);
-        const top = lane & 1;
-        if (!this.#subtract(top, top + 2, running, dFdy, operandCount))
-          this.#subtract(1 - top, 3 - top, running, dFdy, operandCount);
-      }
+      this.#differentiate(running);
     }
   }
 
-  /** Takes one lane's operands from another's. Unless both are running, gives zeros and returns false. */
-  #subtract(to: number, from: number, running: number, differences: Float64Array, count: number): boolean {
-    const both = ((running >> to) & (running >> from) & 1) === 1;
-    const ends = this.#fragments[to].operands;
-    const starts = this.#fragments[from].operands;
-    for (let n = 0; n < count; n++) differences[n] = both ? ends[n] - starts[n] : 0;
-    return both;
+  /** Gives each lane the differences along its row and its column. */
+  #differentiate(running: number): void {
+    const fragments = this.#fragments;
+    const a = fragments[0];
+    const b = fragments[1];
+    const c = fragments[2];
+    const d = fragments[3];
+    const { operandCount } = fragments[31 - Math.clz32(running)];
+    const hasFirstRow = (running & 0b0011) === 0b0011;
+    const hasSecondRow = (running & 0b1100) === 0b1100;
+    const hasLeft = (running & 0b0101) === 0b0101;
+    const hasRight = (running & 0b1010) === 0b1010;
+    for (let n = 0; n < operandCount; n++) {
+      const firstRow = b.operands[n] - a.operands[n];
+      const secondRow = d.operands[n] - c.operands[n];
+      const left = c.operands[n] - a.operands[n];
+      const right = d.operands[n] - b.operands[n];
+      // GLSL leaves a derivative undefined where a neighbour took another branch. The other row or column may serve.
+      a.dFdx[n] = b.dFdx[n] = hasFirstRow ? firstRow : hasSecondRow ? secondRow : 0;
+      c.dFdx[n] = d.dFdx[n] = hasSecondRow ? secondRow : hasFirstRow ? firstRow : 0;
+      a.dFdy[n] = c.dFdy[n] = hasLeft ? left : hasRight ? right : 0;
+      b.dFdy[n] = d.dFdy[n] = hasRight ? right : hasLeft ? left : 0;
+    }
   }
 }
