@@ -14,6 +14,7 @@ import { measureScaling, printScaling } from './scaling.js';
 import { measureStages, printStages } from './stages/index.js';
 import { geometricMean, median, psnr } from './statistics.js';
 import { startTable } from './table.js';
+import { measureThree, printThree } from './three/index.js';
 import { measureThumbnails, printThumbnails } from './thumbnail/index.js';
 import { groups, workloads } from './workloads/index.js';
 
@@ -86,7 +87,8 @@ async function measureAll(threads) {
 }
 
 const machine = describeMachine();
-const timesFrames = options.timesWorkloads || options.reports.some((name) => !['thumbnail', 'demo'].includes(name));
+const timesFrames =
+  options.timesWorkloads || options.reports.some((name) => !['thumbnail', 'three', 'demo'].includes(name));
 say(
   `${machine.cpu}, ${machine.arch}, ${machine.cores} cores. ${timesFrames ? `Median ms of ${frames} frames, seed` : 'Seed'} ${seed}.`,
 );
@@ -111,6 +113,7 @@ const REPORTS = {
     (times) => printCompiling(backends, times),
   ],
   thumbnail: [measureThumbnails, (rows) => printThumbnails(rows, options.runs)],
+  three: [measureThree, printThree],
   demo: [measureDemo, printDemo],
 };
 const reports = {};

@@ -4,10 +4,10 @@ import { groups, workloads } from './workloads/index.js';
 
 /** Reports that are made of the named workloads, in place of their timings. */
 const ANALYSES = ['stages', 'gain'];
-const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'demo'];
+const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'three', 'demo'];
 const NAMES_HELP = `workloads, their groups, or reports; every workload and "compile" if none is named. \
 "stages" profiles the workloads, "gain" splits WASM's lead over TypeScript, "scaling" tries ten times the load, \
-"compile" times createProgram, "thumbnail" a file to a PNG, and "demo" the demo's default scene in Chromium`;
+"compile" times createProgram, "thumbnail" a file to a PNG, "three" the same through three.js, and "demo" the demo's default scene in Chromium`;
 
 const listOf = (known) => (text) => {
   const chosen = text.split(',');
