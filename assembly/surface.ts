@@ -31,6 +31,7 @@ export class Surface {
   /** See Format in src/core/backend/images.ts. */
   channels: i32;
   half: i32;
+  unsigned: i32;
   /** Whether each tile is TILE_PIXELS in a row, and so can be drawn where it lies. */
   isTiled: i32;
 

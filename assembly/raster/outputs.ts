@@ -4,7 +4,7 @@
 
 import { BATCH_VECTORS, ROW_OUTPUTS } from '../../src/core/shader-abi';
 import { row, Scratch } from '../scratch';
-import { roundToHalf } from '../simd/half';
+import { fitToHalves } from '../simd/half';
 import { floats, ints, rounded, saturateAny, storeTransposed, sumOfLanes, toFloats } from '../simd/lanes';
 import { Blend, Draw } from '../state';
 import { Layout, SHORT_ONE, Surface } from '../surface';
@@ -59,7 +59,8 @@ function gatherColors(location: i32, surface: Surface, blends: bool, vectors: i3
     storeTransposed(colors.addressOf(4 * i), 16, rows[i], rows[i + next], rows[i + 2 * next], rows[i + 3 * next]);
   }
   if (surface.layout < Layout.Float4) for (let i = 0; i < 4 * vectors; i++) colors[i] = saturateAny(colors[i]);
-  else if (surface.half && !blends) for (let i = 0; i < 4 * vectors; i++) colors[i] = roundToHalf(colors[i]);
+  else if (surface.half && !blends)
+    for (let i = 0; i < 4 * vectors; i++) colors[i] = fitToHalves(colors[i], surface.unsigned);
 }
 
 /** For layouts of four words, with no blending. */
@@ -96,7 +97,11 @@ function mergeColors<Samples>(
       const address = buffer + sampleBytes * (samples<Samples>() * (covered >> SAMPLE_BITS) + sample);
       const destination = loadColor(layout, address);
       const color = blends ? blendFloats(draw.blender, colors[i], destination, layout !== Layout.Float4) : colors[i];
-      storeColor(layout, address, v128.bitselect(half ? roundToHalf(color) : color, destination, channels));
+      storeColor(
+        layout,
+        address,
+        v128.bitselect(half ? fitToHalves(color, surface.unsigned) : color, destination, channels),
+      );
     }
   }
 }

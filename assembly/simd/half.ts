@@ -14,6 +14,11 @@ export function roundToHalf(values: v128): v128 {
   return v128.bitselect(v128.or(limited, v128.and(values, ints(SIGN))), ints(0x7fc00000), f32x4.eq(values, values));
 }
 
+/** As an image of halves stores them. */
+export function fitToHalves(values: v128, unsigned: i32): v128 {
+  return roundToHalf(unsigned ? f32x4.pmax(values, floats(0)) : values);
+}
+
 /** From a half's bits in the low end of each lane. */
 export function fromHalves(bits: v128): v128 {
   const size = i32x4.shl(v128.and(bits, ints(0x7fff)), 13);

@@ -2,7 +2,7 @@
 // each of them and for each column, all inside the source.
 
 import { ROW_BYTES } from '../../src/core/shader-abi';
-import { roundToHalf } from '../simd/half';
+import { fitToHalves } from '../simd/half';
 import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, structAt } from '../simd/slice';
 import { Layout, Surface, TILE_SHIFT, TILE_SIZE } from '../surface';
@@ -137,7 +137,7 @@ function writeRun<Pixel>(to: Surface, address: usize, pixels: Slice<v128>, count
 function storeRun(from: Layout, to: Surface, address: usize, pixels: Slice<v128>, count: i32): void {
   const layout = to.layout;
   if (from !== layout) convertPixels(from, layout, pixels, count);
-  if (to.half) for (let i = 0; i < count; i++) pixels[i] = roundToHalf(pixels[i]);
+  if (to.half) for (let i = 0; i < count; i++) pixels[i] = fitToHalves(pixels[i], to.unsigned);
   if (layout === Layout.Byte4) writeRun<u32>(to, address, pixels, count);
   else if (layout === Layout.Short4) writeRun<u64>(to, address, pixels, count);
   else writeRun<AnyPixel>(to, address, pixels, count);

@@ -28,9 +28,10 @@ function layoutOf(kind: NumberKind, bits: number): Layout {
 
 function color(kind: NumberKind, bits: number[], ...types: TexelType[]): FormatInfo {
   const channels = bits.length as Format['channels'];
-  const storage = { layout: layoutOf(kind, bits[0]), channels, half: kind === 'float' && bits[0] < 32 };
+  const half = kind === 'float' && bits[0] < 32;
+  const storage = { layout: layoutOf(kind, bits[0]), channels, half, unsigned: half && bits[0] < 16 };
   // Of the formats with three channels, GL draws only to those with the fewest bits, and to half floats by an extension.
-  const drawsThree = kind === 'unorm' || (storage.half && bits[0] > 9);
+  const drawsThree = kind === 'unorm' || (half && bits[0] > 9);
   const renderable = kind !== 'snorm' && (channels !== 3 || drawsThree);
   return { kind, bits, channels: COLOR_CHANNELS[channels - 1], types, storage, renderable };
 }

@@ -83,7 +83,7 @@ export function writeTexels(
   texels: PackedTexels,
   premultiply = false,
 ): void {
-  const { layout, channels, half } = image.shape.format;
+  const { layout, channels, half, unsigned } = image.shape.format;
   // Back ends decode sRGB bytes themselves.
   const isSrgb = format.kind === 'srgb';
   const isSrgbAsIs = isSrgb && channels === 4 && texels.channels === 'rgba' && texels.type === 'uint8';
@@ -93,7 +93,7 @@ export function writeTexels(
     return;
   }
   const isFloat = format.kind === 'float' && (texels.type === 'float16' || texels.type === 'float32');
-  if (isFloat && texels.channels === format.channels && !premultiply) {
+  if (isFloat && texels.channels === format.channels && !premultiply && !unsigned) {
     writeFloats(image, level, box, texels);
     return;
   }
@@ -101,8 +101,6 @@ export function writeTexels(
   const { Words, length } = LAYOUTS[isSrgb ? 'byte4' : layout];
   const one = ONE[isSrgb ? 'byte4' : layout];
   const clamps = one > 1 || layout === 'float1';
-  // The packed floats have no sign bit.
-  const isUnsigned = format.kind === 'float' && format.bits[0] < 16;
   const rgba = new Float64Array(4 * box.width);
   const rowPitch = length * box.width;
   const firstPlace = layout === 'word1' ? 1 : 0;
@@ -116,7 +114,7 @@ export function writeTexels(
         for (let x = 0, to = row * rowPitch + channel; x < rgba.length; x += 4, to += length) {
           let value = absent ?? rgba[x + firstPlace + channel] * (weighs ? rgba[x + 3] : 1);
           if (clamps) value = value > 0 ? Math.min(value, 1) : 0;
-          else if (isUnsigned && value < 0) value = 0;
+          else if (unsigned && value < 0) value = 0;
           words[to] = one > 1 ? value * one + 0.5 : half ? roundToHalf(value) : value;
         }
       }

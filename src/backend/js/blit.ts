@@ -45,6 +45,7 @@ type RowCopier = (source: MipLevel, from: number, target: MipLevel, to: number, 
 /** The two blits that frames are made of have a quicker way, to the same result. */
 function rowCopier({ format, samples }: MipLevel, { format: wanted }: MipLevel): RowCopier | undefined {
   if (format.layout !== wanted.layout || format.channels > wanted.channels || format.half !== wanted.half) return;
+  if (format.unsigned !== wanted.unsigned) return;
   if (samples === 1) return copyPixels;
   return format.layout === 'byte4' ? resolveBytes : undefined;
 }

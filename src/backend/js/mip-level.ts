@@ -80,7 +80,7 @@ export class MipLevel {
       if ((mask & this.channelMask & (1 << channel)) === 0) continue;
       let value = values[channel] * scale;
       if (one > 1) value = value > 0 ? Math.min(value, one) + 0.5 : 0;
-      else if (this.format.half) value = roundToHalf(value);
+      else if (this.format.half) value = this.format.unsigned && value < 0 ? 0 : roundToHalf(value);
       data[sample * length + channel] = value;
     }
   }

@@ -155,7 +155,7 @@ export class Attachments {
 
 /** `channels` has a bit for each of the format's that is written. */
 function fillOf(index: number, format: Format, values: ArrayLike<number>, channels: number): Fill {
-  const { layout, half } = format;
+  const { layout, half, unsigned } = format;
   const { Words, length } = LAYOUTS[layout];
   const one = layout === 'byte4' ? 255 : layout === 'short4' ? SHORT_ONE : 0;
   const [value, mask] = [new Int32Array(4), new Int32Array(4)];
@@ -163,7 +163,8 @@ function fillOf(index: number, format: Format, values: ArrayLike<number>, channe
   const maskBytes = new Uint8Array(mask.buffer);
   for (let at = 0; at < words.length; at++) {
     const channel = at % length;
-    const number = channel < format.channels ? values[channel] : Number(channel === 3);
+    let number = channel < format.channels ? values[channel] : Number(channel === 3);
+    if (unsigned && number < 0) number = 0;
     words[at] = one ? Math.round(one * (number > 0 ? Math.min(number, 1) : 0)) : half ? roundToHalf(number) : number;
     if (channels & (1 << channel))
       maskBytes.fill(255, at * Words.BYTES_PER_ELEMENT, (at + 1) * Words.BYTES_PER_ELEMENT);

@@ -86,7 +86,8 @@ export class Recorder implements PendingWork {
     const isAlike =
       format.layout === other.format.layout &&
       format.channels === other.format.channels &&
-      format.half === other.format.half;
+      format.half === other.format.half &&
+      format.unsigned === other.format.unsigned;
     const isWhole = [fromRect, toRect, scissor].every((rect) => covers(rect, { width, height }));
     if (samples === 1 || !isAlike || !isWhole || Math.max(1, other.height >> to.level) !== height) return false;
 

@@ -44,6 +44,8 @@ export interface Format {
   channels: 1 | 2 | 3 | 4;
   /** For `float4`: what draws, clears, blits and mipmaps store is rounded to a half float, to nearest even. */
   half: boolean;
+  /** With `half`: a negative number is stored as 0, as the packed floats have no sign bit. */
+  unsigned?: boolean;
 }
 
 export type ImageKind = '2d' | 'cube' | 'array' | '3d';

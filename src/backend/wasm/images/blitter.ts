@@ -33,7 +33,10 @@ function narrow(start: number, length: number, placeOf: (index: number) => numbe
 }
 
 const keepsBits = (from: Format, to: Format): boolean =>
-  from.layout === to.layout && from.channels <= to.channels && (from.half || !to.half);
+  from.layout === to.layout &&
+  from.channels <= to.channels &&
+  (from.half || !to.half) &&
+  !(to.unsigned && !from.unsigned);
 
 export class Blitter {
   readonly #engine: Engine;

@@ -48,6 +48,7 @@ export class WasmImage extends Stored implements BackendImage {
     ints[at + Surface.layout] = KERNEL_LAYOUTS[format.layout];
     ints[at + Surface.channels] = format.channels;
     ints[at + Surface.half] = Number(format.half);
+    ints[at + Surface.unsigned] = format.unsigned ? 1 : 0;
     ints[at + Surface.isTiled] = Number(this.layout.isTiled);
     ints[at + Surface.address] = this.address + topLeft + layer * layerStep;
     ints[at + Surface.pixelBytes] = this.layout.pixelBytes;
