@@ -14,7 +14,14 @@ import { lowerShaders } from './link/index.js';
 import { optimiseProgram } from './passes/index.js';
 
 export type * from './reflection.js';
-export { EXTENSIONS, type Extension, PIPELINE_RULES, type ResourceLimits, type ShaderRules } from './rules.js';
+export {
+  EXTENSIONS,
+  type Extension,
+  LEAST_LOD,
+  PIPELINE_RULES,
+  type ResourceLimits,
+  type ShaderRules,
+} from './rules.js';
 export { type CheckedShader, type CompiledProgram, checkShader };
 
 /** Links under the limits that the vertex shader was checked with. Neither shader is changed, so both can be linked again. */

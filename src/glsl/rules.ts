@@ -46,6 +46,9 @@ export interface ShaderRules {
   webgl?: 1 | 2;
 }
 
+/** With `webgl`, a sampler whose `maxLod` is below this stands for an incomplete texture. */
+export const LEAST_LOD = -1000;
+
 export const PIPELINE_RULES: Readonly<ShaderRules> = {
   highestVersion: 300,
   extensions: EXTENSIONS.filter((name) => name !== 'GL_ANGLE_multi_draw'),

@@ -13,7 +13,8 @@ export function openContext({ version = 2, backend = 'wasm', size = 4, attribute
     dispatch: (type) => events.push(type) > 0,
     later: (task) => tasks.push(task),
     warn: (message) => warnings.push(message),
-    isImageSource: () => false,
+    isImageSource: (value) => Boolean(value?.isImage),
+    pixelsOf: (source) => ({ ...source, premultiplied: false, isBitmap: false }),
   };
   const handle = createContextHandle(version, host, attributes, { backend, threads: 1, timeLimit: 60 });
   onTestFinished(() => handle.destroy());

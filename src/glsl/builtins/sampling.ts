@@ -2,6 +2,7 @@
 
 import type { Maths } from '../ir/maths.js';
 import type { TextureFact, Value } from '../ir/types.js';
+import { LEAST_LOD } from '../rules.js';
 import type { SamplerType } from '../types.js';
 
 export interface Sampler {
@@ -79,6 +80,9 @@ export function hasTexel(m: Maths, sampler: Sampler, place: Value[], level: Valu
   const hasLevel = m.op('ult', level, fact(m, sampler, 'textureLevels'));
   return levelSize(m, sampler, level).reduce((all, size, i) => m.op('and', all, m.op('ult', place[i], size)), hasLevel);
 }
+
+export const isIncomplete = (m: Maths, sampler: Sampler): Value =>
+  m.less(fact(m, sampler, 'textureMaxLod', 'float'), LEAST_LOD);
 
 /** Calls a texture function. Gives the four channels, or for a shadow sampler the share that is lit. */
 export function readTexel(

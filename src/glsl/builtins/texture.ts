@@ -1,7 +1,7 @@
 // The texture functions' overloads.
 
 import { FLOAT, INT, type SamplerType, type Type, vectorOf } from '../types.js';
-import { hasTexel, type Lookup, levelSize, readTexel, sample } from './sampling.js';
+import { hasTexel, isIncomplete, type Lookup, levelSize, readTexel, sample } from './sampling.js';
 import type { Builtin, Overloads } from './signature.js';
 
 const resultOf = ({ scalar, shadow }: SamplerType): Type => vectorOf(scalar, shadow ? 1 : 4);
@@ -62,7 +62,7 @@ function filtered(name: string): Overloads {
   };
 }
 
-/** Outside the texture or its levels the place is clamped, but WebGL asks for zeros. */
+/** Outside the texture or its levels the place is clamped, but WebGL asks for zeros, unless the texture is incomplete. */
 function fetching(hasOffset: boolean): Overloads {
   return (types, _stage, isWebgl) => {
     const [sampler] = types;
@@ -76,9 +76,9 @@ function fetching(hasOffset: boolean): Overloads {
       const [x, y, layer = m.build.int(0)] = place;
       const texel = readTexel(m, source, 'fetchTexel', [x, y, layer, level]);
       if (!isWebgl) return texel;
-      const exists = hasTexel(m, source, place, level);
+      const keeps = m.op('or', hasTexel(m, source, place, level), isIncomplete(m, source));
       return texel.map((value) =>
-        m.op('select', exists, value, sampler.scalar === 'float' ? m.build.float(0) : m.build.int(0)),
+        m.op('select', keeps, value, sampler.scalar === 'float' ? m.build.float(0) : m.build.int(0)),
       );
     });
   };

@@ -2,6 +2,7 @@ import type { TextureView } from '../../core/backend/index.js';
 import type { SamplerInfo } from '../../core/program.js';
 import type { Device } from '../../device/device.js';
 import { FORMATS } from '../../device/formats.js';
+import { LEAST_LOD } from '../../glsl/index.js';
 import { backendSampler, DEFAULT_SAMPLER } from './sampler.js';
 
 /** What samplers read where there is no complete texture: (0, 0, 0, 1), or 0 for a shadow. */
@@ -25,6 +26,7 @@ export class BlankViews {
       ...backendSampler(DEFAULT_SAMPLER),
       magnify: 'nearest',
       mipmap: 'nearest',
+      maxLod: LEAST_LOD - 1,
       compare: 'never',
     } as const;
     const view = backend.createView(image, { baseLevel: 0, maxLevel: 0, sampler });

@@ -2,6 +2,7 @@
 
 import type { Sampler, TexelFilter, Wrap } from '../../core/backend/index.js';
 import type { ResourceSet } from '../../device/device.js';
+import { LEAST_LOD } from '../../glsl/index.js';
 import { GL } from '../constants.js';
 import { below, invalidEnum, invalidValue, lookUp } from '../errors.js';
 import type { Feature } from '../feature.js';
@@ -98,7 +99,8 @@ export function backendSampler(state: SamplerState): Sampler {
     wrapT: WRAPS[state.wrapT],
     wrapR: WRAPS[state.wrapR],
     minLod: state.minLod || 0,
-    maxLod: state.maxLod || 0,
+    // Every negative level of detail samples alike.
+    maxLod: Math.max(state.maxLod || 0, LEAST_LOD),
     compare: COMPARISONS[state.compareFunction],
     anisotropy: Math.min(Math.floor(state.anisotropy), MAX_ANISOTROPY),
   };

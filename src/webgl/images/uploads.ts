@@ -1,6 +1,6 @@
 // texImage and texSubImage, from arrays, pixel buffers and the DOM's images.
 
-import type { Packing, TexelType } from '../../device/packing.js';
+import { type Packing, TEXEL_TYPES, type TexelType } from '../../device/packing.js';
 import type { PackedTexels } from '../../device/texels.js';
 import { GL } from '../constants.js';
 import { hex, invalidEnum, invalidOperation, invalidValue } from '../errors.js';
@@ -39,6 +39,8 @@ interface Upload {
 interface Given {
   texels: PackedTexels;
   change: AlphaChange;
+  /** Of each channel of the packed type that an image of the DOM is converted to. */
+  bits?: number[];
 }
 
 /** The types that an image of the DOM may be converted to. */
@@ -88,7 +90,7 @@ function pixelsOf(context: Context, { source }: Upload): SourcePixels | undefine
 }
 
 /** The source is turned over first, and the pixel store then selects from it. */
-function fromDom(context: Context, upload: Upload, size: Size, pixels: SourcePixels): Given {
+function fromDom(context: Context, upload: Upload, packing: Packing, size: Size, pixels: SourcePixels): Given {
   const { unpack } = context.images;
   const rows = (upload.dimensions === 3 && unpack.imageHeight) || size.height;
   const top = unpack.skipRows + (upload.dimensions === 3 ? unpack.skipImages * rows : 0);
@@ -104,6 +106,7 @@ function fromDom(context: Context, upload: Upload, size: Size, pixels: SourcePix
   return {
     texels: { channels: 'rgba', type: 'uint8', data, start, rowPitch, layerPitch: rows * rowPitch },
     change: isAsWanted ? 'none' : unpack.premultiply ? 'multiply' : 'divide',
+    bits: TEXEL_TYPES[packing.type].fields?.map(([, count]) => count),
   };
 }
 
@@ -150,11 +153,11 @@ function texImage(context: Context, name: number, border: number, upload: Upload
     }
   }
   let given: Given | undefined;
-  if (pixels) given = fromDom(context, upload, shape, pixels);
+  if (pixels) given = fromDom(context, upload, packing, shape, pixels);
   else if (upload.source !== null) given = fromMemory(context, upload, packing, shape);
   const level = to.texture.define(to.face, to.level, shape, given !== undefined);
   const box = boxOf(to, { ...shape, x: 0, y: 0, z: 0 });
-  if (given && box) writeLevel(level, box, given.texels, given.change);
+  if (given && box) writeLevel(level, box, given.texels, given.change, given.bits);
 }
 
 function texSubImage(context: Context, x: number, y: number, z: number, upload: Upload): void {
@@ -169,9 +172,11 @@ function texSubImage(context: Context, x: number, y: number, z: number, upload: 
   if (context.version === 1 && (format !== level.format || format.info.kind === 'depth')) {
     throw invalidOperation('in WebGL 1, the type must be the one that defined the image, and depth cannot be uploaded');
   }
-  const given = pixels ? fromDom(context, upload, region, pixels) : fromMemory(context, upload, packing, region);
+  const given = pixels
+    ? fromDom(context, upload, packing, region, pixels)
+    : fromMemory(context, upload, packing, region);
   const box = boxOf(to, region);
-  if (box) writeLevel(level, box, given.texels, given.change);
+  if (box) writeLevel(level, box, given.texels, given.change, given.bits);
 }
 
 /** The arguments from `format` on. */

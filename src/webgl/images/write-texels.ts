@@ -36,6 +36,15 @@ export function changeAlpha(bytes: Uint8Array | Uint8ClampedArray, change: Alpha
   }
 }
 
+/** Rounds RGBA bytes in place, to so many bits for each channel. */
+function quantize(bytes: Uint8Array, bits: readonly number[]): void {
+  for (const [channel, count] of bits.entries()) {
+    if (count >= 8) continue;
+    const step = 255 / (2 ** count - 1);
+    for (let at = channel; at < bytes.length; at += 4) bytes[at] = Math.round(Math.round(bytes[at] / step) * step);
+  }
+}
+
 /** Fills `to` with RGBA, from texels of `step` bytes whose last is any alpha. The two may be the same array. */
 function pick(from: Uint8Array, start: number, step: number, picks: readonly number[], to: Uint8Array): void {
   const [red, green, blue] = picks;
@@ -49,13 +58,19 @@ function pick(from: Uint8Array, start: number, step: number, picks: readonly num
 }
 
 /** The bytes have either the level's channels or all four. */
-function writeBytes({ format, store, storeLevel }: Level, box: Box, texels: PackedTexels, change: AlphaChange): void {
+function writeBytes(
+  { format, store, storeLevel }: Level,
+  box: Box,
+  texels: PackedTexels,
+  change: AlphaChange,
+  bits?: readonly number[],
+): void {
   const [image] = (store as Store).images;
   const takesBytes = image.shape.format.layout === 'byte4' || format.info.kind === 'srgb';
   const write = (box: Box, rgba: PackedTexels & { data: Uint8Array }) =>
     takesBytes ? image.write(storeLevel, box, rgba) : writeTexels(image, format.info, storeLevel, box, rgba);
   const data = texels.data as Uint8Array;
-  if (format.channels === 'rgba' && change === 'none') {
+  if (format.channels === 'rgba' && change === 'none' && !bits) {
     write(box, { ...texels, data });
     return;
   }
@@ -74,6 +89,7 @@ function writeBytes({ format, store, storeLevel }: Level, box: Box, texels: Pack
         else pick(data, start, step, picks, strip.subarray(row * rowPitch, (row + 1) * rowPitch));
       }
       changeAlpha(strip, change);
+      if (bits) quantize(strip, bits);
       if (step === 4 && format.channels !== 'rgba') pick(strip, 0, 4, picks, strip);
       const part = { ...box, y: box.y + y, height, layer: box.layer + layer, layers: 1 };
       write(part, { channels: 'rgba', type: 'uint8', data: strip, start: 0, rowPitch, layerPitch: 0 });
@@ -81,11 +97,18 @@ function writeBytes({ format, store, storeLevel }: Level, box: Box, texels: Pack
   }
 }
 
-/** Only bytes are ever divided by their alpha. */
-export function writeLevel(level: Level, box: Box, texels: PackedTexels, change: AlphaChange): void {
+/** Only bytes are ever divided by their alpha, or then rounded to `bits`. */
+export function writeLevel(
+  level: Level,
+  box: Box,
+  texels: PackedTexels,
+  change: AlphaChange,
+  bits?: readonly number[],
+): void {
   const { format, store, storeLevel } = level;
   const isInteger = format.info.kind === 'uint' || format.info.kind === 'int';
-  if (texels.type === 'uint8' && (!isInteger || texels.channels === 'rgba')) writeBytes(level, box, texels, change);
+  if (texels.type === 'uint8' && (!isInteger || texels.channels === 'rgba'))
+    writeBytes(level, box, texels, change, bits);
   else {
     const premultiplies = change === 'multiply' && !isInteger;
     for (const image of store?.images ?? []) writeTexels(image, format.info, storeLevel, box, texels, premultiplies);
