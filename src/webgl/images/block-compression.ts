@@ -6,8 +6,12 @@ type BlockDecoder = (bytes: Uint8Array, at: number, texels: Float32Array) => voi
 
 export interface Codec {
   blockBytes: 8 | 16;
-  /** Whether it gives values from -1 to 1, and not from 0 to 255. */
-  signed: boolean;
+  /** Whether it gives values up to 1, and not up to 255. */
+  floats: boolean;
+  /** Whether level 0 may end within a block. */
+  anySize?: boolean;
+  /** Whether a block of zeros is opaque. */
+  opaqueZeros?: boolean;
   decode: BlockDecoder;
 }
 
@@ -59,13 +63,14 @@ function decodeChannel(bytes: Uint8Array, at: number, texels: Float32Array, chan
 
 export const DXT1: Codec = {
   blockBytes: 8,
-  signed: false,
+  floats: false,
+  opaqueZeros: true,
   decode: (bytes, at, texels) => decodeColors(bytes, at, texels, true),
 };
 
 export const DXT3: Codec = {
   blockBytes: 16,
-  signed: false,
+  floats: false,
   decode(bytes, at, texels) {
     decodeColors(bytes, at + 8, texels, false);
     for (let texel = 0; texel < BLOCK_TEXELS; texel++) {
@@ -76,7 +81,7 @@ export const DXT3: Codec = {
 
 export const DXT5: Codec = {
   blockBytes: 16,
-  signed: false,
+  floats: false,
   decode(bytes, at, texels) {
     decodeColors(bytes, at + 8, texels, false);
     decodeChannel(bytes, at, texels, 3, false);
@@ -86,7 +91,7 @@ export const DXT5: Codec = {
 export function rgtc(channels: 1 | 2, signed: boolean): Codec {
   return {
     blockBytes: channels === 1 ? 8 : 16,
-    signed,
+    floats: signed,
     decode(bytes, at, texels) {
       for (let channel = 0; channel < channels; channel++)
         decodeChannel(bytes, at + 8 * channel, texels, channel, signed);

@@ -7,7 +7,7 @@ import type { Feature } from '../feature.js';
 import type { Context } from '../rendering-context.js';
 import { BLOCK_SIZE, blocksIn, type Codec, decodeBlockRow } from './block-compression.js';
 import { compressedFormats, type InternalFormat } from './formats.js';
-import type { Level } from './mip-chain.js';
+import type { Level, LevelShape } from './mip-chain.js';
 import { bytesOfBuffer, checkNoBuffer } from './pixel-store.js';
 import {
   boxOf,
@@ -50,18 +50,19 @@ function checkLength({ codec }: InternalFormat, { width, height, depth }: Size, 
   if (length !== needed) throw invalidValue(`the data has ${length} bytes, and this size takes ${needed}`);
 }
 
-export function checkWholeBlocks(level: number, { width, height }: Size): void {
+export function checkWholeBlocks(level: number, { format, width, height }: LevelShape): void {
+  if (format.codec?.anySize) return;
   if (((width | height) << level) % BLOCK_SIZE) throw invalidOperation('the sizes at level 0 must be multiples of 4');
 }
 
 function decode(level: Level, box: Box, bytes: Uint8Array): void {
   const codec = level.format.codec as Codec;
   const rowPitch = 4 * BLOCK_SIZE * blocksIn(box.width);
-  const rows = new (codec.signed ? Float32Array : Uint8ClampedArray)(BLOCK_SIZE * rowPitch);
+  const rows = new (codec.floats ? Float32Array : Uint8ClampedArray)(BLOCK_SIZE * rowPitch);
   const data = rows instanceof Float32Array ? rows : new Uint8Array(rows.buffer);
   const texels = {
     channels: 'rgba',
-    type: codec.signed ? 'float32' : 'uint8',
+    type: codec.floats ? 'float32' : 'uint8',
     data,
     start: 0,
     rowPitch,

@@ -4,6 +4,7 @@ import { FORMATS, type FormatInfo, type FormatName, isColor, isInteger } from '.
 import type { Channels, TexelType } from '../../device/packing.js';
 import { GL } from '../constants.js';
 import { type Codec, DXT1, DXT3, DXT5, rgtc } from './block-compression.js';
+import { ETC2, ETC2_EAC, ETC2_PUNCHTHROUGH, eac } from './etc.js';
 
 /** What decides which formats there are. */
 export interface Features {
@@ -162,6 +163,18 @@ export const COMPRESSED_FORMATS: Record<string, Record<string, InternalFormat>> 
     COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT: compressed(0x8c4e, 'srgba8', DXT3),
     COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT: compressed(0x8c4f, 'srgba8', DXT5),
   },
+  WEBGL_compressed_texture_etc: {
+    COMPRESSED_R11_EAC: compressed(0x9270, 'r16f', eac(1, false)),
+    COMPRESSED_SIGNED_R11_EAC: compressed(0x9271, 'r16f', eac(1, true)),
+    COMPRESSED_RG11_EAC: compressed(0x9272, 'rg16f', eac(2, false)),
+    COMPRESSED_SIGNED_RG11_EAC: compressed(0x9273, 'rg16f', eac(2, true)),
+    COMPRESSED_RGB8_ETC2: compressed(0x9274, 'rgb8', ETC2),
+    COMPRESSED_SRGB8_ETC2: compressed(0x9275, 'srgb8', ETC2),
+    COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2: compressed(0x9276, 'rgba8', ETC2_PUNCHTHROUGH),
+    COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2: compressed(0x9277, 'srgba8', ETC2_PUNCHTHROUGH),
+    COMPRESSED_RGBA8_ETC2_EAC: compressed(0x9278, 'rgba8', ETC2_EAC),
+    COMPRESSED_SRGB8_ALPHA8_ETC2_EAC: compressed(0x9279, 'srgba8', ETC2_EAC),
+  },
   EXT_texture_compression_rgtc: {
     COMPRESSED_RED_RGTC1_EXT: compressed(0x8dbb, 'r8', rgtc(1, false)),
     COMPRESSED_SIGNED_RED_RGTC1_EXT: compressed(0x8dbc, 'r8snorm', rgtc(1, true)),
@@ -187,7 +200,8 @@ export function isRenderable(features: Features, { info, channels, codec }: Inte
 }
 
 /** Depth is left out, as that depends on the sampler. */
-export function isFilterable(features: Features, { info }: InternalFormat): boolean {
+export function isFilterable(features: Features, { info, codec }: InternalFormat): boolean {
+  if (codec) return true;
   if (info.kind !== 'float') return isColor(info) && !isInteger(info);
   if (!info.storage.half) return features.has('OES_texture_float_linear');
   return features.version === 2 || features.has('OES_texture_half_float_linear');

@@ -6,7 +6,6 @@ import { invalidEnum, invalidOperation, invalidValue, notNegative } from '../err
 import type { Feature } from '../feature.js';
 import { TEXTURE_UNITS } from '../limits.js';
 import type { Context } from '../rendering-context.js';
-import { DXT1 } from './block-compression.js';
 import { checkWholeBlocks } from './compressed-uploads.js';
 import { compressedFormats, isFilterable, isRenderable, SIZED_FORMATS } from './formats.js';
 import { MAX_LAYERS, MAX_SIZES } from './limits.js';
@@ -95,8 +94,7 @@ function texStorage(dimensions: 2 | 3) {
     texture.changed();
     texture.chain.define(0, 0, shape, levels, false);
     const store = texture.chain.gather(0, levels - 1, 0).store as Store;
-    // A block of zeros is opaque black in DXT1.
-    for (let level = 0; level < levels && format.codec === DXT1; level++) {
+    for (let level = 0; level < levels && format.codec?.opaqueZeros; level++) {
       for (let layer = 0; layer < store.shape.layers; layer++) store.erase(level, layer, 1);
     }
     texture.immutableLevels = levels;
