@@ -26,7 +26,7 @@ function describe(element, program, module) {
 function declare(name, description) {
   if (typeof description === 'number') return `export const ${name} = ${description};\n`;
   const members = Object.entries(description).map(([member, value]) => `${member} = ${value}`);
-  return `export enum ${name} { ${members.join(', ')} }\n`;
+  return `export const enum ${name} { ${members.join(', ')} }\n`;
 }
 
 /** The inverse of `kernelBytes` in src/backend/wasm/kernel.ts. */

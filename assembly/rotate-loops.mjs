@@ -43,8 +43,8 @@ export function rotateLoops(bytes, { keepNames }) {
   const module = binaryen.parseText(print(rotate(parse(binaryen.readBinary(bytes).emitText()))));
   module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
   if (!module.validate()) throw new Error('the kernel is invalid once its loops are rotated');
-  // Side by side, the variants of a function compress to little more than one.
-  module.runPasses(['reorder-functions-by-name']);
+  // Side by side, and with their locals numbered alike, the variants of a function compress to little more than one.
+  module.runPasses(['coalesce-locals', 'reorder-functions-by-name']);
   binaryen.setDebugInfo(keepNames);
   return module.emitBinary();
 }

@@ -37,13 +37,26 @@ export class WasmProgram extends Stored {
     );
     this.#table = table;
     this.#slot = table.add(code);
-    const { gradients, gradientsWithoutShadows, ...varyings } = info.varyings;
-    const features = Object.entries(info.features).filter(([name]) => name in Program);
-    this.setFields(Program, {
-      vertexShader: this.#slot,
-      fragmentShader: this.#slot + 1,
-      ...varyings,
-      ...Object.fromEntries(features),
+    const { varyings, features } = info;
+    this.setFields({
+      [Program.vertexShader]: this.#slot,
+      [Program.fragmentShader]: this.#slot + 1,
+      [Program.smooth]: varyings.smooth,
+      [Program.centroidStart]: varyings.centroidStart,
+      [Program.centroid]: varyings.centroid,
+      [Program.flatStart]: varyings.flatStart,
+      [Program.flat]: varyings.flat,
+      [Program.slots]: varyings.slots,
+      [Program.pointCoord]: varyings.pointCoord,
+      [Program.readsVertexId]: features.readsVertexId,
+      [Program.readsInstanceId]: features.readsInstanceId,
+      [Program.writesPointSize]: features.writesPointSize,
+      [Program.readsFragCoordXy]: features.readsFragCoordXy,
+      [Program.readsFragCoordZw]: features.readsFragCoordZw,
+      [Program.readsFrontFacing]: features.readsFrontFacing,
+      [Program.writesDepth]: features.writesDepth,
+      [Program.discards]: features.discards,
+      [Program.needsQuads]: features.needsQuads,
     });
   }
 

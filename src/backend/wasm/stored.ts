@@ -59,11 +59,8 @@ export abstract class Stored implements Resource {
     pending.reportFault();
   }
 
-  /** Writes integer fields of the struct at its start. */
-  protected setFields<Field extends string>(
-    layout: Record<Field, number>,
-    values: Partial<Record<Field, number | boolean>>,
-  ): void {
-    for (const field in values) this.engine.heap.ints[this.address / 4 + layout[field]] = Number(values[field]);
+  /** Writes integer fields of the struct at its start, by their offsets in words. */
+  protected setFields(values: Record<number, number | boolean>): void {
+    for (const word in values) this.engine.heap.ints[this.address / 4 + Number(word)] = Number(values[word]);
   }
 }

@@ -33,23 +33,23 @@ export class WasmView extends Stored implements TextureView {
     this.needsLevel = levels.length > 1 || magnify !== minify || anisotropy > 1;
     this.#borderedLevels = readsBorders ? ((1 << levels.length) - 1) << baseLevel : 0;
     this.#sampleRows = sampleRows;
-    this.setFields(Texture, {
-      width: base.width,
-      height: base.height,
-      layers: base.layers,
-      levels: levels.length,
-      mipmapNearest: sampler.mipmap === 'nearest',
-      needsLevel: this.needsLevel,
-      wrapS,
-      wrapT,
-      wrapR: WRAPS[sampler.wrapR],
-      magnifyNearest: magnify === 'nearest',
-      minifyNearest: minify === 'nearest',
-      texels: image.address + base.start,
-      layout: KERNEL_LAYOUTS[format.layout],
-      isVolume: kind === '3d',
-      compare: COMPARISONS[sampler.compare],
-      unclampedReference: sampler.unclampedReference ?? false,
+    this.setFields({
+      [Texture.width]: base.width,
+      [Texture.height]: base.height,
+      [Texture.layers]: base.layers,
+      [Texture.levels]: levels.length,
+      [Texture.mipmapNearest]: sampler.mipmap === 'nearest',
+      [Texture.needsLevel]: this.needsLevel,
+      [Texture.wrapS]: wrapS,
+      [Texture.wrapT]: wrapT,
+      [Texture.wrapR]: WRAPS[sampler.wrapR],
+      [Texture.magnifyNearest]: magnify === 'nearest',
+      [Texture.minifyNearest]: minify === 'nearest',
+      [Texture.texels]: image.address + base.start,
+      [Texture.layout]: KERNEL_LAYOUTS[format.layout],
+      [Texture.isVolume]: kind === '3d',
+      [Texture.compare]: COMPARISONS[sampler.compare],
+      [Texture.unclampedReference]: sampler.unclampedReference ?? false,
     });
 
     const { ints, floats } = engine.heap;
