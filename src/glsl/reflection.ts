@@ -26,6 +26,8 @@ export type ActiveUniform = ActiveVariable &
     | { kind: 'sampler'; firstSampler: number }
     /** An array of blocks lists its members once, under its first element's index. */
     | { kind: 'member'; block: number; member: BlockMember }
+    /** A member of gl_DepthRange, which has no location. */
+    | { kind: 'builtin' }
   );
 
 export interface ActiveBlock {

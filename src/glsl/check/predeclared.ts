@@ -42,7 +42,7 @@ const STAGE_VARIABLES = new Map<string, StageVariable>([
   ['gl_FragData', { stage: 'fragment', type: VEC4, storage: 'out', version: 100 }],
 ]);
 
-function constantsOf({ dialect, rules: { limits, extensions } }: Language): Record<string, number> {
+function constantsOf({ dialect, rules: { limits } }: Language): Record<string, number> {
   const common = {
     gl_MaxVertexAttribs: limits.attributeLocations,
     gl_MaxVertexUniformVectors: limits.vertexUniformVectors,
@@ -50,7 +50,7 @@ function constantsOf({ dialect, rules: { limits, extensions } }: Language): Reco
     gl_MaxVertexTextureImageUnits: limits.vertexSamplers,
     gl_MaxTextureImageUnits: limits.fragmentSamplers,
     gl_MaxCombinedTextureImageUnits: limits.combinedSamplers,
-    gl_MaxDrawBuffers: dialect.version === 300 || extensions.includes('GL_EXT_draw_buffers') ? limits.drawBuffers : 1,
+    gl_MaxDrawBuffers: limits.drawBuffers,
   };
   if (dialect.version === 100) return { ...common, gl_MaxVaryingVectors: limits.varyingVectors };
   return {

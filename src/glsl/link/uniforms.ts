@@ -65,6 +65,9 @@ export class UniformLinker {
         this.drawIdWord = this.uniformWords++;
         this.slots.set(variable, [{ kind: 'uniformAt', index: this.drawIdWord }]);
       }
+      if (name === 'gl_DepthRange' && active && !this.activeUniforms.some(({ kind }) => kind === 'builtin')) {
+        forEachLeaf(name, type, (name, type) => this.activeUniforms.push({ ...reflect(name, type), kind: 'builtin' }));
+      }
       if (variable.storage !== 'uniform' || variable.builtin) continue;
       const earlier = block?.instance ? undefined : this.#variablesByName.get(name);
       const reason = earlier && conflict(earlier, variable);

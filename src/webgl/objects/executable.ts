@@ -68,7 +68,7 @@ export class Executable {
       for (let at = 0; at < elements; at++) this.outputKinds[location + at] = GLSL_TYPES[type].kind as NumberKind;
     }
     for (const uniform of reflection.uniforms) {
-      if (uniform.kind === 'member') continue;
+      if (uniform.kind === 'member' || uniform.kind === 'builtin') continue;
       const { elements } = uniform;
       const [name] = splitSubscript(uniform.name);
       const first = uniform.kind === 'value' ? uniform.uniform.firstWord : uniform.firstSampler;
