@@ -71,6 +71,31 @@ describeInChromium('install() in a browser', ({ openPage }) => {
     expect(colors).toEqual([GREEN, [0, 0, 0, 0]]);
   });
 
+  it('uploads a video whose pixels are not square at the size of its frame', async () => {
+    const result = await (await open()).evaluate(async () => {
+      const track = new globalThis.MediaStreamTrackGenerator({ kind: 'video' });
+      const video = Object.assign(document.createElement('video'), {
+        muted: true,
+        srcObject: new MediaStream([track]),
+      });
+      const playing = video.play();
+      const shape = { format: 'RGBA', codedWidth: 4, codedHeight: 2, displayWidth: 8, displayHeight: 2, timestamp: 0 };
+      const writer = track.writable.getWriter();
+      const timer = setInterval(() => writer.write(new VideoFrame(new Uint8Array(32), shape)), 10);
+      await playing;
+      clearInterval(timer);
+      const gl = document.querySelector('canvas').getContext('webgl2');
+      gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, video);
+      const fits = (x) => {
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, x, 1, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        return gl.getError() === gl.NO_ERROR;
+      };
+      return [video.videoWidth, fits(3), fits(4)];
+    });
+    expect(result).toEqual([8, true, false]);
+  });
+
   it('keeps the picture of a canvas until it joins the page', async () => {
     const page = await open();
     await page.evaluate(async () => {

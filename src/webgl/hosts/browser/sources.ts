@@ -18,9 +18,25 @@ function imageSize(image: HTMLImageElement): Size {
   return isVector ? ownSize(image) : [image.naturalWidth, image.naturalHeight];
 }
 
+/** A video is uploaded at its frame's size, which is not the one that it is shown at if its pixels are not square. */
+function videoSize(video: HTMLVideoElement): Size {
+  if (video.readyState < video.HAVE_CURRENT_DATA || video.videoWidth === 0 || typeof VideoFrame === 'undefined') {
+    return [video.videoWidth, video.videoHeight];
+  }
+  const frame: VideoFrame & { rotation?: number } = new VideoFrame(video);
+  const [width, height] = ownSize(frame.visibleRect as DOMRectReadOnly);
+  // Without a `rotation`, only the element tells whether the frame is turned.
+  const isTurned =
+    frame.rotation === undefined
+      ? frame.displayWidth > frame.displayHeight !== video.videoWidth > video.videoHeight
+      : frame.rotation % 180 !== 0;
+  frame.close();
+  return isTurned ? [height, width] : [width, height];
+}
+
 const SIZES: Record<string, (source: never) => Size> = {
   HTMLImageElement: imageSize,
-  HTMLVideoElement: (video: HTMLVideoElement) => [video.videoWidth, video.videoHeight],
+  HTMLVideoElement: videoSize,
   VideoFrame: (frame: VideoFrame) => [frame.displayWidth, frame.displayHeight],
   HTMLCanvasElement: ownSize,
   OffscreenCanvas: ownSize,
