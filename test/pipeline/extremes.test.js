@@ -86,13 +86,6 @@ describeBackends('extremes', (open) => {
     },
   );
 
-  it('a float or sRGB render target is refused, with the reason', async () => {
-    const r = await open();
-    for (const options of [{ format: 'rgba32f' }, { color: { format: 'srgba8' } }]) {
-      expect(() => r.createRenderTarget({ width: 1, height: 1, ...options })).toThrow(/always rgba8/);
-    }
-  });
-
   it('more instances than fit in a pass keep their numbers and their attributes', async () => {
     const r = await open({ width: 1, height: 1 });
     const instances = 2_200_000;

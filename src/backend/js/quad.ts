@@ -52,8 +52,8 @@ export class QuadShader implements JsStage {
     for (let n = 0; n < operandCount; n++) {
       const firstRow = b.operands[n] - a.operands[n];
       const secondRow = d.operands[n] - c.operands[n];
-      const left = c.operands[n] - a.operands[n];
-      const right = d.operands[n] - b.operands[n];
+      const left = a.operands[n] - c.operands[n];
+      const right = b.operands[n] - d.operands[n];
       // GLSL leaves a derivative undefined where a neighbour took another branch. The other row or column may serve.
       a.dFdx[n] = b.dFdx[n] = hasFirstRow ? firstRow : hasSecondRow ? secondRow : 0;
       c.dFdx[n] = d.dFdx[n] = hasSecondRow ? secondRow : hasFirstRow ? firstRow : 0;
