@@ -2,12 +2,30 @@
 
 uniform vec3 ambientLight;
 
+float mappedOcclusion;
+
+// Finds what blocks the light at this fragment, for the two functions below. `mapped` is from its occlusion map, or 1.
+void lookAround(vec3 normal, vec3 toEye, float roughness, float mapped) {
+  mappedOcclusion = mapped;
+}
+
 // The light that falls on a matte surface from all around.
 vec3 lightAround(vec3 normal) {
 #ifdef ENVIRONMENT
-  return ambientLight + environmentIrradiance(normal);
+  return (ambientLight + environmentIrradiance(normal)) * mappedOcclusion;
 #else
-  return ambientLight;
+  return ambientLight * mappedOcclusion;
+#endif
+}
+
+// The mean of the light from all around in GGX's lobe.
+vec3 lightMirrored(vec3 normal, vec3 toEye, float roughness) {
+#ifdef ENVIRONMENT
+  // A rough surface's lobe leans from the mirror direction towards the normal.
+  vec3 lobe = mix(reflect(-toEye, normal), normal, pow(roughness, 5.0));
+  return (ambientLight + environmentLight(lobe, roughness)) * mappedOcclusion;
+#else
+  return ambientLight * mappedOcclusion;
 #endif
 }
 

@@ -71,18 +71,14 @@ vec3 shade(vec3 color, vec3 normal) {
   vec3 bounces = 1.0 + finish.headOn * (1.0 / albedo.x - 1.0);
 
   vec3 reflected = (finish.headOn * (albedo.x - albedo.y) + finish.grazing * albedo.y) * bounces;
-  vec3 mirrored = ambientLight;
-#ifdef ENVIRONMENT
-  // A rough surface's lobe leans from the mirror direction towards the normal.
-  vec3 lobe = mix(2.0 * eyeCosine * normal - toEye, normal, fifthPower(finish.roughness));
-  mirrored += environmentLight(lobe, finish.roughness);
-#endif
+  lookAround(normal, toEye, finish.roughness, finish.occlusion);
+  vec3 mirrored = lightMirrored(normal, toEye, finish.roughness);
 #ifdef GLOSSINESS
   float entering = 1.0;
 #else
   float entering = 1.0 - strongestSpecular * (albedo.x - albedo.y) - grazingFactor * albedo.y;
 #endif
-  vec3 total = (finish.diffuse * entering * lightAround(normal) + reflected * mirrored) * finish.occlusion;
+  vec3 total = finish.diffuse * entering * lightAround(normal) + reflected * mirrored;
 
 #if LIGHTS > 0
   float roughness = max(finish.roughness, LEAST_ROUGHNESS);

@@ -5,6 +5,7 @@ uniform float shininess;
 uniform sampler2D specularMap;
 
 vec3 shade(vec3 color, vec3 normal) {
+  lookAround(normal, normal, 1.0, 1.0);
   vec3 diffuse = lightAround(normal);
   vec3 highlight = vec3(0.0);
 #if LIGHTS > 0

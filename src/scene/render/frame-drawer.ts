@@ -1,41 +1,34 @@
-// One picture: what lights it, and the order in which it is drawn.
+// The order in which one picture is drawn.
 
 import type { Rect } from '../../index.js';
 import { type Camera, PerspectiveCamera } from '../camera.js';
-import { Environment } from '../environment/environment.js';
-import { dimmingOf, hasUserLight } from '../file-lights.js';
-import { createLightRig, Light } from '../light.js';
 import { alphaModeOf, type Material, type Uniforms } from '../materials/material.js';
 import { PhysicalMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
 import { isCloud } from '../materials/surface.js';
 import { inverse, type Matrix, newMatrix } from '../math.js';
 import { type PlacedMesh, placeMeshes } from '../mesh/placed-mesh.js';
-import { type Placed, placeVisible, type SceneNode } from '../node.js';
+import { placeVisible, type SceneNode } from '../node.js';
 import { drawBackdrop } from './backdrop.js';
 import { blendOrder } from './blend-order.js';
 import { coverageBudget } from './budget.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
 import { type DepthRange, depthRange, depthScale } from './depth-range.js';
 import { type DepthSlice, depthSlices } from './depth-slices.js';
+import { edgesOf } from './edges.js';
 import { faceOffset, isFace, isPoints, LINE_REACH, widestPoint } from './face-offset.js';
-import { gatherLighting } from './lighting.js';
+import { FrameLighting, STUDIO } from './frame-lighting.js';
 import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
 import type { RetainedState } from './retained-state.js';
-import type { Casters } from './shadow-maps.js';
+import { cutMeshes } from './section.js';
 
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
 const WIRE_COLOR = [0.05, 0.06, 0.08, 1] as const;
 const NO_COLOR = [false, false, false, false] as const;
-const STUDIO = new Environment();
-const RIG = createLightRig();
 
 const kindOf = (material: Material) => (material instanceof PhysicalMaterial ? 'physical' : 'phong');
-const lightsAmong = (placed: Placed[]) => placed.filter((item): item is Placed<Light> => item.node instanceof Light);
-
-type Lighting = Pick<Pass, 'defines' | 'uniforms'>;
 
 /** How the meshes of one slice are drawn. */
 interface Passes {
@@ -52,19 +45,15 @@ export class FrameDrawer {
   /** Where the picture lies in the rasterizer's frame, which may hold only a band of it. */
   readonly #viewport: Rect;
   readonly #view: Matrix;
-  /** In world space. */
-  readonly #lights: Placed<Light>[];
-  readonly #hasDefaultLighting: boolean;
-  readonly #casters: Casters | undefined;
+  readonly #lighting: FrameLighting;
   /** In view space. */
   readonly #meshes: PlacedMesh[];
   readonly #ground: PlacedMesh | undefined;
   /** All that the camera sees. */
   readonly #whole: DepthSlice;
-  readonly #lighting: { physical?: Lighting; phong?: Lighting } = {};
 
   constructor(retained: RetainedState, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
-    const { shadows, groundShadow, environment } = settings;
+    const { shadows, occlusion, groundShadow } = settings;
     this.#retained = retained;
     this.#camera = camera;
     this.#settings = settings;
@@ -74,17 +63,17 @@ export class FrameDrawer {
     const world = newMatrix();
     const placed = placeVisible(scene, world);
     if (!placed.some(({ node }) => node === camera)) placed.push(...placeVisible(camera, world));
-    this.#lights = lightsAmong(placed);
-    this.#hasDefaultLighting = environment === undefined && !hasUserLight(scene) && !hasUserLight(camera);
 
-    const meshes = placeMeshes(placed, world);
+    const meshes = cutMeshes(placeMeshes(placed, world), settings);
     retained.painter.startFrame(meshes);
     const shaded = settings.view === 'shaded';
-    this.#casters = shaded && (shadows || groundShadow > 0) ? retained.casters(meshes) : undefined;
-    const ground = this.#casters && groundShadow > 0 ? retained.ground(scene, this.#casters) : undefined;
+    const casters = shaded && (shadows || occlusion || groundShadow > 0) ? retained.casters(meshes) : undefined;
+    this.#lighting = new FrameLighting(retained, settings, { scene, camera, placed, casters });
+    const ground = casters && groundShadow > 0 ? retained.ground(scene, casters) : undefined;
     if (ground) ground.node.material.opacity = groundShadow;
     this.#ground = ground && seenFrom(this.#view, [ground])[0];
-    this.#meshes = seenFrom(this.#view, meshes);
+    const seen = seenFrom(this.#view, meshes);
+    this.#meshes = [...seen, ...edgesOf(seen, camera, settings)];
     const all = this.#ground ? [...this.#meshes, this.#ground] : this.#meshes;
     this.#whole = { ...depthRange(all, camera, this.#aspect), meshes: all };
   }
@@ -93,7 +82,7 @@ export class FrameDrawer {
     const { rasterizer, shadowMaps } = this.#retained;
     const whole = this.#whole;
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
-    for (const { node } of this.#meshes) this.#lightingOf(node.material);
+    for (const { node } of this.#meshes) this.#lighting.of(node.material);
     shadowMaps.sweep();
 
     const slices = depthSlices(whole, this.#camera, this.#aspect);
@@ -225,7 +214,7 @@ export class FrameDrawer {
       uniforms: {},
       state: {
         viewport: this.#viewport,
-        budget: coverageBudget(this.#retained.rasterizer, view === 'shaded' ? this.#lights.length : 0),
+        budget: coverageBudget(this.#retained.rasterizer, view === 'shaded' ? this.#lighting.lights.length : 0),
         ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
         ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
         ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
@@ -272,39 +261,15 @@ export class FrameDrawer {
 
   #passFor(material: Material, passes: Passes): Pass {
     const { unlit } = passes;
-    const lighting = this.#lightingOf(material);
+    const lighting = this.#lighting.of(material);
     if (!lighting) return unlit;
     const kind = kindOf(material);
+    const { toneMapping = kind === 'physical' ? 'neutral' : 'none' } = this.#settings;
     passes[kind] ??= {
       ...unlit,
-      defines: { ...unlit.defines, ...lighting.defines },
+      defines: { ...unlit.defines, ...lighting.defines, NEUTRAL_TONE: toneMapping === 'neutral' },
       uniforms: { ...unlit.uniforms, ...lighting.uniforms },
     };
     return passes[kind];
-  }
-
-  #lightingOf(material: Material): Lighting | undefined {
-    if (material.unlit || material instanceof ShaderMaterial || this.#settings.view !== 'shaded') return undefined;
-    const kind = kindOf(material);
-    this.#lighting[kind] ??= this.#gatherLighting(kind === 'physical');
-    return this.#lighting[kind];
-  }
-
-  /** By default, physically based materials stand in the studio, and Phong ones under the rig. */
-  #gatherLighting(physical: boolean): Lighting {
-    const { shadows, shadowMapSize, toneMapping = physical ? 'neutral' : 'none' } = this.#settings;
-    const [retained, view, casters] = [this.#retained, this.#view, this.#casters];
-    const environment = this.#hasDefaultLighting && physical ? STUDIO : this.#settings.environment;
-    const rig = this.#hasDefaultLighting && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
-    const { defines, uniforms } = gatherLighting(
-      {
-        lights: [...this.#lights, ...rig],
-        dimming: this.#settings.dimsFileLights ? dimmingOf(this.#lights.map(({ node }) => node)) : undefined,
-        environment: environment ? retained.surroundings(environment).light(environment, view) : undefined,
-        shadowOf: shadows && casters ? (light) => retained.shadowMaps.of(light, casters, shadowMapSize) : undefined,
-      },
-      view,
-    );
-    return { defines: { ...defines, NEUTRAL_TONE: toneMapping === 'neutral' }, uniforms };
   }
 }

@@ -17,6 +17,8 @@ export interface RenderOptions {
   toneMapping?: (typeof TONE_MAPPINGS)[number];
   /** Whether lights cast shadows on meshes. */
   shadows?: boolean;
+  /** Whether meshes block the light that comes from all around, and bounce some of it. */
+  occlusion?: boolean;
   /** The width of a light's shadow map in texels, by default 1024. A point light has six of half the width. */
   shadowMapSize?: number;
   /** A soft shadow on an unseen floor under the scene: `true`, or its opacity from 0 to 1. */
@@ -41,6 +43,7 @@ const OPTIONS = new Set<keyof RenderOptions>([
   'exposure',
   'toneMapping',
   'shadows',
+  'occlusion',
   'shadowMapSize',
   'groundShadow',
   'wireframe',
@@ -70,6 +73,7 @@ export function settingsOf(options: RenderOptions): Settings {
     pixelRatio,
     toneMapping: toneMapping === undefined ? undefined : oneOf('toneMapping', toneMapping, TONE_MAPPINGS),
     shadows: flag('shadows', shadows),
+    occlusion: flag('occlusion', options.occlusion ?? false),
     shadowMapSize: integer('shadowMapSize', shadowMapSize, 16, 8192),
     groundShadow: groundShadow === true ? GROUND_OPACITY : Number(groundShadow),
     wireframe: oneOf('wireframe', wireframe, [false, true, 'overlay'] as const),
