@@ -48,7 +48,7 @@ describe.each(['wasm', 'js'])('the options of a frame on %s', (backend) => {
   it.each([
     [/no option "shadow"/, { shadow: true }],
     [/exposure.*-1/, { exposure: -1 }],
-    [/toneMapping.*"aces"/, { toneMapping: 'aces' }],
+    [/toneMapping.*"filmic"/, { toneMapping: 'filmic' }],
     [/groundShadow.*2/, { groundShadow: 2 }],
     [/environment.*"studio"/, { environment: 'studio' }],
     [/intensity.*NaN/, { environment: new Environment({ intensity: Number.NaN }) }],

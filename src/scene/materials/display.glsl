@@ -15,9 +15,19 @@ vec3 neutralTone(vec3 light) {
   return light * (saturation * newPeak / peak) + newPeak * (1.0 - saturation);
 }
 
+// Stephen Hill's fit of the ACES film curve, on the light over 0.6 as in three.js.
+vec3 acesTone(vec3 light) {
+  const mat3 INTO = mat3(0.59719, 0.076, 0.0284, 0.35458, 0.90834, 0.13383, 0.04823, 0.01566, 0.83777) / 0.6;
+  const mat3 OUT_OF = mat3(1.60475, -0.10208, -0.00327, -0.53108, 1.10813, -0.07276, -0.07367, -0.00605, 1.07602);
+  vec3 x = INTO * light;
+  return OUT_OF * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081));
+}
+
 vec3 expose(vec3 light) {
-#ifdef NEUTRAL_TONE
+#if defined(NEUTRAL_TONE)
   return neutralTone(light * exposure);
+#elif defined(ACES_TONE)
+  return acesTone(light * exposure);
 #else
   return light * exposure;
 #endif

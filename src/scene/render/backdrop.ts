@@ -7,6 +7,7 @@ import backdropSource from './backdrop.glsl?raw';
 import type { Settings } from './options.js';
 import type { Resources } from './resources.js';
 import type { EnvironmentLight } from './surroundings.js';
+import { TONE_DEFINES } from './tone-mapping.js';
 
 /** One triangle over the whole frame. */
 const VERTEX = `
@@ -34,7 +35,7 @@ export function drawBackdrop(rasterizer: Rasterizer, resources: Resources, backd
   const header = headerOf({
     ...light.defines,
     PANORAMA: Boolean(panorama),
-    NEUTRAL_TONE: settings.toneMapping !== 'none',
+    ...TONE_DEFINES[settings.toneMapping ?? 'neutral'],
   });
   const fragment = header + displaySource + environmentSource + backdropSource;
   const aspect = viewport.width / viewport.height;

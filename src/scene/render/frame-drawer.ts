@@ -22,6 +22,7 @@ import type { Settings } from './options.js';
 import type { Pass } from './painter.js';
 import type { RetainedState } from './retained-state.js';
 import { cutMeshes } from './section.js';
+import { TONE_DEFINES } from './tone-mapping.js';
 
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
@@ -267,7 +268,7 @@ export class FrameDrawer {
     const { toneMapping = kind === 'physical' ? 'neutral' : 'none' } = this.#settings;
     passes[kind] ??= {
       ...unlit,
-      defines: { ...unlit.defines, ...lighting.defines, NEUTRAL_TONE: toneMapping === 'neutral' },
+      defines: { ...unlit.defines, ...lighting.defines, ...TONE_DEFINES[toneMapping] },
       uniforms: { ...unlit.uniforms, ...lighting.uniforms },
     };
     return passes[kind];

@@ -3,7 +3,7 @@ import { checkOptions, flag, integer, invalid, isFraction, oneOf } from '../../c
 import { Environment } from '../environment/environment.js';
 import { checkBetween, checkNumbers } from '../math.js';
 
-export const TONE_MAPPINGS = ['neutral', 'none'] as const;
+export const TONE_MAPPINGS = ['neutral', 'aces', 'none'] as const;
 export const VIEWS = ['shaded', 'depth', 'normals', 'mip-levels', 'overdraw'] as const;
 
 export interface RenderOptions {
@@ -13,7 +13,7 @@ export interface RenderOptions {
   environment?: Environment | null;
   /** Multiplies the light of lit surfaces and of the environment. Without it, a file's lights may be dimmed. */
   exposure?: number;
-  /** By default, Khronos PBR Neutral for physically based materials, and none for Phong ones. */
+  /** Khronos PBR Neutral, ACES or clipping. By default the first for physically based materials, and none for Phong. */
   toneMapping?: (typeof TONE_MAPPINGS)[number];
   /** Whether lights cast shadows on meshes. */
   shadows?: boolean;

@@ -1,3 +1,4 @@
+import { remember } from '../../core/remember.js';
 import type { Rasterizer, Rect, RenderTarget } from '../../index.js';
 import type { Environment } from '../environment/environment.js';
 import { boundsOf } from '../framing.js';
@@ -14,12 +15,20 @@ import { Surroundings } from './surroundings.js';
 
 const CLOUD_PIXELS = 2 ** 25;
 
+/** Something that a part of the renderer keeps between frames. */
+export interface Kept {
+  /** Lets go of these meshes, which have left the scene. */
+  release?(meshes: Mesh[]): void;
+  dispose(): void;
+}
+
 /** All that a renderer keeps from one frame to the next. */
 export class RetainedState {
   readonly rasterizer: Rasterizer;
   readonly resources: Resources;
   readonly painter: Painter;
   readonly shadowMaps: ShadowMaps;
+  readonly #kept = new Map<unknown, Kept>();
   #casters = { snapshot: new Snapshot(), revision: 0 };
   #surroundings: Surroundings | undefined;
   #ground: { mesh: PlacedMesh; revision: number } | undefined;
@@ -30,6 +39,11 @@ export class RetainedState {
     this.resources = new Resources(rasterizer);
     this.painter = new Painter(rasterizer, this.resources);
     this.shadowMaps = new ShadowMaps(rasterizer, this.painter);
+  }
+
+  /** This renderer's one instance of a class, which is made when it is first asked for. */
+  keep<Instance extends Kept>(Class: new (retained: RetainedState) => Instance): Instance {
+    return remember(this.#kept, Class, () => new Class(this)) as Instance;
   }
 
   /** `meshes` are in world space. */
@@ -82,9 +96,11 @@ export class RetainedState {
   release(meshes: Mesh[]): void {
     this.resources.release(meshes);
     this.#casters.snapshot = new Snapshot();
+    for (const kept of this.#kept.values()) kept.release?.(meshes);
   }
 
   dispose(): void {
+    for (const kept of this.#kept.values()) kept.dispose();
     for (const owner of [this.resources, this.shadowMaps, this.#surroundings, this.#cloudTarget]) owner?.dispose();
   }
 }
