@@ -5,7 +5,7 @@ import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { SequenceOptions, Vec3 } from '../scene/index.js';
 import { checkSequenceOptions, isSequence } from '../scene/picture/options.js';
-import { VIEWS } from '../scene/render/options.js';
+import { TONE_MAPPINGS, VIEWS } from '../scene/render/options.js';
 import { NAMED_VIEWS } from '../scene/views.js';
 import { type Format, isFolder, isFolderName, isWebAddress } from './output-names.js';
 
@@ -61,8 +61,9 @@ export function addRenderOptions(command: Command): void {
   add('--background <color>', 'transparent (the default), #rrggbb or environment', parseBackground);
   add('--environment <file>', 'light from an .hdr panorama, or studio, or none');
   add('--exposure <factor>', 'multiplies the light (default: 1)', parseNumber);
-  add('--tone-mapping <name>', 'neutral or none');
+  add('--tone-mapping <name>', TONE_MAPPINGS.join(', '));
   add('--shadows', 'lights cast shadows on the model');
+  add('--no-occlusion', 'the model does not shade itself from the environment; faster');
   add('--ground-shadow', 'a soft shadow under the model');
   add('--wireframe', 'only the edges of triangles');
   add('--wireframe-overlay', 'the edges over the surface');

@@ -42,6 +42,8 @@ export interface PictureOptions
   background?: Color | 'transparent' | 'environment' | `#${string}`;
   /** The built-in studio, no environment, or a panorama: an `Environment` or a Radiance .hdr file. */
   environment?: 'studio' | 'none' | Environment | Source;
+  /** Whether the model blocks the light that comes from all around, and bounces some of it. By default true. */
+  occlusion?: boolean;
   /** What the pixels show: by default the shaded model. */
   show?: RenderOptions['view'];
 
@@ -102,6 +104,7 @@ const PICTURE_CHECKS: Partial<Record<Name, Check>> = {
   exposure: (what, value) => checkBetween(what, value, 0),
   toneMapping: choiceOf(...TONE_MAPPINGS),
   shadows: flag,
+  occlusion: flag,
   groundShadow(what, value) {
     if (typeof value !== 'boolean' && !isFraction(value)) throw invalid(what, 'true, false or from 0 to 1', value);
   },

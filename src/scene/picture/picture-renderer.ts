@@ -151,19 +151,23 @@ export class PictureRenderer {
   }
 
   #look(): RenderOptions {
-    const {
-      exposure,
-      toneMapping,
-      shadows,
-      groundShadow,
-      wireframe,
-      show: view,
-      supersample: pixelRatio,
-    } = this.#options;
+    const { exposure, toneMapping, shadows, occlusion = true, groundShadow, wireframe } = this.#options;
+    const { show: view, supersample: pixelRatio } = this.#options;
     const background = backgroundOf('background', this.#options.background);
     const needsStudio = this.#environment === undefined && background === 'environment';
     const environment = needsStudio ? new Environment() : this.#environment;
-    return { background, environment, exposure, toneMapping, shadows, groundShadow, wireframe, view, pixelRatio };
+    return {
+      background,
+      environment,
+      exposure,
+      toneMapping,
+      shadows,
+      occlusion,
+      groundShadow,
+      wireframe,
+      view,
+      pixelRatio,
+    };
   }
 }
 
