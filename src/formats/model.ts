@@ -17,6 +17,10 @@ export interface Model {
   nodes: ModelNode[];
   /** The names of the file's scenes. Only one is read: see `ParseOptions.scene`. */
   scenes?: string[];
+  /** The file's named sets of materials. `read` gives the model anew, in that set. */
+  variants?: { name: string; read(): Promise<Model> }[];
+  /** `z` for a format whose models stand on z by custom, as STL's do. The coordinates are the file's all the same. */
+  up?: 'y' | 'z';
   animations?: ModelAnimation[];
   /** What is wrong with each camera that is left out. */
   cameraFaults?: string[];
@@ -141,6 +145,8 @@ export type ModelMaterial = BlinnPhongMaterial | MetallicRoughnessMaterial | Spe
 /** What materials of every kind have. Each map multiplies the factor of the same name. */
 export interface MaterialBase {
   name: string;
+  /** Whether it stands in for a material that the file does not give. */
+  isDefault?: boolean;
   /** The diffuse or base colour. */
   color: Vec3;
   /** sRGB. Its alpha multiplies the opacity. */
@@ -182,18 +188,51 @@ export interface PhysicalMaterialBase extends MaterialBase {
   occlusionStrength: number;
 }
 
-export interface MetallicRoughnessMaterial extends PhysicalMaterialBase {
+export interface MetallicRoughnessMaterial extends PhysicalMaterialBase, MaterialLayers {
   shading: 'metallic-roughness';
   metallic: number;
   roughness: number;
   /** Linear: roughness in green, metallic in blue. */
   metallicRoughnessMap?: ModelTexture;
-  /** The index of refraction, 1.5 by default. Head-on, a non-metal reflects ((ior - 1) / (ior + 1))². */
-  ior: number;
-  /** Scales a non-metal's reflection at every angle. */
-  specularIntensity: number;
-  /** Tints a non-metal's head-on reflection. */
-  specularColor: Vec3;
+}
+
+/** What glTF's extensions add. Each is the option of `PbrMaterial` of that name, and has its default. */
+export interface MaterialLayers {
+  ior?: number;
+  specularIntensity?: number;
+  specularIntensityMap?: ModelTexture;
+  specularColor?: Vec3;
+  specularColorMap?: ModelTexture;
+  transmission?: number;
+  transmissionMap?: ModelTexture;
+  thickness?: number;
+  thicknessMap?: ModelTexture;
+  attenuationColor?: Vec3;
+  attenuationDistance?: number;
+  dispersion?: number;
+  diffuseTransmission?: number;
+  diffuseTransmissionMap?: ModelTexture;
+  diffuseTransmissionColor?: Vec3;
+  diffuseTransmissionColorMap?: ModelTexture;
+  clearcoat?: number;
+  clearcoatMap?: ModelTexture;
+  clearcoatRoughness?: number;
+  clearcoatRoughnessMap?: ModelTexture;
+  clearcoatNormalMap?: ModelTexture;
+  clearcoatNormalScale?: number;
+  sheenColor?: Vec3;
+  sheenColorMap?: ModelTexture;
+  sheenRoughness?: number;
+  sheenRoughnessMap?: ModelTexture;
+  iridescence?: number;
+  iridescenceMap?: ModelTexture;
+  iridescenceIor?: number;
+  iridescenceThicknessRange?: Vec2;
+  iridescenceThicknessMap?: ModelTexture;
+  anisotropy?: number;
+  /** In radians. */
+  anisotropyRotation?: number;
+  anisotropyMap?: ModelTexture;
 }
 
 /** Its `color` is the diffuse colour. */

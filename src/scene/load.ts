@@ -1,14 +1,22 @@
 import { parseModel } from '../formats/index.js';
+import { checkNumbers, type Vec3 } from './math.js';
 import { type BuildOptions, buildModel, type SceneModel } from './model/build.js';
+import { choose } from './model/choose.js';
 import { MaterialBuilder } from './model/materials.js';
 import { openSource, type Source, type SourceOptions } from './source.js';
 
 export interface LoadOptions extends SourceOptions, Omit<BuildOptions, 'name'> {
   /** Which of a glTF file's scenes to load, by name or index. By default the one that the file chooses. */
   scene?: string | number;
+  /** Which of a glTF file's sets of materials to load, by name or index. By default each primitive's own material. */
+  variant?: string | number;
+  /** Linear RGB, for the parts of the model that have neither a material nor colours. */
+  color?: Vec3;
 }
 
 export interface LoadedModel extends SceneModel {
+  /** The names of the file's sets of materials. */
+  variants: string[];
   /** What could not be used; the rest is there. */
   warnings: string[];
   /** The real paths of the files that were read from disk. */
@@ -27,9 +35,15 @@ export async function openModel(
   source: Source,
   options: LoadOptions,
 ): Promise<{ model: LoadedModel; materials: MaterialBuilder }> {
+  const { scene, variant, color, up } = options;
+  if (color !== undefined) checkNumbers('color', color, 3);
   const { name, bytes, readSideFile, inputs } = await openSource(source, options);
-  const { scene, up } = options;
-  const parsed = await parseModel(bytes, { name, readSideFile, scene });
-  const materials = new MaterialBuilder();
-  return { model: { ...buildModel(parsed, materials, { name, up }), warnings: parsed.warnings, inputs }, materials };
+  const { variants = [], ...plain } = await parseModel(bytes, { name, readSideFile, scene });
+  const parsed = variant === undefined ? plain : await choose('variant', variants, variant).read();
+  const materials = new MaterialBuilder(color);
+  const built = buildModel(parsed, materials, { name, up });
+  return {
+    model: { ...built, variants: variants.map(({ name }) => name), warnings: parsed.warnings, inputs },
+    materials,
+  };
 }

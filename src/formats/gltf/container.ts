@@ -4,6 +4,7 @@ import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
 import type { Warnings } from '../warnings.js';
+import { LAYER_EXTENSIONS } from './layers.js';
 import { GltfObject } from './object.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -19,14 +20,14 @@ const EXTENSIONS = new Set([
   'KHR_draco_mesh_compression',
   'KHR_lights_punctual',
   'KHR_materials_emissive_strength',
-  'KHR_materials_ior',
   'KHR_materials_pbrSpecularGlossiness',
-  'KHR_materials_specular',
   'KHR_materials_unlit',
+  'KHR_materials_variants',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
   'KHR_texture_basisu',
   'KHR_texture_transform',
+  ...LAYER_EXTENSIONS,
 ]);
 
 export interface Container {

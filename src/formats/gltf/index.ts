@@ -5,9 +5,10 @@ import { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
 import { Budget } from './budget.js';
 import { Buffers } from './buffers.js';
-import { openContainer } from './container.js';
+import { type Container, openContainer } from './container.js';
 import { findTops, sceneRoots } from './hierarchy.js';
 import { NodeReader } from './nodes.js';
+import { variantsOf } from './variants.js';
 
 /** Reads one scene of a .gltf or .glb file, and only the buffers and images that it uses. */
 export async function parseGltf(
@@ -17,10 +18,22 @@ export async function parseGltf(
   warnings: Warnings,
   scene?: number | string,
 ): Promise<Model> {
-  const { root, binary } = openContainer(bytes, warnings);
-  const budget = new Budget(bytes.length);
+  const container = openContainer(bytes, warnings);
+  const read = (variant?: number) => readModel(container, new Budget(bytes.length), files, warnings, scene, variant);
+  const variants = variantsOf(container.root).map(({ name, index }) => ({ name, read: () => read(index) }));
+  return { ...(await read()), variants };
+}
+
+async function readModel(
+  { root, binary }: Container,
+  budget: Budget,
+  files: SideFiles,
+  warnings: Warnings,
+  scene?: number | string,
+  variant?: number,
+): Promise<Model> {
   const buffers = new Buffers(binary, files, budget);
-  const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings };
+  const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings, variant };
 
   const tops = findTops(root);
   const tree = new NodeReader(source, tops);

@@ -1,5 +1,6 @@
 import { memoize } from '../../core/remember.js';
-import type { ModelMaterial, ModelTexture, Vec3 } from '../model.js';
+import type { ModelMaterial, ModelTexture } from '../model.js';
+import { type MapReader, readLayers, scaled, unit } from './layers.js';
 import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 import { TextureReader, uvSetOf } from './textures.js';
@@ -11,10 +12,8 @@ export interface MaterialUse {
   material: ModelMaterial;
   /** The file's sets of texture coordinates that the material's `uvSet` 0 and 1 stand for. */
   uvSets: number[];
+  textured: boolean;
 }
-
-const unit = (value: number) => Math.min(Math.max(value, 0), 1);
-const scaled = ([r, g, b]: Vec3, by = 1): Vec3 => [Math.max(r * by, 0), Math.max(g * by, 0), Math.max(b * by, 0)];
 
 export class MaterialReader {
   readonly #source: Source;
@@ -28,7 +27,7 @@ export class MaterialReader {
   /** Maps that cannot show, such as an unlit material's normals, are not read. */
   readonly read = memoize(async (object: GltfObject): Promise<MaterialUse> => {
     const uvSets: number[] = [];
-    const map = (owner: GltfObject, key: string, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
+    const map: MapReader = async (owner, key, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
     const unlit = !!object.extension('KHR_materials_unlit');
     const glossy = unlit ? undefined : object.extension('KHR_materials_pbrSpecularGlossiness');
     const pbr = glossy ?? object.child('pbrMetallicRoughness');
@@ -37,6 +36,7 @@ export class MaterialReader {
     const emissive = scaled(object.numbers('emissiveFactor', [0, 0, 0]), unlit ? 0 : strength);
     const common = {
       name: object.name,
+      isDefault: object.root === object,
       color: scaled([r, g, b]),
       colorMap: await map(pbr, glossy ? 'diffuseTexture' : 'baseColorTexture'),
       opacity: unit(opacity),
@@ -69,24 +69,12 @@ export class MaterialReader {
           metallic: unit(pbr.number('metallicFactor', 1)),
           roughness: unit(pbr.number('roughnessFactor', 1)),
           metallicRoughnessMap: await map(pbr, 'metallicRoughnessTexture', !unlit),
-          ...this.#reflectance(object),
+          ...(!unlit && (await readLayers(object, map))),
         };
-    return { material, uvSets };
+    // Anisotropy runs along tangents, which follow the texture coordinates if the file has none.
+    if ('anisotropy' in material && uvSets.length === 0) return { material, uvSets: [0], textured: false };
+    return { material, uvSets, textured: uvSets.length > 0 };
   });
-
-  #reflectance(object: GltfObject) {
-    const specular = object.extension('KHR_materials_specular');
-    if (specular?.has('specularTexture') || specular?.has('specularColorTexture')) {
-      this.#source.warnings.add('the textures of extension "KHR_materials_specular" are left out; its factors apply');
-    }
-    // An index of 0 stands for infinity, which reflects everything.
-    const ior = object.extension('KHR_materials_ior')?.number('ior', 1.5) ?? 1.5;
-    return {
-      ior: ior === 0 ? 1e6 : Math.max(ior, 1),
-      specularIntensity: unit(specular?.number('specularFactor', 1) ?? 1),
-      specularColor: scaled(specular?.numbers('specularColorFactor', [1, 1, 1]) ?? [1, 1, 1]),
-    };
-  }
 
   /** Adds the set of coordinates that the map reads to `uvSets`. */
   async #map(owner: GltfObject, key: string, uvSets: number[]): Promise<ModelTexture | undefined> {

@@ -4,6 +4,7 @@ import { GeometryReader } from './geometry.js';
 import { MaterialReader } from './materials.js';
 import { GltfObject } from './object.js';
 import type { Source } from './source.js';
+import { materialOf } from './variants.js';
 
 /** A mesh this many times its own size from zero has lost 8 of a 32-bit float's 24 bits, and drawing loses more. */
 const FAR = 256;
@@ -37,11 +38,11 @@ export class MeshReader {
     const primitives: ModelPrimitive[] = [];
     let targetCount = 0;
     for (const primitive of object.children('primitives')) {
-      const named = primitive.optionalLink('material', 'materials');
-      const { material, uvSets } = await this.#materials.read(named ?? this.#defaultMaterial);
+      const named = materialOf(primitive, this.#source.variant);
+      const { material, uvSets, textured } = await this.#materials.read(named ?? this.#defaultMaterial);
       const geometry = await this.#geometries.read(primitive, uvSets);
       if (!geometry) continue;
-      if (named && uvSets.length > 0 && !geometry.uvs) {
+      if (named && textured && !geometry.uvs) {
         this.#source.warnings.add(`the textures of ${named.path} are left out where there is no TEXCOORD_${uvSets[0]}`);
       }
       // Unlit, as points and lines mostly are, glTF's default material would be plain white.

@@ -11,4 +11,6 @@ export interface Source {
   budget: Budget;
   files: SideFiles;
   warnings: Warnings;
+  /** The index of the variant whose materials are read. */
+  variant?: number;
 }

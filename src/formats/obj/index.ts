@@ -72,7 +72,8 @@ function warnOfUnmappedTextures(runs: ObjRun[], materials: Map<string, BlinnPhon
 }
 
 function frontOf(primitive: ModelPrimitive): ModelPrimitive {
-  const { material = plainMaterial({ color: primitive.colors ? [1, 1, 1] : [PALE, PALE, PALE] }) } = primitive;
+  const { material = plainMaterial({ color: primitive.colors ? [1, 1, 1] : [PALE, PALE, PALE], isDefault: true }) } =
+    primitive;
   return { ...primitive, material: { ...material, doubleSided: false } };
 }
 

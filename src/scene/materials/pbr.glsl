@@ -9,6 +9,8 @@ uniform float roughnessFactor;
 uniform float occlusionStrength;
 uniform sampler2D finishMap; // metallic-roughness or specular-glossiness
 uniform sampler2D occlusionMap;
+uniform float transmissionFactor;
+uniform sampler2D transmissionMap;
 
 // A perfect mirror would show a punctual light in no pixel at all.
 const float LEAST_ROUGHNESS = 0.06;
@@ -77,6 +79,14 @@ vec3 shade(vec3 color, vec3 normal) {
   float entering = 1.0;
 #else
   float entering = 1.0 - strongestSpecular * (albedo.x - albedo.y) - grazingFactor * albedo.y;
+#endif
+#ifdef TRANSMISSION
+  float transmission = transmissionFactor;
+#ifdef TRANSMISSION_MAP
+  transmission *= texture(transmissionMap, mapUv[TRANSMISSION_MAP]).r;
+#endif
+  transmit(finish.diffuse * transmission * entering, normal, toEye, finish.roughness);
+  finish.diffuse *= 1.0 - transmission;
 #endif
   vec3 total = finish.diffuse * entering * lightAround(normal) + reflected * mirrored;
 

@@ -1,12 +1,12 @@
-import type { Vec3 } from '../math.js';
+import { invalid } from '../../core/validate.js';
+import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
+import { fraction, isClear, layersOf } from './layers.js';
 import { Material, type Shading, type TextureMap } from './material.js';
 import source from './pbr.glsl?raw';
 
 type OptionsOf<Kind> = Partial<Omit<Kind, 'shading' | 'check'>>;
 export type PbrOptions = OptionsOf<PbrMaterial>;
 export type SpecularGlossinessOptions = OptionsOf<SpecularGlossinessMaterial>;
-
-const fraction = (value: number): number => Math.min(Math.max(value, 0), 1);
 
 /** What glTF's two ways to describe a physically based surface share. */
 export abstract class PhysicalMaterial extends Material {
@@ -26,12 +26,87 @@ export class PbrMaterial extends PhysicalMaterial {
   ior = 1.5;
   /** Scales a non-metal's reflection at every angle. */
   specularIntensity = 1;
+  /** Its alpha. */
+  specularIntensityMap: TextureMap | undefined;
   /** Tints a non-metal's head-on reflection. */
   specularColor: Vec3 = [1, 1, 1];
+  /** sRGB. */
+  specularColorMap: TextureMap | undefined;
+
+  /** The share of the light entering a non-metal that goes on through it, as through glass. */
+  transmission = 0;
+  /** Its red channel, linear. */
+  transmissionMap: TextureMap | undefined;
+  /** How far light travels inside, in the shape's units. At 0 the surface is a thin wall, which does not bend it. */
+  thickness = 0;
+  /** Its green channel, linear. */
+  thicknessMap: TextureMap | undefined;
+  /** The colour that white light has after `attenuationDistance` inside. */
+  attenuationColor: Vec3 = [1, 1, 1];
+  /** In the world's units. Without one, no light is absorbed. */
+  attenuationDistance: number | undefined;
+  /** How far colours are bent apart: 20 over the Abbe number. */
+  dispersion = 0;
+
+  /** The share of the diffuse light that leaves on the other side, as from a leaf or a lampshade. */
+  diffuseTransmission = 0;
+  /** Its alpha. */
+  diffuseTransmissionMap: TextureMap | undefined;
+  diffuseTransmissionColor: Vec3 = [1, 1, 1];
+  /** sRGB. */
+  diffuseTransmissionColorMap: TextureMap | undefined;
+
+  /** How much of the surface a clear varnish covers. */
+  clearcoat = 0;
+  /** Its red channel, linear. */
+  clearcoatMap: TextureMap | undefined;
+  clearcoatRoughness = 0;
+  /** Its green channel, linear. */
+  clearcoatRoughnessMap: TextureMap | undefined;
+  /** In tangent space. The coat does not follow `normalMap`. */
+  clearcoatNormalMap: TextureMap | undefined;
+  clearcoatNormalScale = 1;
+
+  /** The colour of fibres that stand on the surface, as on velvet. Black for none. */
+  sheenColor: Vec3 = [0, 0, 0];
+  /** sRGB. */
+  sheenColorMap: TextureMap | undefined;
+  sheenRoughness = 0;
+  /** Its alpha. */
+  sheenRoughnessMap: TextureMap | undefined;
+
+  /** How much of the surface a thin film covers, whose colours change with the angle, as a soap bubble's do. */
+  iridescence = 0;
+  /** Its red channel, linear. */
+  iridescenceMap: TextureMap | undefined;
+  iridescenceIor = 1.3;
+  /** In nanometres, where the map is 0 and where it is 1. Without a map, the second counts. */
+  iridescenceThicknessRange: Vec2 = [100, 400];
+  /** Its green channel, linear. */
+  iridescenceThicknessMap: TextureMap | undefined;
+
+  /** How far highlights are stretched along the tangent, as on brushed metal. */
+  anisotropy = 0;
+  /** In degrees, from the tangent towards the bitangent. */
+  anisotropyRotation = 0;
+  /** Linear. Red and green are a direction in tangent space, and blue multiplies `anisotropy`. */
+  anisotropyMap: TextureMap | undefined;
 
   constructor(options: PbrOptions = {}) {
     super();
     this.assign(options);
+  }
+
+  /** @internal */
+  override check(): void {
+    super.check();
+    const what = (key: string) => `the ${key} of material "${this.name}"`;
+    for (const key of ['attenuationColor', 'diffuseTransmissionColor', 'sheenColor'] as const) {
+      checkNumbers(what(key), this[key], 3);
+    }
+    checkNumbers(what('iridescenceThicknessRange'), this.iridescenceThicknessRange, 2);
+    const { attenuationDistance = 1 } = this;
+    if (!(attenuationDistance > 0)) throw invalid(what('attenuationDistance'), 'above 0', attenuationDistance);
   }
 
   /** @internal */
@@ -40,10 +115,12 @@ export class PbrMaterial extends PhysicalMaterial {
     const packed = finish !== undefined && occlusionMap !== undefined && sampleAlike(finish, occlusionMap);
     const headOn = ((ior - 1) / (ior + 1)) ** 2;
     const specularFactor = Float32Array.from(this.specularColor, (tint) => fraction(tint * headOn) * specularIntensity);
+    const layers = layersOf(this);
     return {
-      source,
-      defines: { OCCLUSION_IN_FINISH_MAP: packed },
+      source: layers.source + source,
+      defines: { ...layers.defines, OCCLUSION_IN_FINISH_MAP: packed },
       uniforms: {
+        ...layers.uniforms,
         specularFactor,
         strongestSpecular: Math.max(...specularFactor),
         grazingFactor: specularIntensity,
@@ -52,11 +129,17 @@ export class PbrMaterial extends PhysicalMaterial {
         occlusionStrength: this.occlusionStrength,
       },
       maps: [
+        ...layers.maps,
         { sampler: 'finishMap', define: 'FINISH_MAP', map: finish, srgb: false },
         { sampler: 'occlusionMap', define: 'OCCLUSION_MAP', map: packed ? undefined : occlusionMap, srgb: false },
       ],
     };
   }
+}
+
+/** Whether what lies behind the material shows through it by transmission. */
+export function isGlass(material: Material): material is PbrMaterial {
+  return material instanceof PbrMaterial && !material.unlit && isClear(material);
 }
 
 /** The material of KHR_materials_pbrSpecularGlossiness, in which `color` is the diffuse colour. */

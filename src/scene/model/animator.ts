@@ -1,9 +1,8 @@
-import { ArgumentError } from '../../core/errors.js';
-import { checkOptions, finite, flag, show, showNames } from '../../core/validate.js';
-import { byIndexOrName } from '../../formats/choose.js';
+import { checkOptions, finite, flag } from '../../core/validate.js';
 import type { ModelAnimation, ModelChannel, ModelNode } from '../../formats/model.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { SceneNode } from '../node.js';
+import { choose } from './choose.js';
 import { sampleKeyframes } from './keyframes.js';
 
 export interface PoseOptions {
@@ -39,7 +38,7 @@ export class Animator {
   pose(options: PoseOptions = {}): void {
     checkOptions('pose', options, OPTIONS);
     const { animation = 0, time = 0, loop = false } = options;
-    const { duration, channels } = this.#find(animation);
+    const { duration, channels } = choose('animation', this.#animations, animation);
     finite('time', time);
     const within = flag('loop', loop) && duration > 0 ? time - Math.floor(time / duration) * duration : time;
     this.rest();
@@ -58,13 +57,5 @@ export class Animator {
       this.#replaced.push({ target, property, value: Reflect.get(target, property) });
       Reflect.set(target, property, value);
     }
-  }
-
-  #find(wanted: string | number): ModelAnimation {
-    const all = this.#animations;
-    const found = byIndexOrName(all, wanted);
-    if (found) return found;
-    const names = showNames(all.map(({ name }, index) => (name ? `${index}: ${name}` : `${index}`)));
-    throw new ArgumentError(`the model has no animation ${show(wanted)} (it has: ${names})`);
   }
 }

@@ -16,13 +16,15 @@ import type { MaterialBuilder } from './materials.js';
 export interface BuildOptions {
   /** The name of the root. */
   name?: string;
-  /** The file's axis that is to point up. By default `y`. */
-  up?: 'y' | 'z';
+  /** The file's axis that is to point up. By default `y`. `auto` is z for STL, and y for the other formats. */
+  up?: 'y' | 'z' | 'auto';
 }
 
 export interface SceneModel {
   /** The model, in the file's own coordinates. */
   root: SceneNode;
+  /** The file's axis that `root` turns upwards. */
+  up: 'y' | 'z';
   /** Of all instances. */
   triangles: number;
   /** The file's own, in its order. They are nodes below `root`, as are the lights. */
@@ -49,7 +51,8 @@ export function buildModel(
   materials: MaterialBuilder,
   { name, up = 'y' }: BuildOptions = {},
 ): SceneModel {
-  const upright = oneOf('up', up, ['y', 'z']) === 'z' ? Z_UP : newMatrix();
+  const axis = oneOf('up', up, ['y', 'z', 'auto']) === 'auto' ? (model.up ?? 'y') : (up as 'y' | 'z');
+  const upright = axis === 'z' ? Z_UP : newMatrix();
   // The origin goes back on in float64, and cancels against the camera's position before anything is rounded.
   const root = new SceneNode({ name, matrix: multiply(upright, translation(model.origin)) });
   const built = buildNodes(model.nodes, root, materials);
@@ -62,6 +65,7 @@ export function buildModel(
   const nodes = [...root.traverse()];
   return {
     root,
+    up: axis,
     triangles: nodes.reduce((sum, node) => sum + countTriangles(node), 0),
     cameras,
     cameraFaults,

@@ -1,11 +1,11 @@
 // A file's material as the scene's, with only the maps that can show.
 
 import type { Image } from '../../core/image.js';
-import type { ModelMaterial, ModelTexture } from '../../formats/model.js';
+import type { MetallicRoughnessMaterial, ModelMaterial, ModelTexture } from '../../formats/model.js';
 import type { Material, TextureMap } from '../materials/material.js';
-import { PbrMaterial, SpecularGlossinessMaterial } from '../materials/pbr.js';
+import { PbrMaterial, type PbrOptions, SpecularGlossinessMaterial } from '../materials/pbr.js';
 import { PhongMaterial } from '../materials/phong.js';
-import { DEGREE } from '../math.js';
+import { DEGREE, type Vec3 } from '../math.js';
 
 /** What about a primitive bears on its material. */
 export interface Use {
@@ -15,6 +15,43 @@ export interface Use {
   lit: boolean;
   triangles: boolean;
 }
+
+const LAYER_FACTORS = [
+  'ior',
+  'specularIntensity',
+  'specularColor',
+  'transmission',
+  'thickness',
+  'attenuationColor',
+  'attenuationDistance',
+  'dispersion',
+  'diffuseTransmission',
+  'diffuseTransmissionColor',
+  'clearcoat',
+  'clearcoatRoughness',
+  'clearcoatNormalScale',
+  'sheenColor',
+  'sheenRoughness',
+  'iridescence',
+  'iridescenceIor',
+  'iridescenceThicknessRange',
+  'anisotropy',
+] as const;
+const LAYER_MAPS = [
+  'specularIntensityMap',
+  'specularColorMap',
+  'transmissionMap',
+  'diffuseTransmissionMap',
+  'diffuseTransmissionColorMap',
+  'clearcoatMap',
+  'clearcoatRoughnessMap',
+  'clearcoatNormalMap',
+  'sheenColorMap',
+  'sheenRoughnessMap',
+  'iridescenceMap',
+  'iridescenceThicknessMap',
+  'anisotropyMap',
+] as const;
 
 type MapOf = (texture: ModelTexture | undefined, shows?: boolean) => TextureMap | undefined;
 
@@ -43,27 +80,34 @@ export function convert(source: ModelMaterial, { seeThrough, lit, triangles }: U
     const specularGlossinessMap = map(source.specularGlossinessMap, lit);
     return new SpecularGlossinessMaterial({ ...physical, specular, glossiness, specularGlossinessMap });
   }
-  const { metallic, roughness, ior, specularIntensity, specularColor } = source;
+  const { metallic, roughness } = source;
   const metallicRoughnessMap = map(source.metallicRoughnessMap, lit && (metallic > 0 || roughness > 0));
-  return new PbrMaterial({
-    ...physical,
-    metallic,
-    roughness,
-    metallicRoughnessMap,
-    ior,
-    specularIntensity,
-    specularColor,
-  });
+  return new PbrMaterial({ ...physical, metallic, roughness, metallicRoughnessMap, ...layersOf(source, lit, map) });
 }
 
-/** For a primitive whose file names no material: greys that show on both light and dark pages. */
-export function plainMaterial({ colored, seeThrough }: Use, lines: boolean): Material {
-  const grey: [number, number, number] = lines ? [0.2, 0.22, 0.26] : [0.42, 0.45, 0.5];
+function layersOf(source: MetallicRoughnessMaterial, lit: boolean, map: MapOf): PbrOptions {
+  const { transmission, diffuseTransmission, anisotropyRotation = 0 } = source;
+  return {
+    ...Object.fromEntries(LAYER_FACTORS.map((key) => [key, source[key]])),
+    ...Object.fromEntries(LAYER_MAPS.map((key) => [key, map(source[key], lit)])),
+    thicknessMap: map(source.thicknessMap, lit && Boolean(transmission || diffuseTransmission)),
+    anisotropyRotation: anisotropyRotation / DEGREE,
+  };
+}
+
+/** For a primitive whose file names no material. Without a `color`, greys that show on both light and dark pages. */
+export function plainMaterial(
+  { colored, seeThrough }: Use,
+  lines: boolean,
+  color?: Vec3,
+  doubleSided = true,
+): Material {
+  const grey: Vec3 = lines ? [0.2, 0.22, 0.26] : [0.42, 0.45, 0.5];
   return new PbrMaterial({
-    color: colored ? [1, 1, 1] : grey,
+    color: colored ? [1, 1, 1] : (color ?? grey),
     roughness: colored ? 0.8 : 0.45,
     alphaMode: blendIf(seeThrough),
-    doubleSided: true,
+    doubleSided,
   });
 }
 

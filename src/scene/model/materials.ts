@@ -8,6 +8,7 @@ import type { ModelImage, ModelMaterial, ModelPrimitive } from '../../formats/mo
 import { freeNow } from '../../platform/free.js';
 import { type Material, textureKindOf } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
+import type { Vec3 } from '../math.js';
 import { blendIf, convert, plainMaterial, toMap, type Use } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
 import { halve, halvingsToFit } from './texture-budget.js';
@@ -25,6 +26,12 @@ interface ImageUse {
 export class MaterialBuilder {
   #materials = new Map<ModelMaterial | undefined, Map<string, Material>>();
   #images = new Map<ModelImage, ImageUse>();
+  readonly #color: Vec3 | undefined;
+
+  /** `color` is for primitives that have neither a material nor colours. */
+  constructor(color?: Vec3) {
+    this.#color = color;
+  }
 
   build({ material, mode, normals, uvs, uvs1, colors }: ModelPrimitive): Material {
     const triangles = mode === 'triangles';
@@ -35,9 +42,12 @@ export class MaterialBuilder {
       lit: !material?.unlit && (triangles || !!normals),
       triangles,
     };
+    const painted = material?.isDefault && this.#color && !colors;
     const variants = remember(this.#materials, material, () => new Map());
     return remember(variants, JSON.stringify(use), () =>
-      material ? this.#convert(material, use) : plainMaterial(use, mode === 'lines'),
+      material && !painted
+        ? this.#convert(material, use)
+        : plainMaterial(use, mode === 'lines', this.#color, material?.doubleSided),
     );
   }
 

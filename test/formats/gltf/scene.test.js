@@ -123,10 +123,10 @@ describe('materials', () => {
       KHR_materials_emissive_strength: { emissiveStrength: 4 },
     };
     const gltf = textured({ extensions, emissiveFactor: [0, 1, 0] }, []);
-    gltf.extensionsUsed = [...Object.keys(extensions), 'KHR_materials_sheen'];
+    gltf.extensionsUsed = [...Object.keys(extensions), 'EXT_made_up'];
     const { nodes, warnings } = await gltf.parse();
     const expected = { shading: 'specular-glossiness', opacity: 0.5, glossiness: 0.25, emissive: [0, 4, 0] };
     expect(nodes[0].mesh.primitives[0].material).toMatchObject(expected);
-    expect(warnings).toEqual([expect.stringContaining('KHR_materials_sheen')]);
+    expect(warnings).toEqual([expect.stringContaining('EXT_made_up')]);
   });
 });
