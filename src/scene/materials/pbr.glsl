@@ -1,119 +1,117 @@
-// glTF's BRDF: Lambert's diffuse term under a GGX microfacet layer, with height-correlated Smith visibility and
-// Schlick's Fresnel term. A light's unit is π lux, which cancels the 1/π of both terms.
+// glTF's BRDF: Lambert's diffuse term under a layer of microfacets, with sheen over them and a clear coat over all.
+// Each file of layers/ comes before this one if its macro is defined.
 
-uniform vec3 specularFactor; // what a non-metal reflects head-on
-uniform float grazingFactor; // and edge-on
-uniform float strongestSpecular; // of specularFactor's channels: it dims all of the diffuse colour, so as not to tint it
-uniform float metallicFactor;
-uniform float roughnessFactor;
-uniform float occlusionStrength;
-uniform sampler2D finishMap; // metallic-roughness or specular-glossiness
-uniform sampler2D occlusionMap;
-uniform float transmissionFactor;
-uniform sampler2D transmissionMap;
-
-// A perfect mirror would show a punctual light in no pixel at all.
-const float LEAST_ROUGHNESS = 0.06;
-
-struct Finish {
-  vec3 diffuse;
-  vec3 headOn;
-  float grazing;
-  float roughness;
-  float occlusion;
+// How the microfacets divide the light that falls on them.
+struct Split {
+  vec3 reflected;
+  float entering;
 };
 
-Finish finishOf(vec3 color) {
-#ifdef FINISH_MAP
-  vec4 texel = texture(finishMap, mapUv[FINISH_MAP]);
-#else
-  vec4 texel = vec4(1.0);
+// Fresnel's term is `headOn * weights.x + grazing * weights.y`, and a thin film changes it.
+Split splitOf(Finish finish, vec2 weights, float cosine) {
+  Split split = Split(finish.headOn * weights.x + finish.grazing * weights.y, 1.0 - dot(finish.dielectric, weights));
+#ifdef IRIDESCENCE
+  vec3 film = filmReflectance(finish.headOn, cosine) * (weights.x + weights.y);
+  split.reflected = mix(split.reflected, film, filmCover());
+  split.entering = mix(split.entering, 1.0 - strongestChannel(film), filmCover());
 #endif
-#if defined(OCCLUSION_MAP)
-  float occlusion = mix(1.0, texture(occlusionMap, mapUv[OCCLUSION_MAP]).r, occlusionStrength);
-#elif defined(OCCLUSION_IN_FINISH_MAP)
-  float occlusion = mix(1.0, texel.r, occlusionStrength);
-#else
-  float occlusion = 1.0;
-#endif
-
-#ifdef GLOSSINESS
-  vec3 headOn = specularFactor * texel.rgb;
-  float roughness = 1.0 - (1.0 - roughnessFactor) * texel.a;
-  return Finish(color * (1.0 - max(headOn.r, max(headOn.g, headOn.b))), headOn, 1.0, roughness, occlusion);
-#else
-  float metallic = metallicFactor * texel.b;
-  vec3 headOn = mix(specularFactor, color, metallic);
-  return Finish(color * (1.0 - metallic), headOn, mix(grazingFactor, 1.0, metallic), roughnessFactor * texel.g, occlusion);
-#endif
+  return split;
 }
 
-float fifthPower(float x) {
-  float square = x * x;
-  return square * square * x;
-}
-
-// Of even light from all around: x is the share that one bounce off white microfacets returns, and y the part of that
-// which Fresnel's grazing term weighs. These are least-squares fits to the two integrals, in place of a lookup table.
-vec2 microfacetAlbedo(float roughness, float facingEye) {
-  const mat3 LOST = mat3(-1.116, 4.073, -2.258, 2.486, -5.537, 2.784, 1.299, -4.755, 3.066);
-  const mat3 GRAZING = mat3(-0.001, -0.019, 0.022, 0.002, 0.179, -0.194, 1.192, -2.713, 1.585);
-  vec3 slant = vec3(1.0, 1.0 - facingEye, fifthPower(1.0 - facingEye));
-  vec3 powers = vec3(1.0, roughness, roughness * roughness);
-  return vec2(min(1.0 - powers.z * dot(powers, LOST * slant), 1.0), max(dot(powers, GRAZING * slant), 0.0));
+// The light that a punctual source of 1 gives, from the base alone.
+vec3 baseLitBy(vec3 toLight, Halfway halfway, Finish finish, vec3 normal, vec3 toEye, vec3 bounces) {
+  float schlick = fifthPower(1.0 - halfway.cosine);
+  Split split = splitOf(finish, vec2(1.0 - schlick, schlick), halfway.cosine);
+#ifdef ANISOTROPY
+  float highlight = stretchedHighlightOf(normal, toLight, toEye, halfway, finish.roughness);
+#else
+  float highlight = highlightOf(normal, toLight, toEye, halfway, finish.roughness);
+#endif
+  return finish.diffuse * (split.entering * max(dot(normal, toLight), 0.0)) + split.reflected * bounces * highlight;
 }
 
 vec3 shade(vec3 color, vec3 normal) {
   Finish finish = finishOf(color);
   vec3 toEye = directionToEye();
-  float eyeCosine = dot(normal, toEye);
-  float facingEye = clamp(eyeCosine, 1e-3, 1.0);
-  vec2 albedo = microfacetAlbedo(finish.roughness, facingEye);
-  // Light that bounces between microfacets comes out too. Without it, rough metals are too dark.
-  vec3 bounces = 1.0 + finish.headOn * (1.0 / albedo.x - 1.0);
-
-  vec3 reflected = (finish.headOn * (albedo.x - albedo.y) + finish.grazing * albedo.y) * bounces;
+  float facingEye = facingOf(normal, toEye);
   lookAround(normal, toEye, finish.roughness, finish.occlusion);
-  vec3 mirrored = lightMirrored(normal, toEye, finish.roughness);
-#ifdef GLOSSINESS
-  float entering = 1.0;
+
+#ifdef ANISOTROPY
+  float roughness = meanRoughness(finish.roughness);
+  vec3 mirrored = stretchedLightMirrored(normal, toEye, finish.roughness);
 #else
-  float entering = 1.0 - strongestSpecular * (albedo.x - albedo.y) - grazingFactor * albedo.y;
+  float roughness = finish.roughness;
+  vec3 mirrored = lightMirrored(normal, toEye, roughness);
 #endif
+  vec2 albedo = microfacetAlbedo(roughness, facingEye);
+  // Light that bounces between microfacets comes out too, tinted anew each time by the mean of Fresnel's term
+  // (Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-Based Lighting").
+  vec3 bounces = 1.0 / (1.0 - min(mix(finish.headOn, vec3(finish.grazing), 1.0 / 21.0), 1.0) * (1.0 - albedo.x));
+  // The rougher the surface, the more squarely the eye sees the facets that it sees at all.
+  float facingFacets = mix(facingEye, 0.7 + 0.2 * facingEye, roughness * roughness);
+  Split split = splitOf(finish, vec2(albedo.x - albedo.y, albedo.y), facingFacets);
+
+  // The share of the base's light that the layers over it let through.
+  float uncovered = 1.0;
+#ifdef SHEEN
+  Sheen sheen = sheenOf(facingEye);
+  uncovered *= sheen.through;
+#endif
+#ifdef CLEARCOAT
+  Coat coat = coatOf(toEye);
+  uncovered *= coat.through;
+#endif
+
+  // Each kind of transmission takes its share from the diffuse term.
+  float scattered = 1.0;
 #ifdef TRANSMISSION
-  float transmission = transmissionFactor;
-#ifdef TRANSMISSION_MAP
-  transmission *= texture(transmissionMap, mapUv[TRANSMISSION_MAP]).r;
+  vec3 clear = finish.diffuse * (transmissionShare() * split.entering);
+  transmit(clear * uncovered, normal, toEye, finish.roughness);
+  scattered -= transmissionShare();
 #endif
-  transmit(finish.diffuse * transmission * entering, normal, toEye, finish.roughness);
-  finish.diffuse *= 1.0 - transmission;
+#ifdef DIFFUSE_TRANSMISSION
+  vec3 translucent = translucentColor() * (translucentShare() * scattered * (1.0 - finish.metallic) * split.entering);
+  scattered *= 1.0 - translucentShare();
 #endif
-  vec3 total = finish.diffuse * entering * lightAround(normal) + reflected * mirrored;
+  finish.diffuse *= scattered;
+
+  vec3 base = finish.diffuse * split.entering * lightAround(normal) + split.reflected * bounces * mirrored;
+#ifdef DIFFUSE_TRANSMISSION
+  base += translucent * lightAround(-normal);
+#endif
+#ifdef SHEEN
+  vec3 fibres = sheenLitAround(sheen, normal, toEye);
+#endif
+#ifdef CLEARCOAT
+  vec3 varnish = coatLitAround(coat, toEye);
+#endif
 
 #if LIGHTS > 0
-  float roughness = max(finish.roughness, LEAST_ROUGHNESS);
-  float alphaSquared = roughness * roughness * roughness * roughness;
-  float eyeMasking = sqrt(mix(facingEye * facingEye, 1.0, alphaSquared));
   for (int index = 0; index < LIGHTS; index++) {
     vec3 toLight;
     vec3 light = incomingLight(index, toLight);
-    float lightCosine = dot(normal, toLight);
-    float facing = max(lightCosine, 0.0);
-    // The halfway vector is (toLight + toEye) over its length, and only its cosines are needed.
-    float halfLengthSquared = max(1.0 + dot(toLight, toEye), 1e-6);
-    float normalizer = inversesqrt(2.0 * halfLengthSquared);
-    float alignment = clamp((lightCosine + eyeCosine) * normalizer, 0.0, 1.0);
-    float fresnel = fifthPower(1.0 - halfLengthSquared * normalizer);
-
-    float spread = 1.0 - alignment * alignment + alignment * alignment * alphaSquared;
-    float masking = facing * eyeMasking + facingEye * sqrt(mix(facing * facing, 1.0, alphaSquared));
-    float highlight = 0.5 * alphaSquared / (spread * spread * masking);
-#ifndef GLOSSINESS
-    entering = 1.0 - mix(strongestSpecular, grazingFactor, fresnel);
+    Halfway halfway = halfwayOf(toLight, toEye);
+    base += light * baseLitBy(toLight, halfway, finish, normal, toEye, bounces);
+#ifdef TRANSMISSION
+    base += light * clear * glowThroughGlass(normal, toLight, toEye, finish.roughness);
 #endif
-    vec3 specular = mix(finish.headOn, vec3(finish.grazing), fresnel) * bounces * highlight;
-    total += light * facing * (finish.diffuse * entering + specular);
+#ifdef DIFFUSE_TRANSMISSION
+    base += light * translucent * max(-dot(normal, toLight), 0.0);
+#endif
+#ifdef SHEEN
+    fibres += light * sheenLitBy(toLight, halfway, sheen, normal, facingEye);
+#endif
+#ifdef CLEARCOAT
+    varnish += light * coatLitBy(toLight, halfway, coat, toEye);
+#endif
   }
 #endif
-  return total;
+
+#ifdef SHEEN
+  base = base * sheen.through + fibres;
+#endif
+#ifdef CLEARCOAT
+  base = base * coat.through + varnish - emissionKeptIn(coat);
+#endif
+  return base;
 }

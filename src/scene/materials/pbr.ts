@@ -1,8 +1,10 @@
 import { invalid } from '../../core/validate.js';
 import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
-import { fraction, isClear, layersOf } from './layers.js';
+import finishSource from './finish.glsl?raw';
+import { fraction, isClear, layersOf, slot } from './layers/index.js';
 import { Material, type Shading, type TextureMap } from './material.js';
-import source from './pbr.glsl?raw';
+import microfacetsSource from './microfacets.glsl?raw';
+import shadeSource from './pbr.glsl?raw';
 
 type OptionsOf<Kind> = Partial<Omit<Kind, 'shading' | 'check'>>;
 export type PbrOptions = OptionsOf<PbrMaterial>;
@@ -111,29 +113,25 @@ export class PbrMaterial extends PhysicalMaterial {
 
   /** @internal */
   shading(): Shading {
-    const { metallicRoughnessMap: finish, occlusionMap, ior, specularIntensity } = this;
-    const packed = finish !== undefined && occlusionMap !== undefined && sampleAlike(finish, occlusionMap);
+    const { ior, specularColor } = this;
     const headOn = ((ior - 1) / (ior + 1)) ** 2;
-    const specularFactor = Float32Array.from(this.specularColor, (tint) => fraction(tint * headOn) * specularIntensity);
-    const layers = layersOf(this);
-    return {
-      source: layers.source + source,
-      defines: { ...layers.defines, OCCLUSION_IN_FINISH_MAP: packed },
+    const finish = {
+      defines: {},
       uniforms: {
-        ...layers.uniforms,
-        specularFactor,
-        strongestSpecular: Math.max(...specularFactor),
-        grazingFactor: specularIntensity,
+        specularFactor: Float32Array.from(specularColor, (tint) => Math.max(tint * headOn, 0)),
+        specularIntensity: this.specularIntensity,
         metallicFactor: fraction(this.metallic),
         roughnessFactor: fraction(this.roughness),
         occlusionStrength: this.occlusionStrength,
       },
       maps: [
-        ...layers.maps,
-        { sampler: 'finishMap', define: 'FINISH_MAP', map: finish, srgb: false },
-        { sampler: 'occlusionMap', define: 'OCCLUSION_MAP', map: packed ? undefined : occlusionMap, srgb: false },
+        slot('finishMap', this.metallicRoughnessMap),
+        slot('occlusionMap', this.occlusionMap),
+        slot('specularIntensityMap', this.specularIntensityMap),
+        slot('specularColorMap', this.specularColorMap, true),
       ],
     };
+    return stack(finish, layersOf(this));
   }
 }
 
@@ -156,22 +154,25 @@ export class SpecularGlossinessMaterial extends PhysicalMaterial {
 
   /** @internal */
   shading(): Shading {
-    return {
-      source,
+    return stack({
       defines: { GLOSSINESS: true },
       uniforms: {
         specularFactor: Float32Array.from(this.specular, fraction),
         roughnessFactor: 1 - fraction(this.glossiness),
         occlusionStrength: this.occlusionStrength,
       },
-      maps: [
-        { sampler: 'finishMap', define: 'FINISH_MAP', map: this.specularGlossinessMap, srgb: true },
-        { sampler: 'occlusionMap', define: 'OCCLUSION_MAP', map: this.occlusionMap, srgb: false },
-      ],
-    };
+      maps: [slot('finishMap', this.specularGlossinessMap, true), slot('occlusionMap', this.occlusionMap)],
+    });
   }
 }
 
-function sampleAlike({ image, ...settings }: TextureMap, { image: other, ...otherSettings }: TextureMap): boolean {
-  return image === other && JSON.stringify(settings) === JSON.stringify(otherSettings);
+/** One shading, from the values that finish.glsl reads and the layers over it. */
+function stack(finish: Omit<Shading, 'source'>, layers: Shading[] = []): Shading {
+  const all = [finish, ...layers];
+  return {
+    source: [microfacetsSource, finishSource, ...layers.map(({ source }) => source), shadeSource].join(''),
+    defines: Object.assign({}, ...all.map(({ defines }) => defines)),
+    uniforms: Object.assign({}, ...all.map(({ uniforms }) => uniforms)),
+    maps: all.flatMap(({ maps }) => maps),
+  };
 }

@@ -8,7 +8,14 @@ import cloudSource from './cloud.glsl?raw';
 import displaySource from './display.glsl?raw';
 import environmentSource from './environment.glsl?raw';
 import lightsSource from './lights.glsl?raw';
-import type { Defines, MapSlot, Material, TextureMap, Uniforms } from './material.js';
+import {
+  type Defines,
+  type MapSlot,
+  type Material,
+  type TextureMap,
+  textureKindOf,
+  type Uniforms,
+} from './material.js';
 import { PhysicalMaterial } from './pbr.js';
 import shadowsSource from './shadows.glsl?raw';
 import fragmentSource from './surface.frag.glsl?raw';
@@ -19,6 +26,9 @@ import viewsSource from './views.glsl?raw';
 export const LEAST_CLOUD = 100;
 /** In a larger cloud, points are too small for their corners to show, and squares are drawn faster. */
 const MOST_ROUND_POINTS = 100_000;
+
+/** These hold directions on the surface, which only faces have. */
+const DIRECTED_MAPS = new Set(['normalMap', 'clearcoatNormalMap', 'anisotropyMap']);
 
 /** What must be worked out for a shape that lacks it. */
 export interface Needs {
@@ -78,11 +88,17 @@ export function describeSurface(material: Material, shape: Shape, pass: Defines)
   const shading = lit ? material.shading() : undefined;
 
   const maps = mapsOf(material).filter(
-    ({ sampler, map }) => (map.uvSet ? shape.uvs1 : shape.uvs) && (sampler !== 'normalMap' || (oriented && faces)),
+    ({ sampler, map }) => (map.uvSet ? shape.uvs1 : shape.uvs) && (!DIRECTED_MAPS.has(sampler) || (oriented && faces)),
   );
   const normalMap = maps.find(({ sampler }) => sampler === 'normalMap')?.map;
   const tangents = normalMap !== undefined && inTangentSpace(material);
-  const normals = tangents || (oriented && shape.normals !== undefined);
+  // Generated tangents follow the first map that needs them. Without uvs, the vertex shader makes do with an axis.
+  const directed = maps.filter(({ sampler }) => DIRECTED_MAPS.has(sampler) && (tangents || sampler !== 'normalMap'));
+  const framed =
+    tangents || Boolean(shading?.defines.TANGENT_FRAME && faces && (directed[0] || shape.uvs || shape.tangents));
+  const turnOf = ({ transform }: TextureMap, strength = 1) =>
+    slopeTransform(shape.tangents ? undefined : transform, strength);
+  const normals = framed || (oriented && shape.normals !== undefined);
   const placement = placeMaps(maps);
 
   return {
@@ -97,24 +113,25 @@ export function describeSurface(material: Material, shape: Shape, pass: Defines)
       FLAT: oriented && faces && !normals,
       VERTEX_NORMALS: normals,
       VERTEX_COLORS: shape.colors !== undefined,
+      VERTEX_TANGENTS: framed,
       TANGENTS: tangents,
       DOUBLE_SIDED: oriented && material.doubleSided,
       EMISSIVE: material.emissive.some(Boolean),
       ...placement.defines,
+      ...texelMacros(shading?.maps ?? [], maps, placement.defines),
       ...shading?.defines,
     },
     uniforms: {
       colorFactor: Float32Array.from(material.color),
       opacity: material.opacity,
       emissiveFactor: Float32Array.from(material.emissive),
-      ...(tangents && {
-        slopeTransform: slopeTransform(shape.tangents ? undefined : normalMap.transform, material.normalScale),
-      }),
+      ...(tangents && { slopeTransform: turnOf(normalMap, material.normalScale) }),
+      ...Object.fromEntries(directed.map(({ sampler, map }) => [`${sampler}Turn`, turnOf(map)])),
       ...placement.uniforms,
       ...shading?.uniforms,
     },
     maps,
-    needs: { normals, tangents: tangents ? (normalMap.uvSet ?? 0) : undefined },
+    needs: { normals, tangents: framed ? (directed[0]?.map.uvSet ?? 0) : undefined },
   };
 }
 
@@ -153,6 +170,23 @@ function placeMaps(maps: FilledSlot[]): { defines: Defines; uniforms: Uniforms }
   defines.MAP_UVS = placements.length;
   defines.UV_SOURCES = placements.map(({ source }) => source).join(', ');
   return { defines, uniforms: { uvTransforms: Float32Array.from(placements.flatMap(({ matrix }) => matrix)) } };
+}
+
+/**
+ * For each of a material's slots, a macro such as SHEEN_COLOR_TEXEL that reads its map, or is white without one. Maps
+ * that are packed into one texture read it through the first of their samplers, so the compiler looks it up once.
+ */
+function texelMacros(slots: MapSlot[], filled: FilledSlot[], uvIndices: Defines): Defines {
+  const macros: Defines = {};
+  for (const { define, map, srgb } of slots) {
+    const isSame = (other: FilledSlot) =>
+      other.map.image === map?.image && textureKindOf(other.map, other.srgb) === textureKindOf(map, srgb);
+    const first = define in uvIndices ? filled.find(isSame) : undefined;
+    macros[define.replace(/MAP$/, 'TEXEL')] = first
+      ? `texture(${first.sampler}, mapUv[${uvIndices[define]}])`
+      : 'vec4(1.0)';
+  }
+  return macros;
 }
 
 /** The start of a shader, with these macros. */

@@ -15,10 +15,13 @@ out vec3 viewPosition;
 uniform mat3 normalMatrix;
 out vec3 viewNormal;
 #endif
-#ifdef TANGENTS
+#if defined(TANGENTS) || defined(TANGENT_FRAME)
 uniform float handedness; // -1 for a mirrored node
 out vec3 viewTangent;
 out vec3 viewBitangent;
+#endif
+#ifdef ABSORPTION
+out float nodeScale;
 #endif
 #ifdef POINTS
 uniform vec3 pointSizes; // in pixels: at a depth of 1, at least, and at most
@@ -48,9 +51,16 @@ void main() {
 #elif defined(VERTEX_NORMALS)
   viewNormal = normalize(normalMatrix * normal);
 #endif
-#ifdef TANGENTS
+#if defined(VERTEX_TANGENTS)
   viewTangent = normalize(mat3(modelView) * tangent.xyz);
   viewBitangent = cross(viewNormal, viewTangent) * (tangent.w * handedness);
+#elif defined(TANGENT_FRAME)
+  // The shape's x and y, tilted so that they still have a direction on the faces of a box that look along them.
+  viewTangent = normalize(mat3(modelView) * vec3(1.0, 0.0, 0.01));
+  viewBitangent = normalize(mat3(modelView) * vec3(0.0, 1.0, 0.01));
+#endif
+#ifdef ABSORPTION
+  nodeScale = (length(modelView[0].xyz) + length(modelView[1].xyz) + length(modelView[2].xyz)) / 3.0;
 #endif
 #ifdef VERTEX_COLORS
   vertexColor = color;
