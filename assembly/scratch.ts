@@ -1,12 +1,14 @@
 // Each thread's working memory. The kernel has no heap and no static data: threads share the memory, and each has its own
 // instance of the module, and so its own globals.
 
+import { KEPT_LAYERS, MAX_LAYERS } from '../src/core/backend/sorted';
 import { BATCH_VECTORS, MAX_ATTRIBUTE_SLOTS, ROW_BYTES, ROW_COUNT } from '../src/core/shader-abi';
 import { Survivor } from './geometry/assemble';
 import { Corner } from './geometry/clip';
 import { Vertex } from './geometry/primitives';
 import { Entries, Entry } from './raster/fragments';
 import { Weights } from './raster/interpolate-runs';
+import { SampleLayer } from './raster/sorted/thin';
 import { Spans } from './raster/spans';
 import { Tile } from './raster/tile';
 import { Setup } from './raster/walk';
@@ -61,6 +63,9 @@ export class Scratch {
   static centroidShifts: Slice<v128> = changetype<Slice<v128>>(0);
   static coverages: Slice<i32> = changetype<Slice<i32>>(0);
   static colors: Slice<v128> = changetype<Slice<v128>>(0);
+
+  static layerKeys: Slice<i64> = changetype<Slice<i64>>(0);
+  static sampleLayers: usize = 0;
 }
 
 let next: usize = 0;
@@ -96,6 +101,9 @@ export function attachThread(index: i32, address: usize): usize {
   Scratch.colors = take<Slice<v128>>(BATCH_LANES, sizeof<v128>());
   Scratch.queuedRuns = take<Entries>(BATCH_VECTORS, sizeof<Entry>());
   Scratch.queuedDepths = take<Slice<v128>>(4, ROW_BYTES);
+
+  Scratch.layerKeys = take<Slice<i64>>(MAX_LAYERS, 8);
+  Scratch.sampleLayers = take<usize>(3 * KEPT_LAYERS + MAX_LAYERS, offsetof<SampleLayer>());
 
   Scratch.triangleIds = take<usize>(1, TILE_BUFFER_BYTES);
   Scratch.pendingDraws = take<Slice<Draw>>(MAX_PASS_DRAWS, sizeof<Draw>());

@@ -1,6 +1,6 @@
 // What the host writes into memory for the kernel. The build turns this file into offsets and constants for the host.
 
-import { Surface } from './surface';
+import { Surface, TILE_SIZE } from './surface';
 
 export const MAX_PASS_DRAWS = 4096;
 
@@ -247,7 +247,20 @@ export class Draw {
   /** If not packed, it is None or General. */
   blend: Blend;
   blender: Blender;
+  /** The number of its group, if it is sorted, or 0. Then its colours are not packed, but its blend is a usual one. */
+  group: i32;
 }
+
+/** Where a tile keeps the layers of sorted draws. A byte for each cell follows, and then the planes: see sorted/layers.ts. */
+@unmanaged
+export class LayerStore {
+  /** Between passes: the group whose layers it holds, or 0. */
+  group: i32;
+}
+
+export const STORE_HEADER_BYTES = 64 + TILE_SIZE * TILE_SIZE;
+/** One layer of every cell, and a cache line more, so that a cell's layers do not all compete for one place in the cache. */
+export const LAYER_PLANE_BYTES = 36 * TILE_SIZE * TILE_SIZE + 64;
 
 /** What a pass does with one of its surfaces, tile by tile. */
 @unmanaged
@@ -280,6 +293,14 @@ export class Pass {
   isFirstRound: i32;
   isLastRound: i32;
   vertices: usize;
+
+  /** A LayerStore for each thread, if the pass has sorted draws. */
+  layerStores: usize;
+  layerStoreBytes: i32;
+  /** While layers are carried over, so many tiles are drawn at a time, each with its own store. Otherwise 0. */
+  carryingTiles: i32;
+  /** The group that goes on after this round, whose layers are to be left in the stores; or 0. */
+  openGroup: i32;
 
   threads: i32;
   /** A Bin for each thread and tile, zeroed. */

@@ -5,11 +5,12 @@ import { binOf, Chunk } from '../geometry/bin';
 import { isCancelled } from '../geometry/heap';
 import { Scratch } from '../scratch';
 import { addressOf } from '../simd/slice';
-import { Bin, Draw, Ordering, Pass, Path } from '../state';
+import { Bin, Draw, LayerStore, Ordering, Pass, Path } from '../state';
 import { TILE_SIZE } from '../surface';
 import { clearPart, loadTile, storeTile } from './attachments';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
 import { mergeQueue } from './merge';
+import { compositeLayers } from './sorted/composite';
 import { reportSamples } from './stencil';
 import { Tile } from './tile';
 import { drawTriangles } from './triangles';
@@ -26,11 +27,17 @@ export function drawTile(pass: Pass, index: i32): void {
   tile.fragments = 0;
   resetPending(tile);
 
+  const store = pass.carryingTiles ? index % pass.carryingTiles : Scratch.threadIndex;
+  tile.layers = changetype<LayerStore>(pass.layerStores + store * pass.layerStoreBytes);
+  tile.group = pass.carryingTiles ? tile.layers.group : 0;
+
   const first = takeChunk(pass, index);
-  loadTile(tile, first !== 0);
+  const hasDraws = first !== 0 || tile.group !== 0;
+  loadTile(tile, hasDraws);
   if (pass.samples === 1) drawBins<OneSample>(pass, tile, index, first);
   else drawBins<FourSamples>(pass, tile, index, first);
-  storeTile(tile, first !== 0);
+  storeTile(tile, hasDraws);
+  if (pass.carryingTiles) tile.layers.group = tile.group;
   atomic.add<u32>(addressOf(pass), tile.fragments, offsetof<Pass>('fragments'));
 }
 
@@ -56,6 +63,7 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32, first: usize): vo
     const chunk = changetype<Chunk>(next);
     const draw = chunk.job.draw;
     next = takeChunk(pass, index);
+    if (tile.group && tile.group !== draw.group) compositeLayers<Samples>(tile);
     if (draw.readsColor) shadePending<Samples>(tile);
     if (draw.path === Path.Clear) {
       clearPart(tile, draw);
@@ -69,6 +77,7 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32, first: usize): vo
     } else drawOpaque<Samples>(tile, draw, chunk);
   }
   shadePending<Samples>(tile);
+  if (tile.group && tile.group !== pass.openGroup) compositeLayers<Samples>(tile);
 }
 
 function drawOpaque<Samples>(tile: Tile, draw: Draw, chunk: Chunk): void {

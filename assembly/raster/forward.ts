@@ -20,7 +20,7 @@ import {
   whenIncluded,
 } from './depth';
 import { entry } from './fragments';
-import { loadPart, mergeQueue, usesDepth } from './merge';
+import { loadPart, mergeQueue, queuesDepth } from './merge';
 import { findSpans, Spans } from './spans';
 import { passesStencil } from './stencil';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
@@ -81,7 +81,7 @@ function boundsFor<Samples>(words: Slice<i32>, y: i32, lowerRow: i32): v128 {
 
 /** Queues rows of quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
 function queueRows<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
-  const needsDepth = usesDepth(draw);
+  const needsDepth = queuesDepth(draw);
   const testsDepth = canTestEarly(draw);
   const testsEarly = testsDepth || hasStencil<Depth>();
   const ifLess = whenIncluded(draw.depthCompare, Ordering.Less);

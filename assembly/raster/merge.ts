@@ -13,19 +13,25 @@ import { isCovered, passesDepth, uncovered } from './depth';
 import { pixelOf, quadsOf } from './fragments';
 import { coverage, coverages, writeOutputs } from './outputs';
 import { shadeRuns } from './shade';
+import { addLayers } from './sorted/layers';
 import { countSamples, passesStencil, reportSamples, stencilFaceOf, updatedStencil } from './stencil';
 import { byteOffset, channelBytes, loadQuad, quadPixel, quadPixels, storeQuad, Tile } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 
-export function usesDepth(draw: Draw): bool {
+function usesDepth(draw: Draw): bool {
   return draw.depthCompare !== Ordering.Any || draw.depthWrite !== 0;
+}
+
+/** Whether its fragments are queued with their depths. */
+export function queuesDepth(draw: Draw): bool {
+  return usesDepth(draw) || draw.group !== 0;
 }
 
 export function loadPart<Samples>(address: usize): v128 {
   return isMultisampled<Samples>() ? v128.load(address) : loadQuad(address);
 }
 
-function storePart<Samples>(address: usize, values: v128): void {
+export function storePart<Samples>(address: usize, values: v128): void {
   if (isMultisampled<Samples>()) v128.store(address, values);
   else storeQuad(address, values);
 }
@@ -36,7 +42,7 @@ function output<Samples>(outputs: Slice<v128>, part: i32): v128 {
 }
 
 /** A part's first pixel, from the start of its run. */
-function partPixel<Samples>(part: i32): i32 {
+export function partPixel<Samples>(part: i32): i32 {
   return isMultisampled<Samples>() ? quadPixel(2 * (part >> 2), part & 3) : 2 * part;
 }
 
@@ -59,7 +65,8 @@ export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
   if (draw.writesColor) {
     // Only a draw that replaces colours whole can follow pending ones, which then need no shading where it wrote.
     if (tile.pendingDraws > 0) dropPendingIds<Samples>(tile);
-    if (!draw.packsColor) writeUnpacked<Samples>(tile, draw);
+    if (draw.group) addLayers<Samples>(tile, draw);
+    else if (!draw.packsColor) writeUnpacked<Samples>(tile, draw);
     else if (draw.blend === Blend.General) writeGenerally<Samples>(tile, draw);
     else writeUsually<Samples>(tile, draw);
   }

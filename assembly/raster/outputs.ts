@@ -106,13 +106,13 @@ function mergeColors<Samples>(
   }
 }
 
-function loadColor(layout: Layout, address: usize): v128 {
+export function loadColor(layout: Layout, address: usize): v128 {
   if (layout === Layout.Float4) return v128.load(address);
   if (layout === Layout.Short4) return f32x4.mul(toFloats(v128.load16x4_u(address)), floats(f32(1) / f32(SHORT_ONE)));
   return f32x4.mul(toFloats(i32x4.extend_low_i16x8_u(v128.load8x8_u(address))), floats(f32(1) / 255));
 }
 
-function storeColor(layout: Layout, address: usize, color: v128): void {
+export function storeColor(layout: Layout, address: usize, color: v128): void {
   if (layout === Layout.Float4) {
     v128.store(address, color);
     return;

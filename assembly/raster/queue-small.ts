@@ -10,7 +10,7 @@ import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { canTestEarly, depthAt, uncovered } from './depth';
 import { countAlive, partOffsetsX, partOffsetsY, passesEarly } from './forward';
 import { entry } from './fragments';
-import { mergeQueue, usesDepth } from './merge';
+import { mergeQueue, queuesDepth } from './merge';
 import { pixelAt, Tile, toSubpixels } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 import { Setup } from './walk';
@@ -49,7 +49,7 @@ function queueQuads<Samples>(tile: Tile, draw: Draw, triangle: Triangle, lane: u
   const laneRows = isMultisampled<Samples>() ? ints(0) : i32x4(0, 0, 1, 1);
   const bcStepX = i32x4.sub(abY, acY);
   const bcStepY = i32x4.sub(acX, abX);
-  const needsDepth = usesDepth(draw);
+  const needsDepth = queuesDepth(draw);
   const testsEarly = canTestEarly(draw) || tile.testsStencilEarly !== 0;
   const id = addressOf(triangle) as i32;
   const depths = Scratch.queuedDepths;

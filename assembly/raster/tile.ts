@@ -5,7 +5,7 @@
 
 import { SUBPIXEL_SHIFT, SUBPIXELS } from '../geometry/primitives';
 import { ints, loadPairs, storePairs } from '../simd/lanes';
-import { Pass, StencilFace } from '../state';
+import { LayerStore, Pass, StencilFace } from '../state';
 import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { isMultisampled, samples } from './variants';
 
@@ -42,6 +42,9 @@ export class Tile {
   /** What is in the forward path's queue. */
   queuedRuns: i32;
   queuedQuads: i32;
+  /** The group of sorted draws whose layers wait to be blended, or 0. */
+  group: i32;
+  layers: LayerStore;
   fragments: i32;
 }
 

@@ -1,6 +1,6 @@
 import { clear } from '../backend/js/clear.js';
 import { Workspace } from '../backend/js/workspace.js';
-import type { Blit, Clear, DrawCall, Framebuffer, Surface } from '../core/backend/index.js';
+import type { Blit, Clear, DrawCall, Framebuffer, SortedGroup, Surface } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { amount, checkOptions, integer, invalid } from '../core/validate.js';
@@ -14,6 +14,7 @@ import { RenderTarget } from '../pipeline/render-target.js';
 import { idleBlocks, idleInputs, idleTextures } from './idle.js';
 import { Pixel, surfacesOf } from './pixel.js';
 import { Probe } from './probe.js';
+import { PixelGroup } from './sorted.js';
 import { Trace, tracedBuild } from './traced.js';
 import type { FragmentRecord, PixelHistory } from './types.js';
 
@@ -44,11 +45,13 @@ export function pixelHistory(
   if (device.observer) throw new ArgumentError('pixelHistory cannot be called inside another pixelHistory');
 
   const recorder = new Recorder(target, target.checkFace(face), x, target.height - 1 - y, maxAssignments);
+  target.endGroup();
   device.observer = recorder;
   try {
     const result: unknown = drawFrame();
     if (result instanceof Promise)
       throw new ArgumentError('drawFrame returned a promise, but must draw before it returns');
+    target.endGroup();
   } finally {
     device.observer = undefined;
   }
@@ -74,6 +77,8 @@ class Recorder implements Observer {
   #isStale = true;
   #draws = 0;
   #options: DrawOptions | undefined;
+  /** The watched target's group of sorted draws, and what repeats it. */
+  #sorted: { real: SortedGroup; group: PixelGroup } | undefined;
 
   constructor(target: RenderTarget, face: number, x: number, y: number, maxAssignments: number) {
     const unsigned = target.attachments.colors.map(({ storage }) => storage.format.kind === 'uint');
@@ -84,6 +89,13 @@ class Recorder implements Observer {
     this.#workspace = workspaces.get(target.device)?.deref() ?? new Workspace();
     this.#workspace.endFrame();
     workspaces.set(target.device, new WeakRef(this.#workspace));
+  }
+
+  endGroup(real: SortedGroup): void {
+    if (real !== this.#sorted?.real) return;
+    this.#sorted.group.finish();
+    for (const fragment of this.#sorted.group.fragments) this.fragments.push(fragment);
+    this.#sorted = undefined;
   }
 
   clear(call: Clear): void {
@@ -106,8 +118,11 @@ class Recorder implements Observer {
     const { backend, backendName } = this.#target.device;
     const { layout, code, sites } = tracedBuild(program, backendName === 'wasm');
     const uniforms = this.#options?.uniforms ?? {};
+    if (call.group) this.#sorted ??= { real: call.group, group: new PixelGroup(this.#pixel) };
+    const group = this.#sorted?.group;
     const traced = {
       ...call,
+      group,
       program: code,
       inputs: idleInputs(call, layout, geometry),
       textures: idleTextures(call, layout, uniforms, this.#target),
@@ -115,7 +130,11 @@ class Recorder implements Observer {
     };
     const probe = new Probe(traced, this.#pixel, this.#workspace, () => new Trace(sites, this.#maxAssignments));
     try {
-      for (const fragment of probe.draw(backend.timeLimit)) this.fragments.push({ draw: this.#draws - 1, ...fragment });
+      probe.draw(backend.timeLimit, (fragment) => {
+        const record = { draw: this.#draws - 1, sorted: group !== undefined, ...fragment };
+        if (group) group.addFragment(record, call.depthCompare);
+        else this.fragments.push(record);
+      });
     } finally {
       // The traced build outlives this frame, and must not keep its textures.
       code.dispose();

@@ -5,6 +5,7 @@
 //   traced.ts   rebuilds a program so that it reports its values
 //   idle.ts     feeds the lines of that build which the real program drops
 //   probe.ts    follows each fragment through the rasterizer
+//   sorted.ts   puts the fragments of sorted draws in the order that they are blended in
 
 export { type PixelHistoryOptions, pixelHistory } from './history.js';
 export type { Assignment, FragmentRecord, Outcome, PixelHistory, PixelState } from './types.js';

@@ -39,6 +39,13 @@ export class Pixel {
     }
   }
 
+  /** Gives a function that puts the first colour's samples back as they are now. */
+  saveColor(): () => void {
+    const { data } = levelOf(this.framebuffer.colors[0] as Surface);
+    const saved = data.slice();
+    return () => data.set(saved);
+  }
+
   state(): PixelState {
     const { depth, stencil } = this.framebuffer;
     const colors = this.framebuffer.colors.map((surface, location) =>

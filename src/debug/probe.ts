@@ -16,7 +16,7 @@ import type { Pixel } from './pixel.js';
 import type { Trace } from './traced.js';
 import type { FragmentRecord } from './types.js';
 
-type Fragment = Omit<FragmentRecord, 'draw'>;
+type Fragment = Omit<FragmentRecord, 'draw' | 'sorted'>;
 
 const UNTESTED = {
   depthCompare: 'always',
@@ -31,7 +31,7 @@ const CORNERS = { triangles: 3, lines: 2, edges: 2, points: 1 };
 
 /** Repeats one draw for one pixel. */
 export class Probe {
-  readonly #fragments: Fragment[] = [];
+  #report: (fragment: Fragment) => void = () => {};
   readonly #call: DrawCall;
   readonly #program: JsProgram;
   readonly #pixel: Pixel;
@@ -80,9 +80,9 @@ export class Probe {
     });
   }
 
-  draw(timeLimit: number): Fragment[] {
+  draw(timeLimit: number, report: (fragment: Fragment) => void): void {
+    this.#report = report;
     this.#work.run(this.#call, timeLimit, () => this.#untested.draw());
-    return this.#fragments;
   }
 
   #follow(a: number, b: number, c: number, flat: number): void {
@@ -93,7 +93,7 @@ export class Probe {
     const place = this.#place();
     const before = pixel.state();
     const verdict = this.#test(a, b, c, flat);
-    this.#fragments.push({ ...place, ...shaded, coverage, ...verdict, before, after: pixel.state() });
+    this.#report({ ...place, ...shaded, coverage, ...verdict, before, after: pixel.state() });
   }
 
   #shade(flat: number) {

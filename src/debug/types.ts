@@ -27,6 +27,8 @@ export interface PixelState {
 export interface FragmentRecord {
   /** Counts the calls of `draw` in the frame from 0, whatever their targets. */
   draw: number;
+  /** Whether that draw is sorted. */
+  sorted: boolean;
   instance: number;
   /** Which of the draw's triangles, lines, points or wireframe edges, from 0. */
   primitive: number;
@@ -58,7 +60,7 @@ export interface FragmentRecord {
 export interface PixelHistory {
   x: number;
   y: number;
-  /** In the order of drawing. */
+  /** In the order of drawing; within a group of sorted draws, from far to near. */
   fragments: FragmentRecord[];
   /** The finished pixel, read from the real picture. */
   color: Color;

@@ -38,6 +38,7 @@ export function blankDrawCall(): DrawCall {
     alphaToCoverage: false,
     blend: undefined,
     colorMasks: ALL_CHANNELS,
+    group: undefined,
     feedback: undefined,
     query: undefined,
     budget: undefined,

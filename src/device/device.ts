@@ -73,6 +73,11 @@ export class ResourceSet {
     return resource;
   }
 
+  /** For one that frees itself. */
+  forget(resource: Resource): void {
+    this.#resources.delete(resource);
+  }
+
   release(resource: Resource | undefined): void {
     if (resource && this.#resources.delete(resource) && !this.device.disposed) resource.dispose();
   }

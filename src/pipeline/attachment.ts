@@ -75,6 +75,7 @@ export class Attachment {
 
   /** Call it before each draw, clear or blit into a face. */
   willChange(face: number): void {
+    this.storage.endGroup?.();
     if (this.#multisampled.length > 0) {
       this.storage.resolveLater(this.#multisampled[face].resolve);
       return;

@@ -42,6 +42,10 @@ const PRESETS = {
 };
 const PRESET_NAMES = Object.keys(PRESETS) as (keyof typeof PRESETS)[];
 
+/** Whether it is one of the named ones, whose layers can be merged where there are too many to keep. */
+export const canBeSorted = (blend: BlendState | undefined): boolean =>
+  blend !== undefined && Object.values(PRESETS).includes(blend);
+
 export function blendStateOf(blend: Blend): BlendState | undefined {
   return typeof blend === 'object' && blend !== null ? settle(blend) : PRESETS[oneOf('blend', blend, PRESET_NAMES)];
 }

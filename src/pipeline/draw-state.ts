@@ -7,10 +7,12 @@ import {
   MAX_COLOR_ATTACHMENTS,
   type Rect,
 } from '../core/backend/index.js';
+import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { checkOptions, finite, flag, invalid, isFraction, isList, oneOf, withinLimit } from '../core/validate.js';
 import { DEPTH_UNIT, sampleMaskOf } from '../device/calls.js';
-import { type Blend, blendStateOf } from './blend.js';
+import { isInteger } from '../device/formats.js';
+import { type Blend, blendStateOf, canBeSorted } from './blend.js';
 import { intersect, isEmpty, placeRect, placeScissor } from './rects.js';
 import type { RenderTarget } from './render-target.js';
 import { COMPARISON_NAMES } from './sampling.js';
@@ -31,7 +33,7 @@ export interface DrawState {
   frontFace?: 'ccw' | 'cw';
   /** True, the default, means `less`. False also turns depth writes off, as in GL: to keep them, use `always`. */
   depthTest?: boolean | Comparison;
-  /** Default true. */
+  /** Default true, unless the draw is sorted. */
   depthWrite?: boolean;
   /** The depths of the near and the far plane. Default 0 and 1. */
   depthRange?: readonly [number, number];
@@ -40,6 +42,11 @@ export interface DrawState {
   stencil?: StencilOptions;
   /** Default `none`. */
   blend?: Blend;
+  /**
+   * Consecutive sorted draws to a target are blended from far to near at every sample, whatever their order. It needs a
+   * `blend` of `alpha`, `premultiplied` or `additive`. Default false.
+   */
+  sorted?: boolean;
   colorMask?: ColorMask;
   /** With four samples, a fragment covers as many as its alpha says. Default false. */
   alphaToCoverage?: boolean;
@@ -60,6 +67,7 @@ export const STATE_OPTIONS: readonly (keyof DrawState)[] = [
   'polygonOffset',
   'stencil',
   'blend',
+  'sorted',
   'colorMask',
   'alphaToCoverage',
   'sampleCoverage',
@@ -90,6 +98,7 @@ export function applyState(call: DrawCall, state: DrawState, target: RenderTarge
   call.stencil = stencil === undefined ? undefined : target.attachment('stencil') && stencilStateOf(stencil);
   call.blend = blend === undefined ? undefined : blendStateOf(blend);
   call.colorMasks = colorMasksOf(state.colorMask);
+  if (state.sorted !== undefined && flag('sorted', state.sorted)) checkSorted(call, state, target);
   const sampleMask = sampleCoverage === undefined ? 0b1111 : checkCoverage(sampleCoverage);
   call.sampleMask = target.samples > 1 ? sampleMask : 0b1111;
   call.alphaToCoverage = flag('alphaToCoverage', alphaToCoverage) && target.samples > 1;
@@ -101,11 +110,20 @@ export function applyState(call: DrawCall, state: DrawState, target: RenderTarge
   return !isEmpty(call.scissor);
 }
 
+function checkSorted(call: DrawCall, state: DrawState, { attachments: { colors } }: RenderTarget): void {
+  if (!canBeSorted(call.blend))
+    throw invalid('the blend of a sorted draw', '"alpha", "premultiplied" or "additive"', state.blend ?? 'none');
+  if (state.depthWrite) throw new ArgumentError('a sorted draw cannot write depth: leave depthWrite out');
+  if ((call.colorMasks & 15) !== 15) throw new ArgumentError('a sorted draw cannot have a colorMask');
+  if (colors.length !== 1 || isInteger(colors[0].storage.format))
+    throw new ArgumentError('a sorted draw needs a target with one colour buffer, and not one of integers');
+}
+
 const isDepthRange = (range: unknown): boolean =>
   isList(range) && range.length === 2 && isFraction(range[0]) && isFraction(range[1]);
 
 function applyDepthState(call: DrawCall, state: DrawState, hasDepth: boolean): void {
-  const { depthTest = true, depthWrite = true, depthRange, polygonOffset } = state;
+  const { depthTest = true, depthWrite = !state.sorted, depthRange, polygonOffset } = state;
   const test = oneOf('depthTest', depthTest, DEPTH_TESTS) && hasDepth ? depthTest : false;
   call.depthCompare = test === true ? 'less' : test || 'always';
   call.depthWrite = flag('depthWrite', depthWrite) && test !== false;

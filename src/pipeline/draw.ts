@@ -122,9 +122,11 @@ export class Drawer {
 
     // Only now, since a depth buffer gets another image when it is first sampled.
     call.framebuffer = hasPixels ? target.framebuffer(face) : undefined;
+    call.group = undefined;
     if (call.framebuffer) {
       if (target !== this.#frame) program.binder.keepApartFrom(call.framebuffer);
-      target.willChange(face);
+      if (options.sorted) call.group = target.groupFor(face);
+      else target.willChange(face);
     }
     if (!edges || wireframe === true) {
       this.#submit(program, geometry, edges ?? topology, first, count);
@@ -138,7 +140,7 @@ export class Drawer {
     call.depthBias += away * 4 * DEPTH_UNIT;
     this.#submit(program, geometry, topology, first, count);
     call.inputs = geometry.bind(wireProgram.layout);
-    call.blend = blendStateOf(wireColor[3] < 1 ? 'alpha' : 'none');
+    call.blend = blendStateOf(wireColor[3] < 1 || call.group ? 'alpha' : 'none');
     this.#submit(wireProgram, geometry, edges, first, count);
   }
 

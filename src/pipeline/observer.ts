@@ -1,4 +1,4 @@
-import type { Blit, Clear, DrawCall } from '../core/backend/index.js';
+import type { Blit, Clear, DrawCall, SortedGroup } from '../core/backend/index.js';
 import type { DrawOptions } from './draw.js';
 import type { Geometry } from './geometry.js';
 import type { Program } from './program.js';
@@ -13,4 +13,6 @@ export interface Observer {
   draw(options: DrawOptions): void;
   /** What the last draw is about to hand to the back end: once as a rule, twice for a wireframe overlay. */
   submit(call: DrawCall, program: Program, geometry: Geometry): void;
+  /** Just before a group of sorted draws is blended. */
+  endGroup(group: SortedGroup): void;
 }

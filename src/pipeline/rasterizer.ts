@@ -215,6 +215,7 @@ export class Rasterizer {
   /** Finishes the frame and returns the work done since the last call. */
   takeCounters(): Counters {
     this.#device.checkAlive();
+    this.#frame.endGroup();
     return this.#device.deliver(() => this.#device.backend.takeCounters());
   }
 

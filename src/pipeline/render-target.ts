@@ -1,4 +1,4 @@
-import type { BackendImage, Framebuffer } from '../core/backend/index.js';
+import type { BackendImage, Framebuffer, SortedGroup } from '../core/backend/index.js';
 import { ArgumentError } from '../core/errors.js';
 import type { Image } from '../core/image.js';
 import { allocate, checkObject, integer, invalid, oneOf, show, typedArrayName } from '../core/validate.js';
@@ -36,6 +36,7 @@ export class RenderTarget extends Handle {
   /** By face, for as long as the sum of the storages' versions stays the same. */
   #framebuffers: Framebuffer[] = [];
   #version = -1;
+  #sorted: { group: SortedGroup; face: number } | undefined;
 
   /** @internal */
   constructor(resources: ResourceSet, options: RenderTargetOptions, isFrame = false) {
@@ -141,6 +142,28 @@ export class RenderTarget extends Handle {
     for (const attachment of this.#all) attachment.willChange(face);
   }
 
+  /** @internal In place of `willChange`, for a sorted draw: the group that it joins. Any other use of a buffer ends that. */
+  groupFor(face: number): SortedGroup {
+    if (this.#sorted?.face === face) return this.#sorted.group;
+    this.willChange(face);
+    const group = this.resources.add(this.device.backend.createGroup(this.framebuffer(face)));
+    this.#sorted = { group, face };
+    for (const { storage } of this.#all) storage.endGroup = () => this.endGroup();
+    return group;
+  }
+
+  /** @internal */
+  endGroup(): void {
+    const group = this.#sorted?.group;
+    if (!group) return;
+    this.#sorted = undefined;
+    for (const { storage } of this.#all) storage.endGroup = undefined;
+    if (this.#all.some(({ storage }) => storage.isDisposed)) return;
+    this.resources.forget(group);
+    this.device.observer?.endGroup(group);
+    group.finish();
+  }
+
   #checkBorrowed(what: string, size: Attachments['size']): void {
     for (const attachment of this.#borrowed) {
       attachment.texture?.checkAlive(`a texture of ${what}`);
@@ -150,6 +173,7 @@ export class RenderTarget extends Handle {
 
   /** It keeps its old size if there is no memory for the new one. */
   #allocate(size: Attachments['size']): void {
+    this.endGroup();
     const images: BackendImage[] = [];
     let adoptions: (() => void)[];
     try {

@@ -40,6 +40,8 @@ export class Storage {
   extent: Extent;
   /** Grows whenever `image` becomes another. */
   version = 0;
+  /** Blends the sorted draws that wait for the target that it belongs to. */
+  endGroup: (() => void) | undefined;
   /** Each brings a surface up to date with the multisampled image that is drawn in its place; the latest comes last. */
   readonly #resolves = new Set<() => void>();
   readonly #resources: ResourceSet;
@@ -102,6 +104,7 @@ export class Storage {
 
   /** With all that has been drawn or written, in the levels up to `lastLevel`. */
   upToDate(lastLevel = 0): BackendImage {
+    this.endGroup?.();
     if (this.#resolves.size > 0) {
       for (const resolve of this.#resolves) resolve();
       this.#resolves.clear();

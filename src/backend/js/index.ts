@@ -15,6 +15,7 @@ import { JsImage } from './image.js';
 import { JsProgram } from './program.js';
 import { Rasterizer } from './rasterizer.js';
 import { viewOf } from './sampler.js';
+import { JsGroup } from './sorted.js';
 import { noCounts, Workspace } from './workspace.js';
 
 export function createJsBackend(): Backend<JsShaderCode> {
@@ -38,6 +39,7 @@ export function createJsBackend(): Backend<JsShaderCode> {
     createImage: (shape) => new JsImage(shape),
     createView: (image, options) => viewOf(image as JsImage, options),
     createQuery: () => new JsQuery(),
+    createGroup: (framebuffer) => new JsGroup(framebuffer),
 
     draw(call) {
       workspace.run(call, this.timeLimit, draw);

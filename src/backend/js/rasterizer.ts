@@ -6,7 +6,7 @@
 //   4. Stencil and depth  which of those are hidden                                      depth-stencil.ts
 //   5. Interpolation      how much each vertex counts at a pixel                         interpolate.ts
 //   6. Shading            the fragment shader says what colour the pixel is              fragments.ts
-//   7. Blending           what that colour does to the picture                           blend.ts
+//   7. Blending           what that colour does to the picture                           blend.ts, sorted.ts
 //
 // A vertex is a number: where its record starts in `vertices`. Rows count from the bottom.
 
@@ -21,6 +21,7 @@ import { LinesAndPoints } from './lines-and-points.js';
 import type { JsProgram } from './program.js';
 import { lowerRowOfQuad } from './quad.js';
 import { ALL_SAMPLES, applyAlphaToCoverage, applySampleMask } from './sample-masks.js';
+import { LayerWriter } from './sorted.js';
 import type { Span } from './span.js';
 import { SAMPLE_PATTERNS, signedArea } from './triangle.js';
 import { OUTSIDE, PIXEL, UNUSABLE } from './vertex-record.js';
@@ -53,12 +54,12 @@ export class Rasterizer {
     this.#work = workspace;
     this.#hooks = hooks;
     workspace.triangle.pattern = SAMPLE_PATTERNS[framebuffer.samples];
-    if (depth && (call.depthCompare !== 'always' || call.depthWrite)) {
-      const plane = program.features.writesDepth ? undefined : workspace.interpolator.depth;
+    const plane = program.features.writesDepth ? undefined : workspace.interpolator.depth;
+    if (depth && (call.depthCompare !== 'always' || call.depthWrite))
       this.#depthTest = new DepthTest(new Attachment(depth), call.depthCompare, plane);
-    }
     this.#stencilBuffer = stencil && call.stencil && new Attachment(stencil);
-    this.#colorWriters = colorWriters(call, program, framebuffer);
+    const writers = colorWriters(call, program, framebuffer);
+    this.#colorWriters = call.group ? writers.map(() => new LayerWriter(call, framebuffer, plane)) : writers;
     this.#fragmentStage = new FragmentStage(program, workspace, this.#colorWriters[0]?.packs ?? false);
     this.#alphaToCoverage = call.alphaToCoverage && program.outputs[0]?.base === 'float';
     this.#testsLate = program.decidesVisibility || this.#alphaToCoverage;

@@ -22,6 +22,7 @@ import {
 } from './layout.generated.js';
 import type { WasmProgram } from './program.js';
 import type { WasmQuery } from './query.js';
+import type { WasmGroup } from './sorted.js';
 import { STENCIL_FACE_WORDS, writeStencilFace } from './stencil.js';
 
 const PRIMITIVES = {
@@ -167,12 +168,14 @@ export function writeColors(
   attachments: Attachments,
 ): number {
   const program = call.program as WasmProgram;
+  const group = call.group as WasmGroup | undefined;
   const colorMasks = call.colorMasks & program.colorMasks & attachments.channels;
   const blending = call.blend && colorMasks ? Blending.of(call.blend) : undefined;
   const writesOnlyBytes = attachments.takesPacked && colorMasks !== 0 && colorMasks >>> 4 === 0;
   // Coverage comes from the alpha before it is rounded.
-  const packs = writesOnlyBytes && !call.alphaToCoverage && (!blending || blending.packs);
-  const blend = !blending || blending.blend === Blend.None ? Blend.None : packs ? blending.blend : Blend.General;
+  const packs = writesOnlyBytes && !call.alphaToCoverage && !group && (!blending || blending.packs);
+  const blend =
+    !blending || blending.blend === Blend.None ? Blend.None : packs || group ? blending.blend : Blend.General;
   const readsColor = colorMasks !== 0 && (blend !== Blend.None || colorMasks !== attachments.channels);
   attachments.writtenChannels |= colorMasks;
   ints[ints[draw + Draw.uniforms] / 4 + program.shaderWords - DRAW_WORDS + DRAW_PACKS_COLOR] = packs ? 1 : 0;
@@ -181,6 +184,7 @@ export function writeColors(
   ints[draw + Draw.readsColor] = readsColor ? -1 : 0;
   ints[draw + Draw.packsColor] = packs ? 1 : 0;
   ints[draw + Draw.blend] = blend;
+  ints[draw + Draw.group] = group ? group.id : 0;
   ints[draw + Draw.path] = readsColor ? Path.Forward : pathOf(call, colorMasks !== 0);
   if (!blending || blend !== Blend.General) return first;
   ints[draw + Draw.blender] = 4 * first;

@@ -9,6 +9,7 @@ import { WasmProgram } from './program.js';
 import { WasmQuery } from './query.js';
 import { Recorder } from './recorder.js';
 import { ShaderTable } from './shader-table.js';
+import { WasmGroup } from './sorted.js';
 import { ThreadPool } from './threads/pool.js';
 
 /** The back end that runs the SIMD kernel. Its code is a shader module's bytes. */
@@ -37,6 +38,7 @@ export function createWasmBackend(options: { threads: number | 'auto'; host: Wor
     createProgram: (info, code) => new WasmProgram(engine, shaders, info, code),
     createBuffer: (bytes) => new WasmBuffer(engine, bytes),
     createQuery: () => new WasmQuery(engine),
+    createGroup: (framebuffer) => new WasmGroup(engine, framebuffer),
     createImage,
     createView,
     draw: (call) => recorder.draw(call),

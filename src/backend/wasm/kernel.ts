@@ -11,6 +11,7 @@ export type Kernel = ImageKernel & {
   shadeVertices(pass: number, job: number): void;
   binPrimitives(pass: number, job: number): void;
   drawTile(pass: number, tile: number): void;
+  carryLayers(store: number, samples: number, packed: number, unpacks: boolean): number;
 };
 
 /** Milliseconds, the same on every thread. */

@@ -6,19 +6,24 @@ import { LIMITS } from '../../core/limits.js';
 import type { Attachments } from './attachments.js';
 import { type Heap, Region, roundUp } from './heap.js';
 import { now } from './kernel.js';
-import { Bin, Draw, Job, Pass, Stop, TILE_SIZE } from './layout.generated.js';
+import { Bin, Draw, Job, LayerStore, Pass, Stop, TILE_SIZE } from './layout.generated.js';
+import { STORE_BYTES, type WasmGroup } from './sorted.js';
 
 const VERTICES_PER_JOB = 2048;
 const PRIMITIVES_PER_JOB = 2048;
 const FIRST_BIN_HEAP_BYTES = 2 * 2 ** 20;
 /** Bins grow past this only for a single job that needs it. */
 const USUAL_BIN_HEAP_BYTES = 64 * 2 ** 20;
+/** The same in the middle of sorted draws, whose layers would take more than their bins. */
+const SORTED_BIN_HEAP_BYTES = 256 * 2 ** 20;
 
 export type Stage = 'shadeVertices' | 'binPrimitives' | 'drawTile';
 
 /** Calls a stage's function of the kernel with `first`, `first + step` and so on, and returns when all are done. */
 export interface JobRunner {
   readonly threads: number;
+  /** With those that may start in the middle of a stage. */
+  readonly mostThreads: number;
   run(stage: Stage, pass: number, first: number, step: number, count: number): void;
 }
 
@@ -31,6 +36,8 @@ export interface RecordedPass {
   readonly attachments: Attachments;
   /** By draw. */
   readonly budgets: (Budget | undefined)[];
+  /** Those of its sorted draws. */
+  readonly groups: WasmGroup[];
 }
 
 interface JobList {
@@ -49,6 +56,7 @@ export class PassRunner {
   readonly #jobList: Region;
   readonly #bins: Region;
   readonly #binHeap: Region;
+  readonly #layerStores: Region;
   #binHeapBytes = FIRST_BIN_HEAP_BYTES;
 
   constructor(heap: Heap, jobs: JobRunner) {
@@ -59,6 +67,7 @@ export class PassRunner {
     this.#jobList = new Region(heap, 'jobs');
     this.#bins = new Region(heap, 'bins');
     this.#binHeap = new Region(heap, 'binned triangles');
+    this.#layerStores = new Region(heap, 'the layers of sorted draws');
   }
 
   /** Lets a draw find out at once that there is no room for it. */
@@ -93,8 +102,9 @@ export class PassRunner {
 
   /** In rounds, each with as many jobs as fit in the bins. */
   #rasterize(pass: RecordedPass, { width, height, samples }: Framebuffer, counters: Counters): void {
-    const { attachments } = pass;
+    const { attachments, groups } = pass;
     const tileColumns = Math.ceil(width / TILE_SIZE);
+    if (groups.length > 0) attachments.written |= 1;
     attachments.seal();
     this.#set(Pass.width, width);
     this.#set(Pass.height, height);
@@ -108,10 +118,16 @@ export class PassRunner {
     let jobs = this.#listJobs(pass, PRIMITIVES_PER_JOB, (ints, draw) => ints[draw + Draw.primitiveCount]);
     do {
       const binned = this.#bin(jobs);
+      const rest = { address: jobs.address + binned * Job.BYTES, count: jobs.count - binned };
+      const openGroup = this.#groupThatGoesOn(groups, rest);
+      if (openGroup && rest.count > 0 && this.#binHeapBytes < SORTED_BIN_HEAP_BYTES) {
+        this.#growBinHeap();
+        continue;
+      }
       this.#account(pass, { address: jobs.address, count: binned }, counters);
-      this.#set(Pass.isLastRound, Number(binned === jobs.count));
-      if (binned > 0 || jobs.count === 0) this.#drawTiles(counters);
-      jobs = { address: jobs.address + binned * Job.BYTES, count: jobs.count - binned };
+      this.#set(Pass.isLastRound, Number(rest.count === 0));
+      if (binned > 0 || jobs.count === 0) this.#drawTiles(groups, openGroup, counters);
+      jobs = rest;
       if (jobs.count > 0 && (binned === 0 || this.#binHeapBytes < USUAL_BIN_HEAP_BYTES)) this.#growBinHeap();
     } while (jobs.count > 0);
   }
@@ -179,12 +195,41 @@ export class PassRunner {
     this.#binHeapBytes *= 2;
   }
 
-  #drawTiles(counters: Counters): void {
+  /** The group that has more draws to come: among the rest of the jobs, or after the pass. */
+  #groupThatGoesOn(groups: WasmGroup[], rest: JobList): WasmGroup | undefined {
+    if (rest.count === 0) return groups.find(({ isOpen }) => isOpen);
+    const { ints } = this.#heap;
+    const next = ints[ints[rest.address / 4 + Job.draw] / 4 + Draw.group];
+    return groups.find(({ id }) => id === next);
+  }
+
+  #drawTiles(groups: WasmGroup[], openGroup: WasmGroup | undefined, counters: Counters): void {
+    const resumed = groups.find(({ carried }) => carried.size > 0);
+    if (groups.length > 0) this.#set(Pass.layerStores, this.#layerStores.reserve(this.#jobs.mostThreads * STORE_BYTES));
+    this.#set(Pass.layerStoreBytes, STORE_BYTES);
+    this.#set(Pass.openGroup, openGroup?.id ?? 0);
+    this.#set(Pass.carryingTiles, resumed || openGroup ? this.#jobs.mostThreads : 0);
     this.#set(Pass.fragments, 0);
-    this.#jobs.run('drawTile', this.#address, 0, 1, this.#get(Pass.tileCount));
+    if (resumed || openGroup) this.#drawCarrying(resumed, openGroup);
+    else this.#jobs.run('drawTile', this.#address, 0, 1, this.#get(Pass.tileCount));
     this.#set(Pass.isFirstRound, 0);
     counters.fragments += this.#get(Pass.fragments) >>> 0;
     this.#checkStop('fragment');
+  }
+
+  /** A few tiles at a time, since only the host can find room for the layers that each leaves. */
+  #drawCarrying(resumed: WasmGroup | undefined, openGroup: WasmGroup | undefined): void {
+    const [tiles, atOnce] = [this.#get(Pass.tileCount), this.#get(Pass.carryingTiles)];
+    for (let first = 0; first < tiles; first += atOnce) {
+      const count = Math.min(atOnce, tiles - first);
+      const stores = Array.from({ length: count }, (_, n) => this.#get(Pass.layerStores) + n * STORE_BYTES);
+      for (const [n, store] of stores.entries()) {
+        this.#heap.ints[store / 4 + LayerStore.group] = 0;
+        resumed?.unpack(first + n, store);
+      }
+      this.#jobs.run('drawTile', this.#address, first, 1, count);
+      for (const [n, store] of stores.entries()) openGroup?.pack(first + n, store);
+    }
   }
 
   #checkStop(stage: string): void {

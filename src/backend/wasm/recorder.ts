@@ -21,6 +21,7 @@ import { Draw, MAX_PASS_DRAWS } from './layout.generated.js';
 import { PART_PRIMITIVES, PART_VERTEX_BYTES, type Part, splitDraw } from './parts.js';
 import type { PassRunner, RecordedPass } from './pass.js';
 import type { WasmProgram } from './program.js';
+import type { WasmGroup } from './sorted.js';
 import type { PendingWork } from './stored.js';
 
 const DATA_WORDS = 2 ** 20;
@@ -55,7 +56,7 @@ export class Recorder implements PendingWork {
     this.#runner = runner;
     this.#data = this.#nextData = heap.allocate(4 * DATA_WORDS, 'uniforms').address / 4;
     const draws = heap.allocate(MAX_PASS_DRAWS * Draw.BYTES, 'draws').address;
-    this.#pass = { draws, drawCount: 0, vertexBytes: 0, attachments: new Attachments(heap), budgets: [] };
+    this.#pass = { draws, drawCount: 0, vertexBytes: 0, attachments: new Attachments(heap), budgets: [], groups: [] };
   }
 
   draw(call: DrawCall): void {
@@ -111,6 +112,7 @@ export class Recorder implements PendingWork {
       this.#fault ??= error;
     } finally {
       pass.attachments.end();
+      for (const group of pass.groups.splice(0)) if (!group.isOpen) group.dispose();
       pass.drawCount = pass.vertexBytes = pass.budgets.length = this.#primitives = this.#heldBytes = 0;
       this.#nextData = this.#data;
       this.pointers.length = 0;
@@ -129,6 +131,15 @@ export class Recorder implements PendingWork {
     this.#held.push(block);
     this.#heldBytes += block.bytes;
     if (this.#heldBytes > MOST_HELD_BYTES) this.flush();
+  }
+
+  finishGroup(group: WasmGroup): void {
+    if (group.usedIn === this.serial) return;
+    this.flush();
+    const { attachments, groups } = this.#pass;
+    attachments.begin(group.framebuffer, this.serial);
+    groups.push(group);
+    this.flush();
   }
 
   takeCounters(): Counters {
@@ -174,6 +185,12 @@ export class Recorder implements PendingWork {
       return;
     }
     this.#runner.reserveVertices(pass.vertexBytes + bytes);
+
+    const group = call.group as WasmGroup | undefined;
+    if (group && group.usedIn !== this.serial) {
+      group.usedIn = this.serial;
+      pass.groups.push(group);
+    }
 
     const draw = this.#nextDraw;
     let next = writeShaderData(heap, draw, this.#nextData, call, this.serial);

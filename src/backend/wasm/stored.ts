@@ -2,6 +2,7 @@ import type { Resource } from '../../core/backend/index.js';
 import type { Block } from './allocator.js';
 import type { Heap } from './heap.js';
 import type { Kernel } from './kernel.js';
+import type { WasmGroup } from './sorted.js';
 
 /** What a resource needs of the pass that is being recorded. */
 export interface PendingWork {
@@ -15,6 +16,8 @@ export interface PendingWork {
   reportFault(): void;
   /** Frees a block once it has run. */
   freeAfterwards(block: Block): void;
+  /** Sees to it that the layers which a group has carried over are blended. */
+  finishGroup(group: WasmGroup): void;
 }
 
 /** What everything in one kernel's memory shares. */

@@ -10,13 +10,15 @@ import type { ProgramInterface } from '../program.js';
 import type { Threads } from '../threads.js';
 import type { BackendBuffer } from './buffers.js';
 import type { Clear, DrawCall, Query } from './draws.js';
-import type { BackendImage, Blit, ImageShape, TextureView, ViewOptions } from './images.js';
+import type { BackendImage, Blit, Framebuffer, ImageShape, TextureView, ViewOptions } from './images.js';
 import type { Resource } from './resource.js';
+import type { SortedGroup } from './state.js';
 
 export * from './buffers.js';
 export * from './draws.js';
 export * from './images.js';
 export * from './resource.js';
+export * from './sorted.js';
 export * from './state.js';
 
 export interface Counters {
@@ -45,6 +47,7 @@ export interface Backend<Code = unknown> extends Resource {
   /** It must not be drawn with once its image is disposed. */
   createView(image: BackendImage, options: ViewOptions): TextureView;
   createQuery(): Query;
+  createGroup(framebuffer: Framebuffer): SortedGroup;
 
   draw(call: DrawCall): void;
   clear(clear: Clear): void;

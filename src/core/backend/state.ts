@@ -1,5 +1,7 @@
 // The fixed-function state of a draw.
 
+import type { Resource } from './resource.js';
+
 /** Each comparison as the set of orderings that pass it: 1 for less, 2 for equal and 4 for greater. */
 export const COMPARISONS = {
   never: 0,
@@ -88,6 +90,16 @@ export interface StencilState {
 /** Sample n stays covered if the first output's alpha is at least n + 1 times this. */
 export const ALPHA_PER_SAMPLE = 0.2;
 
+/**
+ * Draws whose fragments are blended from far to near at each sample, and ties in the order of drawing. Far is the greater
+ * depth, unless the depth test is `greater` or `greater-equal`. Until the group is finished or disposed, nothing else draws
+ * into or reads its colour surface. See sorted.ts for how many layers it keeps.
+ */
+export interface SortedGroup extends Resource {
+  /** Blends its fragments. It needs no disposing after that. */
+  finish(): void;
+}
+
 export interface DrawState {
   cull: 'none' | 'back' | 'front' | 'both';
   frontFace: 'ccw' | 'cw';
@@ -112,6 +124,11 @@ export interface DrawState {
   blend: BlendState | undefined;
   /** Bit 4n lets red be written to colour n, and the next three green, blue and alpha. */
   colorMasks: number;
+  /**
+   * Only with one colour surface, not of integers, and no depth write or colour mask. The blend adds the fragment's colour,
+   * times its alpha or not, to the destination times 1 - alpha; or times its alpha, to the destination. Alpha is added whole.
+   */
+  group: SortedGroup | undefined;
 }
 
 /** Four bits for every colour. */

@@ -54,6 +54,15 @@ export class ThreadPool implements JobRunner, Threads {
     return 1 + this.#workers.size;
   }
 
+  get mostThreads(): number {
+    const mayStart = this.#workers.size === 0 && !this.#workers.whyStopped;
+    return mayStart ? this.#autoThreads : this.threads;
+  }
+
+  get #autoThreads(): number {
+    return Math.min(this.#host.cores, MAX_AUTO_THREADS);
+  }
+
   get count(): number {
     return 1 + this.#workers.readyCount;
   }
@@ -91,7 +100,7 @@ export class ThreadPool implements JobRunner, Threads {
     while (job < count && this.#workers.size === 0 && !this.#workers.whyStopped) {
       // The bins are laid out for the threads that there were when the stage began.
       if (stage !== 'binPrimitives' && (this.#hadSlowFrame || this.#frameMs > LONG_FRAME_MS)) {
-        void this.#start(Math.min(this.#host.cores, MAX_AUTO_THREADS));
+        void this.#start(this.#autoThreads);
         break;
       }
       const began = performance.now();
