@@ -169,6 +169,8 @@ export interface MaterialBase {
   /** `auto` is for formats that do not say: ask `normalMapSpace` about the decoded image. */
   normalSpace: 'tangent' | 'object' | 'auto';
   doubleSided: boolean;
+  /** For formats in which the winding of faces is often left to chance: the normals say which side is the front. */
+  anyWinding?: boolean;
   /** Shown in its exact colour. */
   unlit: boolean;
 }
@@ -194,6 +196,9 @@ export interface MetallicRoughnessMaterial extends PhysicalMaterialBase, Materia
   roughness: number;
   /** Linear: roughness in green, metallic in blue. */
   metallicRoughnessMap?: ModelTexture;
+  /** For formats that keep the two apart. They are read in the same channels. */
+  roughnessMap?: ModelTexture;
+  metallicMap?: ModelTexture;
 }
 
 /** What glTF's extensions add. Each is the option of `PbrMaterial` of that name, and has its default. */

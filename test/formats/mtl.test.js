@@ -27,6 +27,25 @@ describe('MTL statements', () => {
     ['Ks 1 1 1\nNs 0', { specular: [0, 0, 0], shininess: 1 }],
     ['Ks 1 1 1\nillum 1', { specular: [0, 0, 0] }],
     ['map_Ks red.png', { specular: [1, 1, 1], specularMap: { image: { name: 'red.png' } } }],
+    ['Pr 0.25\nPm 1\nNi 1.25', { shading: 'metallic-roughness', roughness: 0.25, metallic: 1, ior: 1.25 }],
+    ['Pm 0\nNs 30\nNi 1\nTf 1 1 1', { roughness: 0.5, metallic: 0, ior: undefined, transmission: 0 }],
+    [
+      'Pm 0\nmap_Pm red.png\nmap_Pr red.png\nNs 30',
+      { metallic: 1, roughness: 1, roughnessMap: { image: { name: 'red.png' } } },
+    ],
+    ['map_Pm gone.png\nmap_Pr gone.png', { metallic: 0, roughness: 0.5 }],
+    [
+      'Pr 0\nPs 0.5\nPc 1\nPcr 0.25\naniso 0.5\nanisor 0.5\nTf 1 1 1',
+      {
+        roughness: 0,
+        sheenColor: [0.5, 0.5, 0.5],
+        clearcoat: 1,
+        clearcoatRoughness: 0.25,
+        anisotropy: 0.5,
+        anisotropyRotation: Math.PI,
+        transmission: 1,
+      },
+    ],
     ['Ke 0 5 0', { emissive: [0, 5, 0] }],
     ['Ke 0 0 0\nmap_Ke red.png', { emissive: [1, 1, 1] }],
     ['Ke 1 1 1\nmap_Ke gone.png', { emissive: [0, 0, 0] }],
@@ -50,6 +69,12 @@ describe('MTL statements', () => {
       expect((await material(`map_Kd -s 2 2 ${name}`, { [name]: RED })).colorMap.image.name).toBe(name);
     },
   );
+
+  it('reads the channel that -imfchan names', async () => {
+    const { roughnessMap, metallicMap } = await material('map_Pr -imfchan r red.png\nmap_Pm -imfchan g red.png');
+    expect(pixelAt(await roughnessMap.image.decode(), 0, 0)).toEqual([255, 255, 255, 255]);
+    expect(pixelAt(await metallicMap.image.decode(), 0, 0)).toEqual([0, 0, 0, 255]);
+  });
 
   it('takes one number for -bm, and the next for the start of a name', async () => {
     expect((await material('bump -bm 1 01 normal.png', { '01 normal.png': RED })).normalMap.image.name).toBe(

@@ -4,7 +4,6 @@ import {
   AmbientLight,
   createSphere,
   DirectionalLight,
-  Environment,
   Mesh,
   OrthographicCamera,
   PbrMaterial,
@@ -12,7 +11,7 @@ import {
   ShaderMaterial,
   SpecularGlossinessMaterial,
 } from '../../src/scene/index.js';
-import { createStage, expectNear, group, mapOf, SIZE, SQUARE, square } from './support.js';
+import { createStage, expectNear, group, mapOf, panorama, SIZE, SQUARE, square } from './support.js';
 
 const RAW = { toneMapping: 'none' };
 const MATTE = { specularIntensity: 0 };
@@ -20,21 +19,6 @@ const pbr = (material, shape = SQUARE) => new Mesh({ shape, material: new PbrMat
 const expectLight = (pixel, linear, tolerance = 1.5) =>
   expectNear(pixel, [...linear.map((value) => 255 * linearToSrgb(value)), 255], tolerance);
 const expectGrey = (pixel, linear, tolerance) => expectLight(pixel, [linear, linear, linear], tolerance);
-
-/** `light` gives the colour from a direction. */
-function panorama(light, options) {
-  const [width, height] = [128, 64];
-  const data = new Float32Array(width * height * 3);
-  for (let at = 0; at < width * height; at++) {
-    const longitude = 2 * Math.PI * (((at % width) + 0.5) / width - 0.5);
-    const fromTop = (Math.PI * (Math.floor(at / width) + 0.5)) / height;
-    data.set(
-      light(Math.cos(longitude) * Math.sin(fromTop), Math.cos(fromTop), Math.sin(longitude) * Math.sin(fromTop)),
-      at * 3,
-    );
-  }
-  return new Environment({ image: { width, height, data }, ...options });
-}
 
 describe.each(['wasm', 'js'])('physically based materials on %s', (backend) => {
   it("follows glTF's BRDF", async () => {

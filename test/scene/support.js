@@ -1,6 +1,13 @@
 import { expect, onTestFinished } from 'vitest';
 import { createRasterizer } from '../../src/index.js';
-import { Mesh, OrthographicCamera, PhongMaterial, SceneNode, SceneRenderer } from '../../src/scene/index.js';
+import {
+  Environment,
+  Mesh,
+  OrthographicCamera,
+  PhongMaterial,
+  SceneNode,
+  SceneRenderer,
+} from '../../src/scene/index.js';
 
 export const SIZE = 16;
 
@@ -20,6 +27,21 @@ export const group = (...nodes) => new SceneNode().add(...nodes);
 export const mapOf = (...texels) => ({
   image: { width: texels.length, height: 1, data: new Uint8ClampedArray(texels.flat()) },
 });
+
+/** `light` gives the colour from a direction. */
+export function panorama(light, options) {
+  const [width, height] = [128, 64];
+  const data = new Float32Array(width * height * 3);
+  for (let at = 0; at < width * height; at++) {
+    const longitude = 2 * Math.PI * (((at % width) + 0.5) / width - 0.5);
+    const fromTop = (Math.PI * (Math.floor(at / width) + 0.5)) / height;
+    data.set(
+      light(Math.cos(longitude) * Math.sin(fromTop), Math.cos(fromTop), Math.sin(longitude) * Math.sin(fromTop)),
+      at * 3,
+    );
+  }
+  return new Environment({ image: { width, height, data }, ...options });
+}
 
 /** A renderer for the length of a test. `draw` gives a function from x and y to a pixel; by default SQUARE fills it. */
 export async function createStage(backend) {

@@ -1,7 +1,7 @@
 // OBJ has no colours for faces, so MeshLab and others write a material for each colour. Each would cost a draw.
 
 import type { Polygons } from '../mesh/polygons.js';
-import type { BlinnPhongMaterial } from '../model.js';
+import type { ModelMaterial } from '../model.js';
 import type { ObjRun } from './geometry.js';
 
 const MAX_MATERIALS = 1000;
@@ -9,13 +9,13 @@ const MAX_MATERIALS = 1000;
 const [WHITE, GREY, FIRST_OWN] = [0, 1, 2];
 
 /** Where there are very many materials, moves their colours to the mesh and joins those that are then the same. */
-export function joinColorMaterials(mesh: Polygons, runs: ObjRun[], materials: Map<string, BlinnPhongMaterial>): void {
+export function joinColorMaterials(mesh: Polygons, runs: ObjRun[], materials: Map<string, ModelMaterial>): void {
   if (materials.size <= MAX_MATERIALS || mesh.cornerColors.length > 0) return;
   mesh.colors = new Float32Array(4 * (FIRST_OWN + materials.size)).fill(1);
   mesh.colors.set([0.45, 0.45, 0.45], 4 * GREY);
   mesh.cornerColors = new Int32Array(mesh.cornerPositions.length);
   const colorIndices = new Map<string, number>();
-  const joined = new Map<string, BlinnPhongMaterial>();
+  const joined = new Map<string, ModelMaterial>();
   for (const [name, material] of materials) {
     if (Object.values(material).some((value) => value?.image)) continue;
     mesh.colors.set(material.color, 4 * (FIRST_OWN + colorIndices.size));

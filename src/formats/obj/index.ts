@@ -4,7 +4,7 @@ import { generateNormals } from '../mesh/normals.js';
 import { plainMaterial } from '../mesh/plain-material.js';
 import { PrimitiveBuilder } from '../mesh/primitive-builder.js';
 import { recentre } from '../mesh/recentre.js';
-import type { BlinnPhongMaterial, Model, ModelNode, ModelPrimitive } from '../model.js';
+import type { Model, ModelMaterial, ModelNode, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { isText, NOT_TEXT, toUtf8 } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
@@ -40,9 +40,7 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
 
   const builder = new PrimitiveBuilder(mesh);
   const objects = groupBy(runs, ({ object }) => object);
-  const numbers = new Map<BlinnPhongMaterial | undefined, number>(
-    [...materials.values()].map((each, at) => [each, at]),
-  );
+  const numbers = new Map<ModelMaterial | undefined, number>([...materials.values()].map((each, at) => [each, at]));
   const drawKey = ({ mode, textured, oneSided, material }: ObjRun) =>
     `${mode} ${textured} ${oneSided} ${numbers.get(materials.get(material))}`;
   const nodes: ModelNode[] = [];
@@ -61,7 +59,7 @@ export async function parseObj(bytes: Uint8Array, name: string, files: SideFiles
   return { nodes, origin, warnings: warnings.list };
 }
 
-function warnOfUnmappedTextures(runs: ObjRun[], materials: Map<string, BlinnPhongMaterial>, warnings: Warnings): void {
+function warnOfUnmappedTextures(runs: ObjRun[], materials: Map<string, ModelMaterial>, warnings: Warnings): void {
   const mapped = new Set(runs.filter(({ textured }) => textured).map(({ material }) => material));
   for (const [name, { colorMap }] of materials) {
     if (!colorMap || mapped.has(name)) continue;
@@ -81,7 +79,7 @@ function frontOf(primitive: ModelPrimitive): ModelPrimitive {
  * A white surface shows by its shading, but lines and points without normals have none, and would vanish on a white
  * page. Those that the file gives no colour of their own are left to the default grey.
  */
-function withMaterial(primitive: ModelPrimitive, material: BlinnPhongMaterial | undefined): ModelPrimitive {
+function withMaterial(primitive: ModelPrimitive, material: ModelMaterial | undefined): ModelPrimitive {
   const { mode, normals, uvs, colors } = primitive;
   // Colours beside a texture are a coarse copy of it, not a tint.
   if (uvs && material?.colorMap) return { ...primitive, colors: undefined, material };

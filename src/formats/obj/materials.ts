@@ -2,11 +2,12 @@ import type { Image } from '../../core/image.js';
 import { quote } from '../../core/quote.js';
 import { srgbToLinear } from '../../core/srgb.js';
 import { bumpToNormalMap, toOpacityMap } from '../image/maps.js';
-import type { BlinnPhongMaterial, ModelImage, ModelTexture, Vec3 } from '../model.js';
+import type { MaterialBase, ModelImage, ModelMaterial, ModelTexture, Vec3 } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { isText, NOT_TEXT, nameIn, toUtf8, unquote } from '../text-scanner.js';
 import type { Warnings } from '../warnings.js';
 import { type MtlMap, type MtlMaterial, parseMtl } from './mtl.js';
+import { finishOf, isPhysical } from './pbr.js';
 
 const BLACK: Vec3 = [0, 0, 0];
 const WHITE: Vec3 = [1, 1, 1];
@@ -19,11 +20,21 @@ const NO_MATERIAL = /^(\(null\)|none|default|)$/i;
 
 type Conversion = (image: Image) => Image;
 
+/** For each channel, what makes an image grey from it, in place. */
+const GREY_FROM_CHANNEL = [0, 1, 2, 3].map(
+  (channel): Conversion =>
+    (image) => {
+      const { data } = image;
+      for (let at = 0; at < data.length; at += 4) data[at] = data[at + 1] = data[at + 2] = data[at + channel];
+      return image;
+    },
+);
+
 interface Definition {
   statements: MtlMaterial;
   /** Of its library, with a final slash, or empty. */
   folder: string;
-  material?: BlinnPhongMaterial;
+  material?: ModelMaterial;
 }
 
 /** Finds an OBJ file's materials in its libraries, and makes sense of the ways in which exporters write them. */
@@ -58,11 +69,11 @@ export class MaterialLoader {
   }
 
   /** A key that no library defines is not in the result. */
-  async load(keys: Set<string>, hasColors: boolean): Promise<Map<string, BlinnPhongMaterial>> {
+  async load(keys: Set<string>, hasColors: boolean): Promise<Map<string, ModelMaterial>> {
     // A file with one material need not say that it uses it. Beside vertex colours, a plain one is a leftover.
     const [first] = this.#definitions.size === 1 && keys.size === 1 && keys.has('') ? this.#definitions.values() : [];
     const only = hasColors && !first?.statements.map_kd ? undefined : first;
-    const materials = new Map<string, BlinnPhongMaterial>();
+    const materials = new Map<string, ModelMaterial>();
     for (const key of keys) {
       const definition = only ?? this.#definitions.get(key) ?? this.#definitionsByLooseName.get(looseName(key));
       if (definition) {
@@ -98,18 +109,13 @@ export class MaterialLoader {
     return undefined;
   }
 
-  async #material({ statements: mtl, folder }: Definition): Promise<BlinnPhongMaterial> {
+  async #material({ statements: mtl, folder }: Definition): Promise<ModelMaterial> {
     const colorMap = await this.#texture(mtl.map_kd, folder);
-    const specularMap = await this.#texture(mtl.map_ks, folder);
     const emissiveMap = await this.#texture(mtl.map_ke, folder);
     const opacityMap = await this.#texture(mtl.map_d, folder);
     const trueNormalMap = await this.#texture(mtl.norm, folder);
     const normalMap = trueNormalMap ?? this.#convert(await this.#texture(mtl.bump, folder), bumpToNormalMap);
-    const shininess = mtl.ns ?? DEFAULT_SHININESS;
-    // Models 0 and 1 have no highlight, and an exponent of 1 or less would spread one over the whole surface.
-    const matte = mtl.illum === 0 || mtl.illum === 1 || shininess <= 1;
-    return {
-      shading: 'blinn-phong',
+    const base: MaterialBase = {
       name: nameIn(mtl.key),
       color: factor(isPlaceholder(mtl, colorMap) ? undefined : reflectance(mtl.kd), colorMap, DEFAULT_COLOR),
       colorMap,
@@ -124,11 +130,31 @@ export class MaterialLoader {
       normalScale: (trueNormalMap ? mtl.norm : mtl.bump)?.bumpMultiplier ?? 1,
       normalSpace: 'auto',
       doubleSided: true,
+      anyWinding: true,
       unlit: false,
+    };
+    if (isPhysical(mtl)) {
+      const roughnessMap = await this.#greyTexture(mtl.map_pr, folder);
+      const metallicMap = await this.#greyTexture(mtl.map_pm, folder);
+      const sheenColorMap = await this.#greyTexture(mtl.map_ps, folder);
+      return { ...base, ...finishOf(mtl, { roughnessMap, metallicMap, sheenColorMap }) };
+    }
+    const specularMap = await this.#texture(mtl.map_ks, folder);
+    const shininess = mtl.ns ?? DEFAULT_SHININESS;
+    // Models 0 and 1 have no highlight, and an exponent of 1 or less would spread one over the whole surface.
+    const matte = mtl.illum === 0 || mtl.illum === 1 || shininess <= 1;
+    return {
+      ...base,
+      shading: 'blinn-phong',
       specular: matte ? BLACK : factor(reflectance(mtl.ks), specularMap, BLACK),
       specularMap: matte ? undefined : specularMap,
       shininess: Math.max(1, shininess),
     };
+  }
+
+  async #greyTexture(map: MtlMap | undefined, folder: string): Promise<ModelTexture | undefined> {
+    const texture = await this.#texture(map, folder);
+    return map?.channel === undefined ? texture : this.#convert(texture, GREY_FROM_CHANNEL[map.channel]);
   }
 
   async #texture(map: MtlMap | undefined, folder: string): Promise<ModelTexture | undefined> {

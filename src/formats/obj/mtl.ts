@@ -7,11 +7,13 @@ export interface MtlMap {
   scale: Vec2;
   offset: Vec2;
   bumpMultiplier: number;
+  /** The one that `-imfchan` names, from 0 for red to 3 for alpha. */
+  channel: number | undefined;
 }
 
 const COLORS = ['kd', 'ks', 'ke', 'tf'] as const;
-const SCALARS = ['ns', 'd', 'tr', 'illum'] as const;
-const MAPS = ['map_kd', 'map_ks', 'map_ke', 'map_d', 'norm', 'bump'] as const;
+const SCALARS = ['ns', 'd', 'tr', 'illum', 'ni', 'pr', 'pm', 'ps', 'pc', 'pcr', 'aniso', 'anisor'] as const;
+const MAPS = ['map_kd', 'map_ks', 'map_ke', 'map_d', 'norm', 'bump', 'map_pr', 'map_pm', 'map_ps'] as const;
 const SYNONYMS = new Map([
   ['map_bump', 'bump'],
   ['map_norm', 'norm'],
@@ -19,6 +21,13 @@ const SYNONYMS = new Map([
   ['map_kn', 'norm'],
   ['map_opacity', 'map_d'],
   ['map_emissive', 'map_ke'],
+]);
+
+const CHANNELS = new Map<string | undefined, number>([
+  ['r', 0],
+  ['g', 1],
+  ['b', 2],
+  ['m', 3],
 ]);
 
 /** A material's statements, as written, by their keywords in lower case. */
@@ -87,5 +96,6 @@ function parseMap(statement: string): MtlMap | undefined {
     scale: pair('s', 1),
     offset: pair('o', 0),
     bumpMultiplier: pair('bm', 1)[0],
+    channel: CHANNELS.get(options.get('imfchan')),
   };
 }

@@ -7,6 +7,8 @@ uniform float roughnessFactor;
 uniform float occlusionStrength;
 uniform sampler2D finishMap; // metallic-roughness or specular-glossiness
 uniform sampler2D occlusionMap;
+uniform sampler2D roughnessMap;
+uniform sampler2D metallicMap;
 uniform sampler2D specularIntensityMap;
 uniform sampler2D specularColorMap;
 
@@ -35,7 +37,7 @@ Finish finishOf(vec3 color) {
   float roughness = 1.0 - (1.0 - roughnessFactor) * texel.a;
   return Finish(color * (1.0 - strongestChannel(headOn)), headOn, 1.0, vec2(0.0), 0.0, roughness, occlusion);
 #else
-  float metallic = metallicFactor * texel.b;
+  float metallic = metallicFactor * texel.b * METALLIC_TEXEL.b;
   float intensity = specularIntensity * SPECULAR_INTENSITY_TEXEL.a;
   vec3 headOn = min(specularFactor * SPECULAR_COLOR_TEXEL.rgb, 1.0) * intensity;
   return Finish(
@@ -44,7 +46,7 @@ Finish finishOf(vec3 color) {
     mix(intensity, 1.0, metallic),
     vec2(strongestChannel(headOn), intensity),
     metallic,
-    roughnessFactor * texel.g,
+    roughnessFactor * texel.g * ROUGHNESS_TEXEL.g,
     occlusion
   );
 #endif

@@ -22,14 +22,14 @@ float facingOf(vec3 normal, vec3 toEye) {
 // which Fresnel's grazing term weighs. These are least-squares fits to the two integrals, in place of a lookup table.
 // Each corrects a mirror's value by how far the facets' slopes hide one another from the eye.
 vec2 microfacetAlbedo(float roughness, float facingEye) {
-  const mat3 LOST = mat3(0.313, -3.228, 7.293, 1.474, 2.58, -11.735, -2.141, 1.038, 4.616);
-  const mat3 GRAZING = mat3(0.0, -0.089, 0.045, 0.073, -0.931, 0.569, -1.167, 1.297, -0.72);
+  const mat3 LOST = mat3(0.359, 1.671, -1.274, -0.327, -2.022, 1.731, -0.675, 2.544, -0.921);
+  const mat3 GRAZING = mat3(0.767, -1.201, -0.038, -3.492, 4.234, 0.433, 0.441, -1.313, -0.825);
   float alpha = roughness * roughness;
   float hidden = alpha / (alpha + facingEye);
+  float lost = hidden * dot(vec3(1.0, alpha, alpha * alpha) * LOST, vec3(1.0, hidden, facingEye));
   float slant = 1.0 - facingEye;
-  float schlick = fifthPower(slant);
-  float lost = hidden * dot(vec3(1.0, roughness, alpha) * LOST, vec3(1.0, hidden, hidden * hidden));
-  float grazing = schlick + hidden * dot(vec3(1.0, hidden, roughness) * GRAZING, vec3(1.0, slant * slant, schlick));
+  vec3 slants = vec3(slant * slant, slant * slant * slant, fifthPower(slant));
+  float grazing = slants.z + dot(vec3(hidden * hidden, hidden * hidden * hidden, roughness) * GRAZING, slants);
   return vec2(1.0 - max(lost, 0.0), max(grazing, 0.0));
 }
 

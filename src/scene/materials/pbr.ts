@@ -24,6 +24,9 @@ export class PbrMaterial extends PhysicalMaterial {
   roughness = 0.5;
   /** Linear. Green multiplies the roughness, and blue the metallic factor. */
   metallicRoughnessMap: TextureMap | undefined;
+  /** For the two as separate images, which are read in the same channels. */
+  roughnessMap: TextureMap | undefined;
+  metallicMap: TextureMap | undefined;
   /** The index of refraction, which sets how much a non-metal reflects head-on. */
   ior = 1.5;
   /** Scales a non-metal's reflection at every angle. */
@@ -127,6 +130,8 @@ export class PbrMaterial extends PhysicalMaterial {
       maps: [
         slot('finishMap', this.metallicRoughnessMap),
         slot('occlusionMap', this.occlusionMap),
+        slot('roughnessMap', this.roughnessMap),
+        slot('metallicMap', this.metallicMap),
         slot('specularIntensityMap', this.specularIntensityMap),
         slot('specularColorMap', this.specularColorMap, true),
       ],

@@ -119,8 +119,7 @@ function buildNodes(sources: ModelNode[], root: SceneNode, materials: MaterialBu
 
 function toShape({ material, influences = [], targets, ...arrays }: ModelPrimitive): Shape {
   const shape = { ...arrays, ...interleave(influences), morphTargets: targets };
-  // glTF says which side is the front. In the other formats, winding is often left to chance.
-  const anyWinding = !material || (material.shading === 'blinn-phong' && material.doubleSided);
+  const anyWinding = !material || (material.anyWinding && material.doubleSided);
   return shape.mode === 'triangles' && anyWinding ? woundToMatchNormals(shape) : shape;
 }
 

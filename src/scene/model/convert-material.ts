@@ -82,7 +82,12 @@ export function convert(source: ModelMaterial, { seeThrough, lit, triangles }: U
   }
   const { metallic, roughness } = source;
   const metallicRoughnessMap = map(source.metallicRoughnessMap, lit && (metallic > 0 || roughness > 0));
-  return new PbrMaterial({ ...physical, metallic, roughness, metallicRoughnessMap, ...layersOf(source, lit, map) });
+  const maps = {
+    metallicRoughnessMap,
+    roughnessMap: map(source.roughnessMap, lit),
+    metallicMap: map(source.metallicMap, lit),
+  };
+  return new PbrMaterial({ ...physical, metallic, roughness, ...maps, ...layersOf(source, lit, map) });
 }
 
 function layersOf(source: MetallicRoughnessMaterial, lit: boolean, map: MapOf): PbrOptions {

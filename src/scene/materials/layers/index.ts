@@ -23,7 +23,8 @@ export function slot(sampler: string, map: TextureMap | undefined, srgb = false)
 }
 
 /** A metal lets no light in. */
-const letsLightIn = ({ metallic, metallicRoughnessMap }: PbrMaterial) => metallic < 1 || Boolean(metallicRoughnessMap);
+const letsLightIn = ({ metallic, metallicRoughnessMap, metallicMap }: PbrMaterial) =>
+  metallic < 1 || Boolean(metallicRoughnessMap ?? metallicMap);
 export const isClear = (material: PbrMaterial): boolean => material.transmission > 0 && letsLightIn(material);
 const isTranslucent = (material: PbrMaterial) => material.diffuseTransmission > 0 && letsLightIn(material);
 
