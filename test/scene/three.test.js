@@ -168,10 +168,13 @@ const BALLS = {
     },
   },
   clearcoat: { extensions: { clearcoat: COAT } },
+  // Black, since three.js dims the base under a rough coat as under a smooth one, which shows on slopes at the rim.
   'clearcoat maps': {
+    baseColorFactor: [0, 0, 0, 1],
     extensions: {
       clearcoat: {
         ...COAT,
+        clearcoatRoughnessFactor: 0.6,
         clearcoatTexture: PATTERN,
         clearcoatRoughnessTexture: PATTERN,
         clearcoatNormalTexture: RIPPLES,

@@ -8,10 +8,10 @@ import { PhongMaterial } from '../materials/phong.js';
 import { DEGREE, type Vec3 } from '../math.js';
 
 /** What about a primitive bears on its material. */
-export interface Use {
+export interface PrimitiveTraits {
   uvSets: boolean[];
   colored: boolean;
-  seeThrough: boolean;
+  hasVertexAlpha: boolean;
   lit: boolean;
   triangles: boolean;
 }
@@ -55,11 +55,15 @@ const LAYER_MAPS = [
 
 type MapOf = (texture: ModelTexture | undefined, shows?: boolean) => TextureMap | undefined;
 
-export function convert(source: ModelMaterial, { seeThrough, lit, triangles }: Use, map: MapOf): Material {
+export function convertMaterial(
+  source: ModelMaterial,
+  { hasVertexAlpha, lit, triangles }: PrimitiveTraits,
+  map: MapOf,
+): Material {
   const { name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit } = source;
   const shared = {
     ...{ name, color, opacity, alphaCutoff, emissive, normalScale, doubleSided, unlit },
-    alphaMode: source.alphaMode === 'auto' ? blendIf(seeThrough) : source.alphaMode,
+    alphaMode: source.alphaMode === 'auto' ? blendIf(hasVertexAlpha) : source.alphaMode,
     normalSpace: source.normalSpace === 'auto' ? undefined : source.normalSpace,
     colorMap: map(source.colorMap),
     opacityMap: map(source.opacityMap, source.alphaMode !== 'opaque'),
@@ -101,8 +105,8 @@ function layersOf(source: MetallicRoughnessMaterial, lit: boolean, map: MapOf): 
 }
 
 /** For a primitive whose file names no material. Without a `color`, greys that show on both light and dark pages. */
-export function plainMaterial(
-  { colored, seeThrough }: Use,
+export function defaultMaterial(
+  { colored, hasVertexAlpha }: PrimitiveTraits,
   lines: boolean,
   color?: Vec3,
   doubleSided = true,
@@ -111,12 +115,12 @@ export function plainMaterial(
   return new PbrMaterial({
     color: colored ? [1, 1, 1] : (color ?? grey),
     roughness: colored ? 0.8 : 0.45,
-    alphaMode: blendIf(seeThrough),
+    alphaMode: blendIf(hasVertexAlpha),
     doubleSided,
   });
 }
 
-export const blendIf = (seeThrough: boolean) => (seeThrough ? ('blend' as const) : undefined);
+export const blendIf = (translucent: boolean) => (translucent ? ('blend' as const) : undefined);
 
 export function toMap({ mipmapFilter, transform, ...sampling }: ModelTexture, image: Image): TextureMap {
   return {

@@ -9,7 +9,7 @@ import { freeNow } from '../../platform/free.js';
 import { type Material, textureKindOf } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
 import type { Vec3 } from '../math.js';
-import { blendIf, convert, plainMaterial, toMap, type Use } from './convert-material.js';
+import { blendIf, convertMaterial, defaultMaterial, type PrimitiveTraits, toMap } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
 import { halve, halvingsToFit } from './texture-budget.js';
 
@@ -18,14 +18,14 @@ const WITH_MIPMAPS = 4 / 3;
 /** Takes a copy of a decoded image's pixels, which are then dropped. */
 export type UploadImage = (image: Image, materials: Material[]) => void;
 
-interface ImageUse {
+interface ImageUsers {
   image: Image;
   users: Map<Material, ModelMaterial>;
 }
 
 export class MaterialBuilder {
   #materials = new Map<ModelMaterial | undefined, Map<string, Material>>();
-  #images = new Map<ModelImage, ImageUse>();
+  #images = new Map<ModelImage, ImageUsers>();
   readonly #color: Vec3 | undefined;
 
   /** `color` is for primitives that have neither a material nor colours. */
@@ -35,19 +35,19 @@ export class MaterialBuilder {
 
   build({ material, mode, normals, uvs, uvs1, colors }: ModelPrimitive): Material {
     const triangles = mode === 'triangles';
-    const use = {
+    const traits = {
       uvSets: [!!uvs, !!uvs1],
       colored: !!colors,
-      seeThrough: (material?.alphaMode ?? 'auto') === 'auto' && hasAlpha(colors, 1),
+      hasVertexAlpha: (material?.alphaMode ?? 'auto') === 'auto' && hasAlpha(colors, 1),
       lit: !material?.unlit && (triangles || !!normals),
       triangles,
     };
     const painted = material?.isDefault && this.#color && !colors;
-    const variants = remember(this.#materials, material, () => new Map());
-    return remember(variants, JSON.stringify(use), () =>
+    const byTraits = remember(this.#materials, material, () => new Map());
+    return remember(byTraits, JSON.stringify(traits), () =>
       material && !painted
-        ? this.#convert(material, use)
-        : plainMaterial(use, mode === 'lines', this.#color, material?.doubleSided),
+        ? this.#convert(material, traits)
+        : defaultMaterial(traits, mode === 'lines', this.#color, material?.doubleSided),
     );
   }
 
@@ -65,7 +65,7 @@ export class MaterialBuilder {
     const halvings = halvingsToFit(textures.map(({ bytes }) => bytes));
     let reduced = 0;
     for (const [at, source] of queue.images.entries()) {
-      const { image, users } = this.#images.get(source) as ImageUse;
+      const { image, users } = this.#images.get(source) as ImageUsers;
       if (await decodeInto(image, queue)) {
         // An image of one colour, or a fallback, may be small enough as it is.
         const room = source.pixels / 4 ** halvings[at];
@@ -73,7 +73,7 @@ export class MaterialBuilder {
           for (let left = halvings[at]; left > 0; left--) replacePixels(image, halve(image, textures[at].srgb));
           reduced++;
         }
-        for (const [material, original] of users) settleByImage(material, original, image);
+        for (const [material, original] of users) resolveAutoModes(material, original, image);
         if (!upload) continue;
         upload(image, [...users.keys()]);
         replacePixels(image, { data: new Uint8ClampedArray() });
@@ -84,17 +84,17 @@ export class MaterialBuilder {
 
   /** What an image takes once it is uploaded for each kind of use, and whether any of them is as sRGB. */
   #texturesOf(source: ModelImage): { bytes: number; srgb: boolean } {
-    const { image, users } = this.#images.get(source) as ImageUse;
+    const { image, users } = this.#images.get(source) as ImageUsers;
     const slots = [...users.keys()].flatMap(mapsOf).filter(({ map }) => map.image === image);
     const texelBytes = new Map(slots.map(({ map, srgb }) => [textureKindOf(map, srgb), srgb ? 8 : 4]));
     const bytes = [...texelBytes.values()].reduce((sum, each) => sum + each * source.pixels * WITH_MIPMAPS, 0);
     return { bytes, srgb: slots.some(({ srgb }) => srgb) };
   }
 
-  #convert(source: ModelMaterial, use: Use): Material {
+  #convert(source: ModelMaterial, traits: PrimitiveTraits): Material {
     const shown: Map<Material, ModelMaterial>[] = [];
-    const material = convert(source, use, (texture, shows = true) => {
-      if (!texture || !shows || !use.uvSets[texture.uvSet ?? 0]) return undefined;
+    const material = convertMaterial(source, traits, (texture, shows = true) => {
+      if (!texture || !shows || !traits.uvSets[texture.uvSet ?? 0]) return undefined;
       const { image, users } = remember(this.#images, texture.image, () => ({
         image: { width: 0, height: 0, data: new Uint8ClampedArray() },
         users: new Map(),
@@ -103,7 +103,7 @@ export class MaterialBuilder {
       return toMap(texture, image);
     });
     for (const users of shown) users.set(material, source);
-    if (source.emissiveMap && !material.emissiveMap) stopGlowing(material);
+    if (source.emissiveMap && !material.emissiveMap) removeEmission(material);
     return material;
   }
 }
@@ -121,7 +121,7 @@ function replacePixels(image: Image, replacement: Partial<Image>): void {
 }
 
 /** Decides what the file left to its images to say. */
-function settleByImage(material: Material, source: ModelMaterial, image: Image): void {
+function resolveAutoModes(material: Material, source: ModelMaterial, image: Image): void {
   if (source.normalSpace === 'auto' && material.normalMap?.image === image) {
     material.normalSpace = remember(normalSpaces, image, () => normalMapSpace(image));
   }
@@ -134,13 +134,13 @@ const normalSpaces = new WeakMap<Image, 'tangent' | 'object'>();
 const translucent = new WeakMap<Image, boolean>();
 
 function removeMaps(material: Material, image: Image): void {
-  if (material.emissiveMap?.image === image) stopGlowing(material);
+  if (material.emissiveMap?.image === image) removeEmission(material);
   for (const [key, value] of Object.entries(material))
     if (value?.image === image) Reflect.set(material, key, undefined);
 }
 
 /** Without its map, a factor that only scales the map would make the whole surface glow. */
-function stopGlowing(material: Material): void {
+function removeEmission(material: Material): void {
   material.emissive = [0, 0, 0];
 }
 
