@@ -47,6 +47,13 @@ out vec4 fragColor;
 
 vec3 shade(vec3 color, vec3 normal);
 vec3 viewedColor();
+#ifdef TRANSMISSION
+vec3 transmittedAround();
+vec4 glassColor(vec3 reflected, float alpha);
+#endif
+#ifdef IN_LAYER
+bool IN_LAYER();
+#endif
 
 // 1, or -1 where the side that is seen is the back.
 float side() {
@@ -85,7 +92,8 @@ vec3 surfaceNormal() {
 #endif
 }
 
-vec3 displayedColor(vec3 color) {
+// All that the surface sends to the eye, but for what shows through it.
+vec3 ownLight(vec3 color) {
 #ifdef LIT
   vec3 light = shade(color, surfaceNormal());
 #else
@@ -99,6 +107,14 @@ vec3 displayedColor(vec3 color) {
 #elif defined(EMISSIVE)
   light += emissiveFactor;
 #endif
+  return light;
+}
+
+vec3 displayedColor(vec3 color) {
+  vec3 light = ownLight(color);
+#ifdef TRANSMISSION
+  light += transmittedAround();
+#endif
 #ifdef LIT
   light = expose(light);
 #endif
@@ -110,6 +126,9 @@ void main() {
   // The macro is the factor of a polygon offset, which a written depth must apply itself. The slope is that of 1 / w.
   float slope = max(abs(dFdx(gl_FragCoord.w)), abs(dFdy(gl_FragCoord.w)));
   gl_FragDepth = linearScale / max(0.99999 * gl_FragCoord.w - LINEAR_DEPTH * slope, linearScale);
+#endif
+#ifdef IN_LAYER
+  if (!IN_LAYER()) discard;
 #endif
   vec4 color = vec4(colorFactor, opacity);
 #ifdef VERTEX_COLORS
@@ -134,7 +153,12 @@ void main() {
   if (color.a < alphaCutoff) discard;
 #endif
 
-#if defined(SHOW_SHADED) && defined(ALPHA_BLEND)
+#if defined(GLASS)
+  fragColor = glassColor(ownLight(color.rgb), color.a);
+#elif defined(SHOW_PLANES)
+  vec3 outward = surfaceNormal() * side();
+  fragColor = vec4(outward, dot(outward, viewPosition));
+#elif defined(SHOW_SHADED) && defined(ALPHA_BLEND)
   fragColor = vec4(displayedColor(color.rgb), color.a);
 #elif defined(SHOW_SHADED)
   fragColor = vec4(displayedColor(color.rgb), 1.0);

@@ -1,5 +1,5 @@
 // Draws one mesh after another. A frame may have thousands, so all that does not depend on where a mesh stands is kept
-// in a recipe for as long as its material stays the same.
+// in a setup for as long as its material stays the same.
 
 import { mat4 } from 'gl-matrix';
 import { remember } from '../../core/remember.js';
@@ -17,7 +17,6 @@ import {
 } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
 import { modeOf, type Shape } from '../mesh/mesh.js';
-import type { Range } from '../mesh/pieces.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { MeshMatrices } from './mesh-matrices.js';
 import { pointSizesOf } from './point-size.js';
@@ -29,21 +28,21 @@ export interface Pass {
   projection: Matrix;
   defines: Defines;
   uniforms: Uniforms;
+  /** GLSL that ends the fragment shader. Passes with the same macros must have the same. */
+  source?: string;
   /** Overrides what the material asks for. */
   state: Partial<DrawOptions>;
   pixelRatio: number;
 }
 
-/** How one draw of a mesh treats alpha, and which faces it leaves out if the material has two sides. */
-export interface Layer {
+/** How one draw of a mesh treats alpha. */
+export interface AlphaUse {
   cutoff?: number;
+  /** Consecutive blended draws are sorted at every sample. */
   blend?: boolean;
-  cull?: 'front' | 'back';
-  /** By default, the whole mesh. */
-  range?: Range;
 }
 
-interface Recipe {
+interface Setup {
   program: Program;
   needs: Needs;
   uniforms: Record<string, UniformValue>;
@@ -53,15 +52,16 @@ interface Recipe {
   pass?: Pass;
 }
 
-interface MaterialRecipes {
+interface MaterialSetups {
   snapshot: Snapshot;
   checkedInFrame: number;
-  byVariant: Map<number, Recipe>;
+  byVariant: Map<number, Setup>;
 }
 
-const OPAQUE: Layer = {};
+export const BLENDED: AlphaUse = { blend: true };
+const OPAQUE: AlphaUse = {};
 /** For a picture that cannot blend: what is more than half there counts as solid. */
-const HALF: Layer = { cutoff: 0.5 };
+const HALF: AlphaUse = { cutoff: 0.5 };
 
 export class Painter {
   readonly #rasterizer: Rasterizer;
@@ -71,7 +71,7 @@ export class Painter {
   /** Passes with the same macros have the same number, from frame to frame. */
   readonly #numbersByHeader = new Map<string, number>();
   readonly #numbers = new WeakMap<Pass, number>();
-  readonly #materials = new WeakMap<Material, MaterialRecipes>();
+  readonly #materials = new WeakMap<Material, MaterialSetups>();
   #frame = 0;
 
   constructor(rasterizer: Rasterizer, resources: Resources) {
@@ -79,10 +79,10 @@ export class Painter {
     this.#resources = resources;
   }
 
-  /** Checks the materials that have changed, and drops their recipes. */
+  /** Checks the materials that have changed, and drops their setups. */
   startFrame(meshes: PlacedMesh[]): void {
     this.#frame++;
-    for (const { node } of meshes) this.#recipesOf(node.material);
+    for (const { node } of meshes) this.#setupsOf(node.material);
   }
 
   /** With no blending, whatever the material. */
@@ -92,13 +92,13 @@ export class Painter {
     this.draw(mesh, pass, mode === 'opaque' ? OPAQUE : mode === 'mask' ? { cutoff: material.alphaCutoff } : HALF);
   }
 
-  draw(mesh: PlacedMesh, pass: Pass, layer: Layer): void {
+  draw(mesh: PlacedMesh, pass: Pass, alpha: AlphaUse): void {
     const { node, shape, matrix } = mesh;
     const { material } = node;
-    const { program, needs, uniforms } = this.#recipe(material, shape, pass, layer);
+    const { program, needs, uniforms } = this.#setup(material, shape, pass, alpha);
     const mirrored = this.#matrices.place(matrix, pass.projection);
     if ('handedness' in uniforms) uniforms.handedness = mirrored ? -1 : 1;
-    if ('alphaCutoff' in uniforms) uniforms.alphaCutoff = layer.cutoff;
+    if ('alphaCutoff' in uniforms) uniforms.alphaCutoff = alpha.cutoff;
     if ('pointSizes' in uniforms) {
       const { height } = pass.state.viewport ?? pass.state.target ?? this.#rasterizer;
       uniforms.pointSizes = pointSizesOf(mesh, pass.projection, height, pass.pixelRatio);
@@ -108,12 +108,10 @@ export class Painter {
       geometry: this.#resources.geometry(shape, needs),
       uniforms: isCustom(material, pass) ? this.#withOwn(uniforms, material) : uniforms,
       mode: modeOf(shape),
-      first: layer.range?.first,
-      count: layer.range?.count,
       frontFace: mirrored ? 'cw' : 'ccw',
-      cull: layer.cull ?? (material.doubleSided ? 'none' : 'back'),
-      blend: layer.blend ? 'alpha' : 'none',
-      depthWrite: !layer.blend,
+      cull: material.doubleSided ? 'none' : 'back',
+      blend: alpha.blend ? 'alpha' : 'none',
+      sorted: alpha.blend,
       lineWidth: pass.pixelRatio,
       ...pass.state,
     });
@@ -126,8 +124,8 @@ export class Painter {
     this.#resources.geometry(shape, surface.needs);
   }
 
-  #recipesOf(material: Material): Map<number, Recipe> {
-    const known = remember(this.#materials, material, newRecipes);
+  #setupsOf(material: Material): Map<number, Setup> {
+    const known = remember(this.#materials, material, newSetups);
     if (known.checkedInFrame !== this.#frame) {
       known.snapshot.noteMaterial(material);
       if (known.snapshot.takeChanged()) known.byVariant.clear();
@@ -137,21 +135,21 @@ export class Painter {
     return known.byVariant;
   }
 
-  #recipe(material: Material, shape: Shape, pass: Pass, layer: Layer): Recipe {
-    const alpha = layer.blend ? 2 : layer.cutoff === undefined ? 0 : 1;
-    const variant = (this.#numberOf(pass) * 3 + alpha) * TRAIT_COMBINATIONS + traitsOf(shape);
-    const recipe = remember(this.#recipesOf(material), variant, () =>
-      isCustom(material, pass) ? this.#customRecipe(material) : this.#surfaceRecipe(material, shape, pass, layer),
+  #setup(material: Material, shape: Shape, pass: Pass, alpha: AlphaUse): Setup {
+    const alphaBits = (alpha.blend ? 2 : 0) | (alpha.cutoff === undefined ? 0 : 1);
+    const variant = (this.#numberOf(pass) * 4 + alphaBits) * TRAIT_COMBINATIONS + traitsOf(shape);
+    const setup = remember(this.#setupsOf(material), variant, () =>
+      isCustom(material, pass) ? this.#customSetup(material) : this.#surfaceSetup(material, shape, pass, alpha),
     );
-    if (recipe.pass !== pass) {
-      recipe.renew();
-      recipe.pass = pass;
+    if (setup.pass !== pass) {
+      setup.renew();
+      setup.pass = pass;
       this.#offer(
-        recipe,
+        setup,
         isCustom(material, pass) ? { projection: mat4.clone(pass.projection as number[]) } : pass.uniforms,
       );
     }
-    return recipe;
+    return setup;
   }
 
   #numberOf(pass: Pass): number {
@@ -159,29 +157,33 @@ export class Painter {
     return remember(this.#numbers, pass, () => remember(known, headerOf(pass.defines), () => known.size));
   }
 
-  #surface(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: Layer) {
+  #surface(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: AlphaUse) {
     const defines = { ...pass.defines, ALPHA_MASK: cutoff !== undefined, ALPHA_BLEND: blend };
     const surface = describeSurface(material, shape, defines);
-    const [header, shaders] = [headerOf(surface.defines), () => surfaceShaders(surface)];
+    const header = headerOf(surface.defines);
+    const shaders = () => {
+      const { vertex, fragment } = surfaceShaders(surface);
+      return { vertex, fragment: fragment + (pass.source ?? '') };
+    };
     return { surface, findProgram: () => this.#resources.program(surface.source, header, shaders) };
   }
 
-  #surfaceRecipe(material: Material, shape: Shape, pass: Pass, layer: Layer): Recipe {
-    const { surface, findProgram } = this.#surface(material, shape, pass, layer);
+  #surfaceSetup(material: Material, shape: Shape, pass: Pass, alpha: AlphaUse): Setup {
+    const { surface, findProgram } = this.#surface(material, shape, pass, alpha);
     const renew = () => {
-      recipe.program = findProgram();
+      setup.program = findProgram();
       for (const { sampler, map, srgb } of surface.maps) {
-        if (sampler in recipe.uniforms) recipe.uniforms[sampler] = this.#resources.texture(map, srgb);
+        if (sampler in setup.uniforms) setup.uniforms[sampler] = this.#resources.texture(map, srgb);
       }
     };
-    const recipe: Recipe = { program: findProgram(), needs: surface.needs, uniforms: {}, renew };
+    const setup: Setup = { program: findProgram(), needs: surface.needs, uniforms: {}, renew };
     const samplers = Object.fromEntries(surface.maps.map(({ sampler }) => [sampler, undefined]));
     const perDraw = { ...this.#matrices.uniforms, handedness: 1, alphaCutoff: 0, pointSizes: undefined };
-    this.#offer(recipe, { ...surface.uniforms, ...samplers, ...perDraw });
-    return recipe;
+    this.#offer(setup, { ...surface.uniforms, ...samplers, ...perDraw });
+    return setup;
   }
 
-  #customRecipe({ vertex, fragment }: ShaderMaterial): Recipe {
+  #customSetup({ vertex, fragment }: ShaderMaterial): Setup {
     const findProgram = () => this.#resources.program(vertex, fragment, () => ({ vertex, fragment }));
     const program = findProgram();
     const tangents = program.attributeNames.includes('tangent');
@@ -190,16 +192,16 @@ export class Painter {
       tangents: tangents ? 0 : undefined,
     };
     const renew = () => {
-      recipe.program = findProgram();
+      setup.program = findProgram();
     };
-    const recipe: Recipe = { program, needs, uniforms: {}, renew };
-    this.#offer(recipe, this.#matrices.uniforms);
-    return recipe;
+    const setup: Setup = { program, needs, uniforms: {}, renew };
+    this.#offer(setup, this.#matrices.uniforms);
+    return setup;
   }
 
-  /** Gives a recipe those of the values that its program declares. */
-  #offer(recipe: Recipe, values: Record<string, UniformValue>): void {
-    const { program, uniforms } = recipe;
+  /** Gives a setup those of the values that its program declares. */
+  #offer(setup: Setup, values: Record<string, UniformValue>): void {
+    const { program, uniforms } = setup;
     const declared = remember(this.#declared, program, () => new Set(program.uniformNames));
     let grew = false;
     for (const name in values) {
@@ -208,10 +210,10 @@ export class Painter {
       uniforms[name] = values[name];
     }
     // An object that gains many keys one by one becomes a hash table, which every draw would be slow to read.
-    if (grew) recipe.uniforms = Object.fromEntries(Object.entries(uniforms));
+    if (grew) setup.uniforms = Object.fromEntries(Object.entries(uniforms));
   }
 
-  #withOwn(given: Recipe['uniforms'], material: ShaderMaterial): Recipe['uniforms'] {
+  #withOwn(given: Setup['uniforms'], material: ShaderMaterial): Setup['uniforms'] {
     const uniforms = { ...given };
     for (const [name, value] of Object.entries(material.uniforms)) {
       uniforms[name] = isMap(value) ? this.#resources.texture(value, value.srgb ?? false) : value;
@@ -220,7 +222,7 @@ export class Painter {
   }
 }
 
-const newRecipes = (): MaterialRecipes => ({ snapshot: new Snapshot(), checkedInFrame: -1, byVariant: new Map() });
+const newSetups = (): MaterialSetups => ({ snapshot: new Snapshot(), checkedInFrame: -1, byVariant: new Map() });
 
 /** Its own shaders cast its shadow too, since they may move vertices or discard. */
 function isCustom(material: Material, { defines }: Pass): material is ShaderMaterial {

@@ -1,0 +1,91 @@
+// What lies behind the scene: a colour, or the environment as a backdrop.
+
+import type { DrawOptions } from '../../index.js';
+import { PerspectiveCamera } from '../camera.js';
+import displaySource from '../materials/display.glsl?raw';
+import environmentSource from '../materials/environment.glsl?raw';
+import type { Defines, Uniforms } from '../materials/material.js';
+import { headerOf } from '../materials/surface.js';
+import backdropSource from './backdrop.glsl?raw';
+import { STUDIO } from './frame-lighting.js';
+import type { Destination, FrameContext } from './passes.js';
+import { TONE_DEFINES } from './tone-mapping.js';
+
+/** One triangle over the whole picture. */
+const VERTEX = `
+out vec2 corner;
+void main() {
+  corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
+  gl_Position = vec4(corner, 0.0, 1.0);
+}`;
+const BACKDROP = `${displaySource}${environmentSource}${backdropSource}
+in vec2 corner;
+out vec4 fragColor;
+void main() { fragColor = vec4(encodeSrgb(expose(backdropLight(vec3(corner * backdropSlopes, -1.0)))), 1.0); }`;
+const FILL = `
+uniform vec4 color;
+out vec4 fragColor;
+void main() { fragColor = color; }`;
+
+/** Parallel rays would all see one point of the environment. */
+const STAND_IN = new PerspectiveCamera();
+const UNDER = { source: 'one-minus-destination-alpha', destination: 'one' } as const;
+
+/** Clears a destination to the background. */
+export function drawBackground(context: FrameContext, { target, viewport }: Destination): void {
+  const { background, view } = context.settings;
+  context.retained.rasterizer.clear({ target, color: colorOf(context) });
+  if (view === 'shaded' && background === 'environment') drawBackdrop(context, { target, viewport });
+}
+
+/** Puts the background behind what has been drawn on transparent black. */
+export function drawBackgroundUnder(context: FrameContext, { target, viewport }: Destination): void {
+  const state = { target, viewport, blend: UNDER };
+  const color = colorOf(context);
+  if (context.settings.background === 'environment') drawBackdrop(context, state);
+  else if (color[3] > 0)
+    drawAllOver(context, FILL, { defines: {}, uniforms: { color: Float32Array.from(color) } }, state);
+}
+
+/** What backdrop.glsl needs besides the environment's light. */
+export function backdropInputs({ retained, settings, camera, aspect }: FrameContext): ShaderInputs {
+  const panorama = retained.surroundings(settings.environment ?? STUDIO).panorama();
+  const projection = (camera instanceof PerspectiveCamera ? camera : STAND_IN).projectionMatrix(aspect, 1, 2);
+  return {
+    defines: { PANORAMA: Boolean(panorama) },
+    uniforms: { ...(panorama && { panorama }), backdropSlopes: Float32Array.of(1 / projection[0], 1 / projection[5]) },
+  };
+}
+
+interface ShaderInputs {
+  defines: Defines;
+  uniforms: Uniforms;
+}
+
+/** Multiplied by its alpha. */
+function colorOf({ settings: { background, view } }: FrameContext): [number, number, number, number] {
+  const [red, green, blue, alpha] = background === 'environment' ? [0, 0, 0, 1] : background;
+  const scale = view === 'overdraw' ? 0 : alpha;
+  return [red * scale, green * scale, blue * scale, alpha];
+}
+
+function drawBackdrop(context: FrameContext, state: Partial<DrawOptions>): void {
+  const { retained, settings, camera } = context;
+  const environment = settings.environment ?? STUDIO;
+  const light = retained.surroundings(environment).light(environment, camera.viewMatrix());
+  const own = backdropInputs(context);
+  const defines = { ...light.defines, ...own.defines, ...TONE_DEFINES[settings.toneMapping ?? 'neutral'] };
+  const uniforms = { ...light.uniforms, ...own.uniforms, exposure: settings.exposure };
+  drawAllOver(context, BACKDROP, { defines, uniforms }, state);
+}
+
+function drawAllOver(
+  { retained: { rasterizer, resources } }: FrameContext,
+  fragment: string,
+  { defines, uniforms }: ShaderInputs,
+  state: Partial<DrawOptions>,
+): void {
+  const header = headerOf(defines);
+  const program = resources.program(fragment, header, () => ({ vertex: header + VERTEX, fragment: header + fragment }));
+  rasterizer.draw({ program, uniforms, count: 3, depthTest: false, ...state });
+}

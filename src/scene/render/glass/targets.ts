@@ -1,0 +1,90 @@
+// The render targets that glass needs. Each is made when it is first used, and kept while the size stays the same.
+
+import { remember } from '../../../core/remember.js';
+import type { Rasterizer, RenderTarget, RenderTargetOptions, Texture } from '../../../index.js';
+import type { Destination } from '../passes.js';
+import type { RetainedState } from '../retained-state.js';
+
+/** The most that an overview has. */
+const OVERVIEW_PIXELS = 2 ** 22;
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** Those that go with one destination. */
+export class GlassTargets {
+  readonly #rasterizer: Rasterizer;
+  readonly #made = new Map<string, RenderTarget | Texture>();
+  #size: Size = { width: 0, height: 0 };
+
+  constructor(rasterizer: Rasterizer) {
+    this.#rasterizer = rasterizer;
+  }
+
+  fit({ width, height }: Size): this {
+    if (width !== this.#size.width || height !== this.#size.height) this.dispose();
+    this.#size = { width, height };
+    return this;
+  }
+
+  /** The depths of a layer, from 0 at the front. */
+  layer(index: number): RenderTarget {
+    return this.target(`layer ${index}`, { color: false });
+  }
+
+  get farWalls(): RenderTarget {
+    return this.target('far walls', { color: { format: 'rgba32f', filter: 'nearest' } });
+  }
+
+  /** A copy of the destination, whose colours have room for mipmaps. */
+  get behind(): RenderTarget {
+    const levels = 32 - Math.clz32(Math.max(this.#size.width, this.#size.height));
+    const create = () => this.#rasterizer.createTexture({ ...this.#size, levels, wrap: 'clamp' });
+    return this.target('behind', { color: { texture: remember(this.#made, 'mipmaps', create) as Texture } });
+  }
+
+  target(name: string, options: RenderTargetOptions): RenderTarget {
+    const create = () => this.#rasterizer.createRenderTarget({ ...this.#size, ...options });
+    return remember(this.#made, name, create) as RenderTarget;
+  }
+
+  dispose(): void {
+    for (const each of [...this.#made.values()].reverse()) each.dispose();
+    this.#made.clear();
+  }
+}
+
+export class GlassState {
+  readonly #rasterizer: Rasterizer;
+  readonly #ofFrame: GlassTargets;
+  readonly #ofOverview: GlassTargets;
+
+  constructor({ rasterizer }: RetainedState) {
+    this.#rasterizer = rasterizer;
+    this.#ofFrame = new GlassTargets(rasterizer);
+    this.#ofOverview = new GlassTargets(rasterizer);
+  }
+
+  /** A ray may be bent out of a band, so the whole picture is drawn beside it, smaller if it is large. */
+  overviewOf({ viewport, pixelRatio }: Destination): Destination {
+    const scale = Math.min(1, Math.sqrt(OVERVIEW_PIXELS / (viewport.width * viewport.height)));
+    const size = { width: Math.ceil(viewport.width * scale), height: Math.ceil(viewport.height * scale) };
+    const target = this.#ofOverview.fit(size).target('overview', { samples: this.#rasterizer.samples });
+    return { target, viewport: { x: 0, y: 0, ...size }, pixelRatio: pixelRatio * scale };
+  }
+
+  targetsOf({ target }: Destination, isOverview: boolean): GlassTargets {
+    return (isOverview ? this.#ofOverview : this.#ofFrame).fit(target);
+  }
+
+  release(): void {
+    this.dispose();
+  }
+
+  dispose(): void {
+    this.#ofFrame.dispose();
+    this.#ofOverview.dispose();
+  }
+}
