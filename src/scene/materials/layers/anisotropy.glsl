@@ -5,7 +5,7 @@ uniform mat2 anisotropyRotation;
 uniform sampler2D anisotropyMap;
 uniform mat2 anisotropyMapTurn;
 
-const int STRETCH_TAPS = 8;
+const int STRETCH_TAPS = 16;
 
 // GGX's α along the direction and across it.
 vec2 alphasOf(float roughness) {
@@ -48,14 +48,15 @@ vec3 stretchedLightMirrored(vec3 normal, vec3 toEye, float roughness) {
   vec3 along = stretchFrame(normal)[0];
   vec2 alphas = alphasOf(roughness);
   float extra = sqrt(max(alphas.x * alphas.x - alphas.y * alphas.y, 0.0));
-  // Taps that were sharper than the gaps between them would show as copies.
-  float blur = sqrt(length(vec2(alphas.y, 0.5 * extra / float(STRETCH_TAPS))));
   vec2 eye = normalize(vec2(extra * dot(toEye, along), facingOf(normal, toEye)));
   vec4 sum = vec4(0.0);
   for (int tap = 0; tap < STRETCH_TAPS; tap++) {
     float offset = mix(-eye.y, 1.0, (float(tap) + 0.5) / float(STRETCH_TAPS)) * (eye.x < 0.0 ? -1.0 : 1.0);
     vec2 onCylinder = offset * vec2(-eye.y, eye.x) + sqrt(1.0 - offset * offset) * eye;
     vec3 facet = normalize(extra * onCylinder.x * along + onCylinder.y * normal);
+    // A tap that was sharper than the gaps beside it would show as a copy. They widen towards the steepest facets.
+    float gap = extra / (float(STRETCH_TAPS) * max(onCylinder.y, 0.25));
+    float blur = min(sqrt(length(vec2(alphas.y, gap))), 1.0);
     // Smith's G1: the share of the mirrored light that other grooves do not block.
     vec3 toLight = reflect(-toEye, facet);
     float facing = max(dot(normal, toLight), 1e-3);
