@@ -28,6 +28,9 @@ const EXTENSIONS = new Set([
   'KHR_texture_basisu',
   'KHR_texture_transform',
   ...LAYER_EXTENSIONS,
+  // These hold only metadata, such as the licence.
+  'KHR_xmp',
+  'KHR_xmp_json_ld',
 ]);
 
 export interface Container {
