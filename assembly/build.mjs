@@ -31,10 +31,14 @@ function declare(name, description) {
 
 /** The inverse of `kernelBytes` in src/backend/wasm/kernel.ts. */
 function kernelText(bytes) {
-  const numbers = [...bytes].map((byte) => (byte + 3) % 256);
-  return numbers
-    .map((number) => ['', '}', '~'][Math.floor(number / 90)] + String.fromCharCode(35 + (number % 90)))
-    .join('');
+  const texts = ['', ''];
+  let isLocal = false;
+  for (const byte of bytes) {
+    const number = (byte + 3) % 256;
+    texts[Number(isLocal)] += ['', '}', '~'][Math.floor(number / 90)] + String.fromCharCode(35 + (number % 90));
+    isLocal = !isLocal && byte >= 0x20 && byte <= 0x22;
+  }
+  return texts.join(' ');
 }
 
 class KernelTransform {

@@ -20,13 +20,19 @@ export const now = (): number => performance.timeOrigin + performance.now();
 /**
  * The kernel is shipped as ASCII that keeps its bytes apart, which gzips a quarter smaller than base64. A character from `#`
  * on is 0 to 89, and `}` or `~` before it adds 90 or 180. Each byte is raised by 3, so that SIMD's prefix is one character.
+ * The operands of `local.get`, `local.set` and `local.tee` come last, after a space. Without them the code repeats itself
+ * far more, which saves another sixth.
  */
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  const bytes = new TextEncoder().encode(KERNEL_TEXT);
+  const text = new TextEncoder().encode(KERNEL_TEXT);
+  const bytes = new Uint8Array(text.length);
+  const end = KERNEL_TEXT.indexOf(' ');
   let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const high = bytes[at] > 124 ? bytes[at++] - 124 : 0;
-    bytes[length++] = 90 * high + bytes[at] - 35 - 3;
+  for (let at = 0, local = end + 1; at < end; ) {
+    const byte = (text[at] > 124 ? 90 * (text[at++] - 124) : 0) + text[at++] - 35 - 3;
+    bytes[length++] = byte;
+    if (byte < 0x20 || byte > 0x22) continue;
+    bytes[length++] = (text[local] > 124 ? 90 * (text[local++] - 124) : 0) + text[local++] - 35 - 3;
   }
   return bytes.subarray(0, length);
 }
