@@ -21,6 +21,44 @@ const expectNear = (actual, expected, tolerance) =>
 const noise = (length) => Uint8Array.from({ length }, (_, i) => Math.imul(i, 0x9e3779b1) >>> 24);
 
 describeBackends('pixelHistory', (open, backend) => {
+  it('lists sorted fragments as they are blended', async () => {
+    const r = await open({ samples: 4 });
+    const program = flatProgram(r);
+    const sorted = { sorted: true, blend: 'alpha' };
+    const draw = (z, tint, state) => r.draw({ program, geometry: cover(r, z), uniforms: { tint }, ...state });
+    const { fragments, color } = pixelHistory(r, 1, 2, () => {
+      r.clear();
+      draw(0.5, [0, 0, 1, 1]);
+      draw(-0.5, [1, 0, 0, 0.2], sorted);
+      draw(0.75, [1, 1, 1, 1], sorted);
+      draw(0, [0, 1, 0, 0.2], sorted);
+      draw(0, [1, 0, 0, 0.2], { blend: 'additive' });
+    });
+    const bytes = (state) => state.color.slice(0, 3).map((value) => Math.round(255 * value));
+    expect(fragments.map((f) => [f.draw, f.sorted, f.outcome, ...bytes(f.before), ...bytes(f.after)])).toEqual([
+      [0, false, 'passed', 0, 0, 0, 0, 0, 255],
+      [2, true, 'depth', 0, 0, 255, 0, 0, 255],
+      [3, true, 'passed', 0, 0, 255, 0, 51, 204],
+      [1, true, 'passed', 0, 51, 204, 51, 41, 163],
+      [4, false, 'passed', 51, 41, 163, 102, 41, 163],
+    ]);
+    expect(color).toEqual(fragments.at(-1).after.color);
+  });
+
+  it('ends with the real colour where sorted surfaces cross between samples', async () => {
+    const r = await open({ samples: 4 });
+    const program = flatProgram(r);
+    const { fragments, color } = pixelHistory(r, 1, 1, () => {
+      for (const slope of [-0.1, 0.1]) {
+        const geometry = mesh(r, { position: COVER.map(([x, y]) => [x, y, slope * (x + 0.25)]) });
+        const tint = slope < 0 ? [1, 0, 0, 1] : [0, 1, 0, 1];
+        r.draw({ program, geometry, uniforms: { tint }, sorted: true, blend: 'alpha' });
+      }
+    });
+    expectNear(color, [0.5, 0.5, 0, 1], 0.005);
+    expectNear(fragments[1].after.color, color, 0.005);
+  });
+
   it('lists each fragment with what stopped it', async () => {
     const r = await open();
     const program = compile(

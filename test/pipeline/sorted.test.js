@@ -84,7 +84,7 @@ function depthAt([a, b, c], x, y) {
   return sides.includes(0) ? undefined : (sides[0] * a[2] + sides[1] * b[2] + sides[2] * c[2]) / area;
 }
 
-describeBackends('sorted draws', (open, backend) => {
+describeBackends('sorted draws', (open) => {
   const size = { width: 70, height: 11 };
   const corner = fc.tuple(int(-80, 640), int(-80, 170), real(-0.9, 0.9)).map(([x, y, z]) => [x / 8, y / 8, z]);
   const triangles = fc.array(
