@@ -54,6 +54,11 @@ export function oddBytes(bytes: v128): v128 {
   return i16x8.shr_u(bytes, 8);
 }
 
+/** One channel of four RGBA8 colours, as floats. */
+export function byteChannel(colors: v128, channel: i32): v128 {
+  return f32x4.mul(toFloats(v128.and(i32x4.shr_u(colors, 8 * channel), ints(255))), floats(f32(1) / 255));
+}
+
 export function joinBytes(even: v128, odd: v128): v128 {
   return v128.or(even, i16x8.shl(odd, 8));
 }

@@ -1,22 +1,28 @@
 // Anisotropic filtering: the mean of several samples along the longer of a pixel's two steps, each from the level that
 // suits the shorter. After McCormack et al., "Feline: Fast Elliptical Lines for Anisotropic Texture Mapping" (1999).
+//
+// The samples are listed first: one for each vector of the lookup, and after those the further ones of the vectors that
+// need any. So a round footprint costs one sample, and maps of one size share the whole list and its Taps.
 
-import { floats, largestLane, rounded } from '../simd/lanes';
-import { Slice } from '../simd/slice';
-import { filter, filterAndMix } from './filter';
-import { levelOfStep, squaredStep } from './level';
+import { BATCH_VECTORS } from '../../src/core/shader-abi';
+import { allEqual, floats, largestLane, rounded } from '../simd/lanes';
+import { addressOf, Slice } from '../simd/slice';
+import { filter } from './filter';
+import { hasLevelsFor, levelOfStep, squaredStep } from './level';
 import { locate } from './locate';
-import { lastLookup, SamplerRow, samplerRow } from './scratch';
+import { lastLookup, SampleList, SamplerRow, sampleList, sampleOwners, samplerRow, tapsAt } from './scratch';
 import { Texture } from './texture';
+import { mixWeighted } from './weights';
 
 /** A ratio this little above a whole number takes no further sample, so a surface that faces the eye takes one. */
 const SLACK: f32 = 0.0625;
 
-/** Fills the sampler's rows with each lane's level and line of samples. Gives the most samples that any lane takes. */
-export function planSamples(
+/** Lists the samples, unless they are there already. Gives their number, in vectors. */
+export function listSamples(
   texture: Texture,
   us: Slice<v128>,
   vs: Slice<v128>,
+  layers: Slice<v128>,
   dudx: Slice<v128>,
   dvdx: Slice<v128>,
   dudy: Slice<v128>,
@@ -24,12 +30,20 @@ export function planSamples(
   bias: Slice<v128>,
   count: i32,
 ): i32 {
-  lastLookup().hasLevels = false;
+  const last = lastLookup();
+  const centres = i32x4(i32(addressOf(us)), i32(addressOf(vs)), i32(addressOf(layers)), 0);
+  if (hasLevelsFor(texture, dudx, dvdx, dudy, dvdy, bias, count) && allEqual(centres, last.centres)) return last.listed;
+  last.centres = centres;
+  last.located = 0;
+
   const width = floats(f32(texture.width));
   const height = floats(f32(texture.height));
   const one = floats(1);
   const mostSquared = floats(texture.anisotropy * texture.anisotropy);
-  let most = one;
+  const listedUs = sampleList(SampleList.U);
+  const listedVs = sampleList(SampleList.V);
+  const levels = sampleList(SampleList.Levels);
+  let listed = count;
   for (let i = 0; i < count; i++) {
     const alongX = squaredStep(dudx[i], dvdx[i], width, height);
     const alongY = squaredStep(dudy[i], dvdy[i], width, height);
@@ -37,53 +51,78 @@ export function planSamples(
     // A sample is never less than a texel wide. As unsigned integers, NaNs are above the limit.
     const shorter = i32x4.max_s(i32x4.min_s(alongX, alongY), one);
     const squaredRatio = i32x4.max_s(i32x4.min_u(f32x4.div(longer, shorter), mostSquared), one);
+    const level = levelOfStep(f32x4.abs(f32x4.div(longer, squaredRatio)), bias, i);
+    levels[i] = level;
+    listedUs[i] = us[i];
+    listedVs[i] = vs[i];
+    if (!v128.any_true(f32x4.ge(squaredRatio, floats((1 + SLACK) * (1 + SLACK))))) continue;
+
     const ratio = f32x4.sqrt(squaredRatio);
     const samples = f32x4.ceil(f32x4.sub(ratio, floats(SLACK)));
-    most = i32x4.max_s(most, samples);
-    samplerRow(SamplerRow.SampleCounts)[i] = samples;
-    samplerRow(SamplerRow.Levels)[i] = levelOfStep(f32x4.abs(f32x4.div(longer, squaredRatio)), bias, i);
-
     // The line is the step less one sample's width, so it shrinks to a point as the ratio falls to 1.
-    const share = v128.and(f32x4.sub(one, f32x4.div(one, ratio)), f32x4.gt(samples, one));
+    const share = f32x4.sub(one, f32x4.div(one, ratio));
+    const isLine = f32x4.gt(samples, one);
     const isAlongX = i32x4.eq(longer, alongX);
-    const lineU = f32x4.mul(v128.bitselect(dudx[i], dudy[i], isAlongX), share);
-    const lineV = f32x4.mul(v128.bitselect(dvdx[i], dvdy[i], isAlongX), share);
+    const lineU = v128.and(f32x4.mul(v128.bitselect(dudx[i], dudy[i], isAlongX), share), isLine);
+    const lineV = v128.and(f32x4.mul(v128.bitselect(dvdx[i], dvdy[i], isAlongX), share), isLine);
     const gaps = i32x4.max_s(f32x4.sub(samples, one), one);
-    samplerRow(SamplerRow.U)[i] = f32x4.sub(us[i], f32x4.mul(lineU, floats(0.5)));
-    samplerRow(SamplerRow.V)[i] = f32x4.sub(vs[i], f32x4.mul(lineV, floats(0.5)));
-    samplerRow(SamplerRow.StepU)[i] = f32x4.div(lineU, gaps);
-    samplerRow(SamplerRow.StepV)[i] = f32x4.div(lineV, gaps);
+    const stepU = f32x4.div(lineU, gaps);
+    const stepV = f32x4.div(lineV, gaps);
+    let u = f32x4.sub(us[i], f32x4.mul(lineU, floats(0.5)));
+    let v = f32x4.sub(vs[i], f32x4.mul(lineV, floats(0.5)));
+    listedUs[i] = u;
+    listedVs[i] = v;
+    for (let taken = 1, most = largestLane(rounded(samples)); taken < most; taken++, listed++) {
+      u = f32x4.add(u, stepU);
+      v = f32x4.add(v, stepV);
+      listedUs[listed] = u;
+      listedVs[listed] = v;
+      levels[listed] = level;
+      // The weight keeps a running mean, in the lanes that need the sample.
+      const weight = v128.and(floats(f32(1) / f32(taken + 1)), f32x4.gt(samples, floats(f32(taken))));
+      sampleList(SampleList.Weights)[listed] = weight;
+      sampleOwners()[listed] = i;
+    }
   }
-  return largestLane(rounded(most));
+  if (addressOf(layers))
+    for (let i = 0; i < listed; i++) sampleList(SampleList.Layers)[i] = layers[i < count ? i : sampleOwners()[i]];
+  last.listed = listed;
+  return listed;
 }
 
-/** Moves on to the sample after `taken` others. Its weight keeps a running mean, in the lanes that need it. */
-function stepAlongLines(taken: f32, count: i32): void {
-  const us = samplerRow(SamplerRow.U);
-  const vs = samplerRow(SamplerRow.V);
-  const weight = floats(f32(1) / (taken + 1));
-  for (let i = 0; i < count; i++) {
-    us[i] = f32x4.add(us[i], samplerRow(SamplerRow.StepU)[i]);
-    vs[i] = f32x4.add(vs[i], samplerRow(SamplerRow.StepV)[i]);
-    const isNeeded = f32x4.gt(samplerRow(SamplerRow.SampleCounts)[i], floats(taken));
-    samplerRow(SamplerRow.Weights)[i] = v128.and(weight, isNeeded);
-  }
-}
-
-/** Takes the samples that planSamples laid out. */
-export function sampleLines(
+/** Takes the samples that listSamples laid out. */
+export function takeSamples(
   texture: Texture,
-  layers: Slice<v128>,
   references: Slice<v128>,
   rgba: Slice<v128>,
-  samples: i32,
+  listed: i32,
   count: i32,
 ): void {
-  for (let taken = 0; taken < samples; taken++) {
-    if (taken > 0) stepAlongLines(f32(taken), count);
-    lastLookup().located = 0;
-    locate(texture, samplerRow(SamplerRow.U), samplerRow(SamplerRow.V), layers, samplerRow(SamplerRow.Levels), count);
-    if (taken > 0) filterAndMix(texture, references, rgba, count);
-    else filter(texture, references, rgba, count);
+  const us = sampleList(SampleList.U);
+  locate(texture, us, sampleList(SampleList.V), sampleList(SampleList.Layers), sampleList(SampleList.Levels), listed);
+  filter(texture, tapsAt(0), references, rgba, count);
+
+  const partial = samplerRow(SamplerRow.Partial);
+  const ownReferences = addressOf(references) ? samplerRow(SamplerRow.References) : references;
+  for (let first = count; first < listed; first += BATCH_VECTORS) {
+    const length = min(listed - first, BATCH_VECTORS);
+    const owners = sampleOwners().from(first);
+    const weights = sampleList(SampleList.Weights).from(first);
+    if (addressOf(references)) for (let i = 0; i < length; i++) ownReferences[i] = references[owners[i]];
+    filter(texture, tapsAt(first), ownReferences, partial, length);
+    for (let i = 0; i < length; i++) {
+      const mixed = rgba.from(owners[i]);
+      const added = partial.from(i);
+      const weight = weights[i];
+      mixChannel(mixed, added, 0, weight);
+      if (addressOf(references)) continue;
+      mixChannel(mixed, added, 1, weight);
+      mixChannel(mixed, added, 2, weight);
+      mixChannel(mixed, added, 3, weight);
+    }
   }
+}
+
+function mixChannel(mixed: Slice<v128>, added: Slice<v128>, channel: i32, weight: v128): void {
+  mixed[channel * BATCH_VECTORS] = mixWeighted(mixed[channel * BATCH_VECTORS], added[channel * BATCH_VECTORS], weight);
 }

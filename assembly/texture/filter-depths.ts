@@ -3,8 +3,7 @@
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
 import { firsts, floats, ints, mixFloats, saturate, saturateAny, seconds } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
-import { firstTaps } from './scratch';
-import { Tap } from './taps';
+import { Tap, Taps } from './taps';
 import { Texture } from './texture';
 import { floatWeights } from './weights';
 
@@ -19,9 +18,9 @@ function bilinearDepth(texels: Slice<u32>, tap: Tap): v128 {
   return mixFloats(upper, lower, floatWeights(tap.lowerWeights, 256));
 }
 
-export function filterDepths(texture: Texture, rgba: Slice<v128>, count: i32): void {
+export function filterDepths(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u32>(texture.texels);
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     let depth = bilinearDepth(texels, taps.first);
     if (taps.usesSecond)
       depth = mixFloats(depth, bilinearDepth(texels, taps.second), floatWeights(taps.between, 32768));
@@ -32,29 +31,15 @@ export function filterDepths(texture: Texture, rgba: Slice<v128>, count: i32): v
   }
 }
 
-// Floats from 0 to 1 are ordered as their bits are. Under any comparison, the depths that pass are one range of those
-// integers, if a range may wrap round: `not-equal` starts just above the reference, and ends just below it.
-
-const LESS = 1;
-const EQUAL = 2;
-const GREATER = 4;
-/** More than the bits of 1. */
-const ALL_DEPTHS = 1 << 30;
-
-/** From the reference to the first depth that passes. */
-function rangeStart(compare: i32): i32 {
-  if (compare & GREATER && compare !== (LESS | GREATER)) return -ALL_DEPTHS;
-  return compare & EQUAL ? 0 : 1;
-}
-
-function rangeLength(compare: i32): u32 {
-  if (compare === (LESS | GREATER)) return u32.MAX_VALUE;
-  return (compare & LESS ? ALL_DEPTHS : 0) + (compare & EQUAL ? 1 : 0) + (compare & GREATER ? ALL_DEPTHS : 0);
-}
-
 /** -1 below 0 and 1 above 1: one step past the end compares with every depth as the reference itself does. */
 function stepOutside(references: v128): v128 {
   return i32x4.sub(f32x4.lt(references, floats(0)), f32x4.gt(references, floats(1)));
+}
+
+/** The bits of the first depth that passes: see `Texture.passingOffset`. */
+function rangeStart(texture: Texture, references: v128): v128 {
+  const start = i32x4.add(saturateAny(references), ints(texture.passingOffset));
+  return texture.unclampedReference ? i32x4.add(start, stepOutside(references)) : start;
 }
 
 /** The weight of each depth that passes. */
@@ -75,14 +60,17 @@ function litShare(texels: Slice<u32>, tap: Tap, start: v128, length: v128): v128
 }
 
 /** The share of the depths that pass the texture's comparison. */
-export function filterShadow(texture: Texture, references: Slice<v128>, lit: Slice<v128>, count: i32): void {
+export function filterShadow(
+  texture: Texture,
+  first: Taps,
+  references: Slice<v128>,
+  lit: Slice<v128>,
+  count: i32,
+): void {
   const texels = slice<u32>(texture.texels);
-  const offset = ints(rangeStart(texture.compare));
-  const length = ints(rangeLength(texture.compare));
-  const isUnclamped = texture.unclampedReference;
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
-    let start = i32x4.add(saturateAny(references[i]), offset);
-    if (isUnclamped) start = i32x4.add(start, stepOutside(references[i]));
+  const length = ints(texture.passingLength);
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
+    const start = rangeStart(texture, references[i]);
     let share = litShare(texels, taps.first, start, length);
     if (taps.usesSecond) {
       share = mixFloats(share, litShare(texels, taps.second, start, length), floatWeights(taps.between, 32768));

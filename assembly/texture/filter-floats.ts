@@ -3,15 +3,14 @@
 import { ROW_BYTES } from '../../src/core/shader-abi';
 import { floats, spread0, spread1, spread2, spread3, storeTransposed } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
-import { firstTaps } from './scratch';
-import { Tap } from './taps';
+import { Tap, Taps } from './taps';
 import { Texture } from './texture';
 import { floatWeights, mixWeighted } from './weights';
 
 /** For integers, and for floats that are not filtered: the bits of each lane's first texel. */
-export function copyWords(texture: Texture, rgba: Slice<v128>, count: i32): void {
+export function copyWords(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<v128>(texture.texels);
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     const tap = taps.first;
     const a = texels[tap.upperIndex(0)];
     const b = texels[tap.upperIndex(1)];
@@ -32,9 +31,9 @@ function onCentre(texels: Slice<v128>, tap: Tap, lane: i32): v128 {
   return f32x4.add(texels[tap.upperIndex(lane)], floats(0));
 }
 
-export function filterFloats(texture: Texture, rgba: Slice<v128>, count: i32): void {
+export function filterFloats(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<v128>(texture.texels);
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     let tap = taps.first;
     let weightX = floatWeights(tap.rightWeights, 256);
     let weightY = floatWeights(tap.lowerWeights, 256);

@@ -21,8 +21,7 @@ import {
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { SHORT_ONE } from '../surface';
-import { firstTaps } from './scratch';
-import { Tap } from './taps';
+import { Tap, Taps } from './taps';
 import { Texture } from './texture';
 
 function channelPair(texels: v128, odd: bool): v128 {
@@ -45,9 +44,9 @@ function highChannel(shorts: v128): v128 {
   return f32x4.mul(toFloats(i32x4.shr_u(shorts, 16)), floats(f32(1) / f32(SHORT_ONE)));
 }
 
-export function filterBytes(texture: Texture, rgba: Slice<v128>, count: i32): void {
+export function filterBytes(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u32>(texture.texels);
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     let tap = taps.first;
     let upper01 = tap.upperPairs(texels, 0);
     let upper23 = tap.upperPairs(texels, 2);
@@ -76,9 +75,9 @@ function mixedPair(texels: Slice<u64>, tap: Tap, lane: i32, weight: v128): v128 
   return mixShorts(texels.fourAt(tap.upperIndex(lane)), texels.fourAt(tap.lowerIndex(lane)), weight);
 }
 
-export function filterShorts(texture: Texture, rgba: Slice<v128>, count: i32): void {
+export function filterShorts(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u64>(texture.texels);
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+  for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     let tap = taps.first;
     let weightX = i16x8.shl(tap.rightWeights, 7);
     let weightY = i16x8.shl(tap.lowerWeights, 7);

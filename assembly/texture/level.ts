@@ -2,8 +2,8 @@
 
 import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
 import { allEqual, floats, ints, toFloats } from '../simd/lanes';
-import { addressOf, Slice, slice } from '../simd/slice';
-import { lastLookup, SamplerRow, samplerRow } from './scratch';
+import { addressOf, Slice } from '../simd/slice';
+import { lastLookup } from './scratch';
 import { Texture } from './texture';
 
 /** Exact at powers of two, and within 0.008 between them. */
@@ -58,8 +58,8 @@ export function textureLevel(
   }
 }
 
-/** Fills the sampler's row of levels, unless they are there already for a texture of the same size. */
-export function findLevels(
+/** Whether the last levels were found for the same steps in a texture of the same size. If not, the caller must find them. */
+export function hasLevelsFor(
   texture: Texture,
   dudx: Slice<v128>,
   dvdx: Slice<v128>,
@@ -67,18 +67,17 @@ export function findLevels(
   dvdy: Slice<v128>,
   bias: Slice<v128>,
   count: i32,
-): void {
+): bool {
   const last = lastLookup();
   const isBatch = count > MAX_UNBATCHED_VECTORS;
   if (isBatch) {
     const gradients = i32x4(i32(addressOf(dudx)), i32(addressOf(dvdx)), i32(addressOf(dudy)), i32(addressOf(dvdy)));
-    const inputs = i32x4(i32(addressOf(bias)), texture.width, texture.height, 0);
-    if (last.hasLevels && allEqual(gradients, last.gradients) && allEqual(inputs, last.levelInputs)) return;
+    const inputs = i32x4(i32(addressOf(bias)), texture.width, texture.height, reinterpret<i32>(texture.anisotropy));
+    if (last.hasLevels && allEqual(gradients, last.gradients) && allEqual(inputs, last.levelInputs)) return true;
     last.gradients = gradients;
     last.levelInputs = inputs;
   }
   last.hasLevels = isBatch;
   last.located = 0;
-  const none = slice<v128>(0);
-  textureLevel(texture, dudx, dvdx, none, dudy, dvdy, none, bias, samplerRow(SamplerRow.Levels), count);
+  return false;
 }

@@ -10,15 +10,16 @@ import {
   TEXTURE_NEEDS_LEVEL,
   TEXTURE_WIDTH,
 } from '../../src/core/shader-abi';
-import { Slice, slice } from '../simd/slice';
+import { addressOf, Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
-import { planSamples, sampleLines } from './anisotropic';
+import { listSamples, takeSamples } from './anisotropic';
+import { sampleNearest, sampleShadow } from './direct';
 import { filter, filterAndMix } from './filter';
 import { copyWords } from './filter-floats';
-import { findLevels } from './level';
+import { hasLevelsFor, textureLevel } from './level';
 import { locate } from './locate';
 import { locateInVolume, locateTexels } from './locate-texels';
-import { SamplerRow, samplerRow } from './scratch';
+import { firstTaps, SamplerRow, samplerRow } from './scratch';
 import { Texture } from './texture';
 
 if (offsetof<Texture>('width') !== TEXTURE_WIDTH) ERROR('TEXTURE_WIDTH is wrong');
@@ -40,10 +41,15 @@ export function sampleLevel(
   rgba: Slice<v128>,
   count: i32,
 ): void {
+  if (addressOf(reference) ? texture.isUsualShadow : texture.isPlainNearest) {
+    if (addressOf(reference)) sampleShadow(texture, u, v, reference, rgba, count);
+    else sampleNearest(texture, u, v, rgba, count);
+    return;
+  }
   let needsSmallerLevel = false;
   if (texture.isVolume) needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
   else locate(texture, u, v, layer, level, count);
-  filter(texture, reference, rgba, count);
+  filter(texture, firstTaps(), reference, rgba, count);
   if (!needsSmallerLevel) return;
   locateInVolume(texture, u, v, layer, level, 1, count);
   filterAndMix(texture, reference, rgba, count);
@@ -64,12 +70,15 @@ export function sampleGradients(
   count: i32,
 ): void {
   if (texture.anisotropy > 1) {
-    const samples = planSamples(texture, u, v, dudx, dvdx, dudy, dvdy, bias, count);
-    sampleLines(texture, layer, reference, rgba, samples, count);
+    const listed = listSamples(texture, u, v, layer, dudx, dvdx, dudy, dvdy, bias, count);
+    takeSamples(texture, reference, rgba, listed, count);
     return;
   }
-  if (texture.needsLevel) findLevels(texture, dudx, dvdx, dudy, dvdy, bias, count);
-  sampleLevel(texture, u, v, layer, reference, samplerRow(SamplerRow.Levels), rgba, count);
+  const levels = samplerRow(SamplerRow.Levels);
+  const none = slice<v128>(0);
+  if (texture.needsLevel && !hasLevelsFor(texture, dudx, dvdx, dudy, dvdy, bias, count))
+    textureLevel(texture, dudx, dvdx, none, dudy, dvdy, none, bias, levels, count);
+  sampleLevel(texture, u, v, layer, reference, levels, rgba, count);
 }
 
 export function fetchTexel(
@@ -82,6 +91,6 @@ export function fetchTexel(
   count: i32,
 ): void {
   locateTexels(texture, x, y, layer, level, count);
-  if (texture.layout === Layout.Float4) copyWords(texture, rgba, count);
-  else filter(texture, slice<v128>(0), rgba, count);
+  if (texture.layout === Layout.Float4) copyWords(texture, firstTaps(), rgba, count);
+  else filter(texture, firstTaps(), slice<v128>(0), rgba, count);
 }

@@ -40,8 +40,15 @@ export class Texture {
   layout: Layout;
   isVolume: i32;
   wrapR: Wrap;
-  /** See COMPARISONS in src/core/backend/state.ts. */
-  compare: i32;
+  /** Whether direct.ts has a loop for its lookups with no comparison, and for those with one. */
+  isPlainNearest: i32;
+  isUsualShadow: i32;
+  /**
+   * Floats from 0 to 1 are ordered as their bits are. Under any comparison, the depths that pass are one range of those
+   * integers, which may wrap round. This is from the reference to its start.
+   */
+  passingOffset: i32;
+  passingLength: u32;
   unclampedReference: i32;
   /** The most samples in one lookup. */
   anisotropy: f32;

@@ -3,6 +3,7 @@
 import { Scratch } from '../../scratch';
 import { fitToHalves } from '../../simd/half';
 import {
+  byteChannel,
   column0,
   column1,
   column2,
@@ -14,7 +15,6 @@ import {
   saturate,
   smallestLane,
   storeTransposed,
-  toFloats,
 } from '../../simd/lanes';
 import { addressOf } from '../../simd/slice';
 import { Layout, Surface } from '../../surface';
@@ -60,10 +60,6 @@ function over(added: v128, behind: v128, through: v128, ceiling: v128): v128 {
   return f32x4.pmin(f32x4.add(added, scaled(behind, through)), ceiling);
 }
 
-function channelOf(colors: v128, channel: i32): v128 {
-  return f32x4.mul(toFloats(v128.and(i32x4.shr_u(colors, 8 * channel), ints(255))), floats(f32(1) / 255));
-}
-
 function toChannel(values: v128, channel: i32): v128 {
   return i32x4.shl(rounded(f32x4.mul(saturate(values), floats(255))), 8 * channel);
 }
@@ -81,10 +77,10 @@ function blendListed<Samples>(tile: Tile, surface: Surface, pixel: i32, count: i
   let red: v128, green: v128, blue: v128, alpha: v128;
   if (layout === Layout.Byte4) {
     const packed = loadPart<Samples>(packedAddress);
-    red = channelOf(packed, 0);
-    green = channelOf(packed, 1);
-    blue = channelOf(packed, 2);
-    alpha = channelOf(packed, 3);
+    red = byteChannel(packed, 0);
+    green = byteChannel(packed, 1);
+    blue = byteChannel(packed, 2);
+    alpha = byteChannel(packed, 3);
   } else {
     for (let lane = 0; lane < 4; lane++)
       colors[lane] = loadColor(layout, sampleAddress<Samples>(tile, surface, pixel, lane));

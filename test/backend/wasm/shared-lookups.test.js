@@ -12,6 +12,7 @@ const CHOICES = {
   mipFilter: ['linear', 'nearest', 'none'],
   wrapS: ['repeat', 'clamp', 'mirror'],
   wrapT: ['repeat', 'clamp', 'mirror'],
+  anisotropy: [1, 4, 16],
 };
 const choice = (name) => fc.constantFrom(...CHOICES[name]);
 const settings = fc.record(Object.fromEntries(Object.keys(CHOICES).map((name) => [name, choice(name)])));
@@ -22,7 +23,7 @@ it('textures that differ in one setting give the same samples together as alone'
   const r = await createRasterizer({ width: 16, height: 12, threads: 1 });
   onTestFinished(() => r.dispose());
   const declarations = 'uniform float scale; uniform sampler2D a, b, c;';
-  const red = (name) => `texture(${name}, (uv - .3) * scale).r`;
+  const red = (name) => `texture(${name}, (uv - .3) * vec2(scale, 1. + 9. * uv.y)).r`;
   const together = painter(
     r,
     `${declarations} void main() { color = vec4(${red('a')}, ${red('b')}, ${red('c')}, 1); }`,
@@ -30,7 +31,7 @@ it('textures that differ in one setting give the same samples together as alone'
   const alone = painter(r, `${declarations} void main() { color = vec4(${red('a')}); }`);
   const channel = ({ data }, index) => data.filter((_, at) => at % 4 === index);
 
-  forAll(150, fc.tuple(settings, several(3, oneChange), real(0.5, 9), int(1, 99)), ([base, changes, scale, seed]) => {
+  forAll(250, fc.tuple(settings, several(3, oneChange), real(0.5, 9), int(1, 99)), ([base, changes, scale, seed]) => {
     const [a, b, c] = changes.map((change, index) => {
       const options = { ...base, ...change };
       const bytes = Uint8Array.from({ length: 4 * options.width * options.height }, (_, i) => i * i * seed + i + index);

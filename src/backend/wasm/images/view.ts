@@ -1,4 +1,4 @@
-import { COMPARISONS, type TextureView, type ViewOptions } from '../../../core/backend/index.js';
+import type { Comparison, TextureView, ViewOptions } from '../../../core/backend/index.js';
 import type { JsSampler } from '../../../core/js-shader.js';
 import { Level, Texture, Wrap } from '../layout.generated.js';
 import { type Engine, Stored } from '../stored.js';
@@ -7,6 +7,19 @@ import { KernelSampler } from './kernel-sampler.js';
 import { KERNEL_LAYOUTS } from './texel-layout.js';
 
 const WRAPS = { repeat: Wrap.Repeat, clamp: Wrap.Clamp, mirror: Wrap.Mirror } as const;
+/** More than the bits of 1. */
+const ALL_DEPTHS = 2 ** 30;
+/** By how the reference compares with a depth: from its bits to those of the first that passes, and how many do. */
+const PASSING_DEPTHS: Record<Comparison, [offset: number, length: number]> = {
+  never: [1, 0],
+  less: [1, ALL_DEPTHS],
+  equal: [0, 1],
+  'less-equal': [0, ALL_DEPTHS + 1],
+  greater: [-ALL_DEPTHS, ALL_DEPTHS],
+  'not-equal': [1, 2 ** 32 - 1],
+  'greater-equal': [-ALL_DEPTHS, ALL_DEPTHS + 1],
+  always: [-ALL_DEPTHS, 2 * ALL_DEPTHS + 1],
+};
 
 /** The kernel's `Texture` struct. */
 export class WasmView extends Stored implements TextureView {
@@ -27,10 +40,14 @@ export class WasmView extends Stored implements TextureView {
       kind === 'cube' ? Wrap.Seamless : WRAPS[wrap],
     );
     const anisotropy = minify === 'linear' && kind !== '3d' ? Math.floor(sampler.anisotropy) : 1;
+    const needsLevel = levels.length > 1 || magnify !== minify || anisotropy > 1;
     const readsBorders = [magnify, minify].includes('linear') && Math.min(wrapS, wrapT) < Wrap.Clamp;
+    const isUsualComparison = sampler.compare === 'less-equal' && !sampler.unclampedReference;
+    const isDirect = kind === '2d' && !needsLevel && wrapS === Wrap.Clamp && wrapT === Wrap.Clamp;
+    const [passingOffset, passingLength] = PASSING_DEPTHS[sampler.compare];
 
     this.image = image;
-    this.needsLevel = levels.length > 1 || magnify !== minify || anisotropy > 1;
+    this.needsLevel = needsLevel;
     this.#borderedLevels = readsBorders ? ((1 << levels.length) - 1) << baseLevel : 0;
     this.#sampleRows = sampleRows;
     this.setFields({
@@ -39,7 +56,7 @@ export class WasmView extends Stored implements TextureView {
       [Texture.layers]: base.layers,
       [Texture.levels]: levels.length,
       [Texture.mipmapNearest]: sampler.mipmap === 'nearest',
-      [Texture.needsLevel]: this.needsLevel,
+      [Texture.needsLevel]: needsLevel,
       [Texture.wrapS]: wrapS,
       [Texture.wrapT]: wrapT,
       [Texture.wrapR]: WRAPS[sampler.wrapR],
@@ -48,7 +65,10 @@ export class WasmView extends Stored implements TextureView {
       [Texture.texels]: image.address + base.start,
       [Texture.layout]: KERNEL_LAYOUTS[format.layout],
       [Texture.isVolume]: kind === '3d',
-      [Texture.compare]: COMPARISONS[sampler.compare],
+      [Texture.isPlainNearest]: isDirect && magnify === 'nearest' && /byte|float/.test(format.layout),
+      [Texture.isUsualShadow]: isDirect && magnify === 'linear' && format.layout === 'float1' && isUsualComparison,
+      [Texture.passingOffset]: passingOffset,
+      [Texture.passingLength]: passingLength,
       [Texture.unclampedReference]: sampler.unclampedReference ?? false,
     });
 

@@ -81,6 +81,21 @@ function checkSamples({ call }, view, levels, options, points) {
   }
 }
 
+it('samples clamped pictures of one level, which have loops of their own, as OpenGL ES defines', () => {
+  const images = openImages();
+  const flat = shapes(SAMPLED).filter(({ kind }) => kind === '2d');
+  forAll(300, fc.tuple(flat, oneOf(NEAREST, {})), ([shape, filters], random) => {
+    const image = images.createImage(shape);
+    const levels = fillRandomly(random, image);
+    const sampler = { ...LINEAR, ...filters, wrapS: 'clamp', wrapT: 'clamp', compare: 'less-equal' };
+    const options = viewOptions(random, { ...shape, levels: 1 }, sampler);
+    const view = images.createView(image, options);
+    checkSamples(images, view, levels, options, randomPoints(random, shape));
+    view.dispose();
+    image.dispose();
+  });
+});
+
 it('samples every kind and layout as OpenGL ES defines', () => {
   const images = openImages();
   forAll(

@@ -1,0 +1,119 @@
+// Both halves of sampling in one short loop, for what shaders read many times a pixel: shadow maps, and the pictures of
+// earlier passes. These are 2D, have one level and are clamped. The results have the same bits as by the general way.
+
+import { BATCH_VECTORS, ROW_BYTES } from '../../src/core/shader-abi';
+import {
+  byteChannel,
+  firstLane,
+  firsts,
+  floats,
+  ints,
+  loadPairs,
+  rounded,
+  saturate,
+  saturateAny,
+  seconds,
+  storeTransposed,
+  toFloats,
+} from '../simd/lanes';
+import { Slice, slice } from '../simd/slice';
+import { Layout } from '../surface';
+import { positionOf, WHOLE, wrapped } from './position';
+import { levelOf } from './taps';
+import { Texture, Wrap } from './texture';
+
+function texelAlong(coordinates: v128, size: v128): v128 {
+  return rounded(f32x4.floor(f32x4.mul(wrapped(coordinates, Wrap.Clamp), size)));
+}
+
+/** For bytes, floats and depths, with no comparison. */
+export function sampleNearest(texture: Texture, us: Slice<v128>, vs: Slice<v128>, rgba: Slice<v128>, count: i32): void {
+  const layout = texture.layout;
+  const width = floats(f32(texture.width));
+  const height = floats(f32(texture.height));
+  const pitch = levelOf(texture, 0).pitch;
+  const words = slice<i32>(texture.texels).from(pitch + 1);
+  const vectors = slice<v128>(texture.texels).from(pitch + 1);
+  for (let i = 0; i < count; i++) {
+    const indices = i32x4.add(i32x4.mul(texelAlong(vs[i], height), ints(pitch)), texelAlong(us[i], width));
+    const a = firstLane(indices);
+    const b = i32x4.extract_lane(indices, 1);
+    const c = i32x4.extract_lane(indices, 2);
+    const d = i32x4.extract_lane(indices, 3);
+    if (layout === Layout.Float4) {
+      storeTransposed(
+        rgba.addressOf(i),
+        ROW_BYTES,
+        plain(vectors[a]),
+        plain(vectors[b]),
+        plain(vectors[c]),
+        plain(vectors[d]),
+      );
+      continue;
+    }
+    const texels = i32x4(words[a], words[b], words[c], words[d]);
+    const isColor = layout === Layout.Byte4;
+    rgba[i] = isColor ? byteChannel(texels, 0) : saturate(texels);
+    rgba[i + BATCH_VECTORS] = isColor ? byteChannel(texels, 1) : floats(0);
+    rgba[i + 2 * BATCH_VECTORS] = isColor ? byteChannel(texels, 2) : floats(0);
+    rgba[i + 3 * BATCH_VECTORS] = isColor ? byteChannel(texels, 3) : floats(1);
+  }
+}
+
+/** Turns -0 into 0, as filtering does. */
+function plain(texel: v128): v128 {
+  return f32x4.add(texel, floats(0));
+}
+
+/** In 1/256 texel from the centre of the border's first texel. `size` is in the same unit. */
+function clampedPosition(coordinates: v128, size: v128): v128 {
+  const inside = v128.and(coordinates, f32x4.gt(coordinates, floats(0)));
+  return i32x4.sub(positionOf(inside, size, Wrap.Clamp, false, ints(0)), floats(WHOLE));
+}
+
+/** Bilinear, for `less-equal` with a clamped reference: the usual shadow lookup. */
+export function sampleShadow(
+  texture: Texture,
+  us: Slice<v128>,
+  vs: Slice<v128>,
+  references: Slice<v128>,
+  lit: Slice<v128>,
+  count: i32,
+): void {
+  const level = levelOf(texture, 0);
+  const width = floats(level.width);
+  const height = floats(level.height);
+  const rowBytes = 4 * level.pitch;
+  const upper = texture.texels;
+  const lower = upper + rowBytes;
+  for (let i = 0; i < count; i++) {
+    const x = clampedPosition(us[i], width);
+    const y = clampedPosition(vs[i], height);
+    const offsets = i32x4.add(i32x4.mul(i32x4.shr_u(y, 8), ints(rowBytes)), i32x4.shl(i32x4.shr_u(x, 8), 2));
+    const a = firstLane(offsets);
+    const b = i32x4.extract_lane(offsets, 1);
+    const c = i32x4.extract_lane(offsets, 2);
+    const d = i32x4.extract_lane(offsets, 3);
+    const upper01 = loadPairs(upper + a, upper + b);
+    const upper23 = loadPairs(upper + c, upper + d);
+    const lower01 = loadPairs(lower + a, lower + b);
+    const lower23 = loadPairs(lower + c, lower + d);
+
+    // Depths are compared by their bits. One may lie a rounding error below 0, and must pass a reference of 0.
+    const reference = saturateAny(references[i]);
+    const least = v128.or(reference, i32x4.shl(i32x4.eq(reference, ints(0)), 31));
+    const right = v128.and(x, ints(255));
+    const below = v128.and(y, ints(255));
+    const lowerRight = i16x8.q15mulr_sat_s(i16x8.shl(right, 7), below);
+    const lowerLeft = i32x4.sub(below, lowerRight);
+    let sum = passing(firsts(upper01, upper23), least, i32x4.sub(i32x4.sub(ints(256), right), lowerLeft));
+    sum = i32x4.add(sum, passing(seconds(upper01, upper23), least, i32x4.sub(right, lowerRight)));
+    sum = i32x4.add(sum, passing(firsts(lower01, lower23), least, lowerLeft));
+    sum = i32x4.add(sum, passing(seconds(lower01, lower23), least, lowerRight));
+    lit[i] = f32x4.mul(toFloats(sum), floats(f32(1) / 256));
+  }
+}
+
+function passing(depths: v128, least: v128, weights: v128): v128 {
+  return v128.andnot(weights, i32x4.gt_s(least, depths));
+}
