@@ -1,29 +1,39 @@
 // An equirectangular picture as a source of light.
 
+import { vec3 } from 'gl-matrix';
+import { remember } from '../../core/remember.js';
 import { blurLine } from '../blur.js';
 import { normalized, type Vec3 } from '../math.js';
 import type { HdrImage } from './environment.js';
+import { FULL_CUBE } from './prefilter.js';
 import type { LightSource } from './source.js';
 
-const CUBE_SIZE = 128;
 /** The key light is what exceeds this many times the mean, within KEY_COSINE of the brightest pixel. */
 const KEY_CONTRAST = 12;
 const KEY_COSINE = 0.98;
+/** One lamp among others like it is no key: it must be this many times as bright as all outside that cone. */
+const KEY_LEAD = 4;
+/** In pixels: what a blur by the narrowest running mean comes to, with the resizing before it and the reading after. */
+const LEAST_BLUR = 1.5;
 /** The most that a half float holds. */
 const BRIGHTEST = 65_504;
 
 export function panoramaSource(image: HdrImage): LightSource {
-  const picture = resized(image, 4 * CUBE_SIZE);
+  const picture = resized(image, 4 * FULL_CUBE);
   let brightness = 0;
   forEachPixel(picture, (at, area) => {
     brightness += (greyAt(picture, at) * area) / (4 * Math.PI);
   });
   const key = takeKey(picture, KEY_CONTRAST * brightness);
+  const halves = [picture];
+  while (halves[0].width > 64) halves.unshift(resized(halves[0], halves[0].width / 2));
+  const blurs = new Map<number, HdrImage>();
+  const blurredBy = (blur: number) => remember(blurs, blur, () => blurred(halves, blur));
   return {
-    size: CUBE_SIZE,
+    size: FULL_CUBE,
     brightness: brightness || 1,
     key,
-    lightAlong: (rays, blur) => read(blurred(picture, blur), rays),
+    lightAlong: (rays, blur) => read(blurredBy(blur), rays),
   };
 }
 
@@ -51,13 +61,19 @@ function takeKey(picture: HdrImage, threshold: number): LightSource['key'] {
   if (greyAt(picture, brightest) <= threshold) return undefined;
 
   const peak = directionAt(picture, brightest);
+  const isNearPeak = (direction: Vec3) => vec3.dot(direction, peak) >= KEY_COSINE;
+  const rival = Math.max(threshold, greyAt(picture, brightest) / KEY_LEAD);
+  for (let at = 0; at < picture.data.length; at += 3) {
+    if (greyAt(picture, at) > rival && !isNearPeak(directionAt(picture, at))) return undefined;
+  }
+
   const toLight: [number, number, number] = [0, 0, 0];
   const color: [number, number, number] = [0, 0, 0];
   forEachPixel(picture, (at, area) => {
     const grey = greyAt(picture, at);
     if (grey <= threshold) return;
     const direction = directionAt(picture, at);
-    if (direction[0] * peak[0] + direction[1] * peak[1] + direction[2] * peak[2] < KEY_COSINE) return;
+    if (!isNearPeak(direction)) return;
     for (let part = 0; part < 3; part++) {
       const excess = picture.data[at + part] * (1 - threshold / grey);
       picture.data[at + part] -= excess;
@@ -93,9 +109,12 @@ function resized(image: HdrImage, width: number): HdrImage {
   return { width, height, data };
 }
 
-function blurred(picture: HdrImage, blur: number): HdrImage {
-  if (blur === 0) return picture;
-  const small = resized(picture, blur < 0.2 ? 256 : 64);
+/** `halves` are one picture, from small to large. A blur is made at the size at which it spans few pixels. */
+function blurred(halves: HdrImage[], blur: number): HdrImage {
+  const largest = halves[halves.length - 1];
+  const wanted = 4 * Math.round((Math.PI * LEAST_BLUR) / (2 * blur));
+  if (wanted >= largest.width) return largest;
+  const small = resized(halves.find(({ width }) => width >= 4 * wanted) ?? largest, wanted);
   const { width, height, data } = small;
   const deviation = (blur * height) / Math.PI;
   // A column goes on over the pole as the one opposite. Rows near the poles are short, and count for as little.

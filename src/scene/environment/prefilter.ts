@@ -1,18 +1,44 @@
 // Prepares a source of light for materials/environment.glsl.
 
 import { CUBE_FACES } from '../../core/cube.js';
+import { linearToSrgb } from '../../core/srgb.js';
 import type { LightSource } from './source.js';
 
-/** In radians, about the width of GGX's lobe at roughness 0, ¼, ½, ¾ and 1: one for each level of the cube map. */
-const LEVEL_BLURS = [0, 0.09, 0.3, 0.52, 0.68];
+/** The sharpest level of a cube this wide serves a mirror. A smaller cube starts at a rougher level. */
+export const FULL_CUBE = 128;
+/** Each level of a full cube holds GGX's lobe at one roughness. environment.glsl has the inverse of this table. */
+const LEVEL_ROUGHNESS = [0, 0.124, 0.264, 0.429, 0.639, 1];
+/** A narrow lobe has long tails, and is about this sum of bell curves. Their deviations are in units of roughness². */
+const BELL_CURVES = [
+  { weight: 0.45, deviation: 1.15 },
+  { weight: 0.4, deviation: 2.1 },
+  { weight: 0.15, deviation: 3.8 },
+];
+/** Wider lobes are summed exactly, over a coarse cube that is blurred by half a texel. */
+const WIDEST_NARROW_LOBE = 0.5;
+const COARSE_CUBE = { size: 12, blur: 0.08 };
+const LOBE_STEPS = 256;
 const BRIGHTEST_TEXEL = 64;
-const IRRADIANCE_CUBE = { size: 16, blur: 0.09 };
+export const IRRADIANCE_SIZE = 8;
 
-export const ENVIRONMENT_DEFINES = {
-  ENVIRONMENT: true,
-  BRIGHTEST_TEXEL: BRIGHTEST_TEXEL.toFixed(1),
-  ROUGHEST_LEVEL: (LEVEL_BLURS.length - 1).toFixed(1),
-};
+type Lobe = (cosine: number) => number;
+
+/** Rays as `cubeRays` gives them, and the light along each. */
+export interface LightSamples {
+  rays: Float32Array;
+  lights: Float32Array;
+}
+
+const firstLevelOf = (size: number) => Math.floor(Math.log2(FULL_CUBE / size));
+
+export function environmentDefines({ size }: LightSource) {
+  return { ENVIRONMENT: true, BRIGHTEST_TEXEL: BRIGHTEST_TEXEL.toFixed(1), FIRST_LEVEL: firstLevelOf(size).toFixed(1) };
+}
+
+export function coarseSamples({ lightAlong }: LightSource): LightSamples {
+  const rays = cubeRays(COARSE_CUBE.size);
+  return { rays, lights: lightAlong(rays, COARSE_CUBE.blur) };
+}
 
 /** Fits light into a byte, with fine steps around 1: 8-bit textures are sampled several times faster than float ones. */
 export function encodeLight(light: number): number {
@@ -21,12 +47,72 @@ export function encodeLight(light: number): number {
 }
 
 /** For each level, six faces. */
-export function blurredCubes({ size, brightness, lightAlong }: LightSource): Uint8ClampedArray[][] {
-  return LEVEL_BLURS.map((blur, level) => {
-    const texels = encodeLights(lightAlong(cubeRays(size >> level), blur), brightness);
-    const faceBytes = texels.length / 6;
-    return CUBE_FACES.map((_, face) => texels.subarray(face * faceBytes, (face + 1) * faceBytes));
+export function blurredCubes(source: LightSource, coarse: LightSamples): Uint8ClampedArray[][] {
+  return LEVEL_ROUGHNESS.slice(firstLevelOf(source.size)).map((roughness, level) => {
+    const rays = cubeRays(source.size >> level);
+    const alpha = level === 0 ? 0 : roughness * roughness;
+    const lights = roughness > WIDEST_NARROW_LOBE ? wideLobes(coarse, rays, ggxLobe(alpha)) : narrowLobes(source, rays, alpha);
+    return facesOf(encodeLights(lights, source.brightness));
   });
+}
+
+function narrowLobes({ lightAlong }: LightSource, rays: Float32Array, alpha: number): Float32Array {
+  if (alpha === 0) return lightAlong(rays, 0);
+  const sums = new Float32Array(rays.length);
+  for (const { weight, deviation } of BELL_CURVES) {
+    const lights = lightAlong(rays, deviation * alpha);
+    for (let at = 0; at < sums.length; at++) sums[at] += weight * lights[at];
+  }
+  return sums;
+}
+
+/** GGX's lobe for a surface that is seen head-on, by the cosine of the angle from its axis. */
+function ggxLobe(alpha: number): Lobe {
+  const alphaSquared = alpha * alpha;
+  return (cosine) => {
+    const spread = 1 + ((alphaSquared - 1) * (1 + cosine)) / 2;
+    return cosine / (spread * spread * (cosine + Math.sqrt(alphaSquared + (1 - alphaSquared) * cosine * cosine)));
+  };
+}
+
+/** The mean light in a lobe around each axis. */
+function wideLobes({ rays, lights }: LightSamples, axes: Float32Array, lobe: Lobe): Float32Array {
+  const weights = Float32Array.from({ length: LOBE_STEPS + 1 }, (_, step) => lobe((step + 0.5) / LOBE_STEPS));
+  const means = new Float32Array(axes.length);
+  for (let axis = 0; axis < axes.length; axis += 4) {
+    const x = axes[axis];
+    const y = axes[axis + 1];
+    const z = axes[axis + 2];
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let total = 0;
+    for (let at = 0; at < rays.length; at += 4) {
+      const cosine = x * rays[at] + y * rays[at + 1] + z * rays[at + 2];
+      if (cosine <= 0) continue;
+      const weight = rays[at + 3] * weights[(cosine * LOBE_STEPS) | 0];
+      red += weight * lights[at];
+      green += weight * lights[at + 1];
+      blue += weight * lights[at + 2];
+      total += weight;
+    }
+    means[axis] = red / total;
+    means[axis + 1] = green / total;
+    means[axis + 2] = blue / total;
+  }
+  return means;
+}
+
+/** The light on a matte surface, by its normal: six faces in sRGB, as shares of `scale`. */
+export function irradianceCube(coarse: LightSamples): { faces: Uint8ClampedArray[]; scale: number } {
+  const lights = wideLobes(coarse, cubeRays(IRRADIANCE_SIZE), (cosine) => cosine);
+  const scale = Math.max(...lights) || 1;
+  return { faces: facesOf(Uint8ClampedArray.from(lights, (light) => 255 * linearToSrgb(light / scale))), scale };
+}
+
+function facesOf(texels: Uint8ClampedArray): Uint8ClampedArray[] {
+  const faceBytes = texels.length / 6;
+  return CUBE_FACES.map((_, face) => texels.subarray(face * faceBytes, (face + 1) * faceBytes));
 }
 
 function encodeLights(lights: Float32Array, brightness: number): Uint8ClampedArray {
@@ -64,27 +150,4 @@ function cubeRays(size: number): Float32Array {
 
 function copyPart(target: Float32Array, to: number, source: Float64Array, from: number, sign: number): void {
   for (let at = 0; at < source.length; at += 4) target[at + to] = sign * source[at + from];
-}
-
-/**
- * The three matrices that give the light on a matte surface from its normal. Up to the second band of spherical
- * harmonics, max(c, 0) is 3/32 + c/2 + 15c²/32, and with c = normal · ray that multiplies out to a quadratic.
- */
-export function irradianceOf({ lightAlong }: LightSource): Float32Array[] {
-  const [linear, squares, products] = [0, 1, 2].map(() => new Float32Array(9));
-  const rays = cubeRays(IRRADIANCE_CUBE.size);
-  const lights = lightAlong(rays, IRRADIANCE_CUBE.blur);
-  for (let at = 0; at < rays.length; at += 4) {
-    for (let axis = 0; axis < 3; axis++) {
-      const own = rays[at + axis];
-      const next = rays[at + ((axis + 1) % 3)];
-      for (let channel = 0; channel < 3; channel++) {
-        const light = (lights[at + channel] * rays[at + 3]) / Math.PI;
-        linear[axis * 3 + channel] += (light * own) / 2;
-        squares[axis * 3 + channel] += light * (3 / 32 + (15 / 32) * own * own);
-        products[axis * 3 + channel] += light * (15 / 16) * own * next;
-      }
-    }
-  }
-  return [linear, squares, products];
 }

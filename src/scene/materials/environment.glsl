@@ -3,10 +3,8 @@
 uniform samplerCube environmentMap; // each level is blurred for a greater roughness
 uniform float environmentScale;
 uniform mat3 viewToEnvironment;
-// The light on a matte surface is a quadratic in its normal: spherical harmonics of the first three bands.
-uniform mat3 irradianceLinear;
-uniform mat3 irradianceSquares;
-uniform mat3 irradianceProducts;
+uniform samplerCube irradianceMap; // the light on a matte surface, by its normal
+uniform float irradianceScale;
 
 vec3 toEnvironment(vec3 direction) {
 #ifdef ENVIRONMENT_TURNED
@@ -23,10 +21,10 @@ vec3 decodeLight(vec3 texel) {
 }
 
 vec3 environmentLight(vec3 direction, float roughness) {
-  return decodeLight(textureLod(environmentMap, toEnvironment(direction), roughness * ROUGHEST_LEVEL).rgb);
+  float level = roughness * (8.5 - 3.5 * roughness) - FIRST_LEVEL;
+  return decodeLight(textureLod(environmentMap, toEnvironment(direction), level).rgb);
 }
 
 vec3 environmentIrradiance(vec3 normal) {
-  vec3 n = toEnvironment(normal);
-  return max(irradianceLinear * n + irradianceSquares * (n * n) + irradianceProducts * (n * n.yzx), 0.0);
+  return irradianceScale * textureLod(irradianceMap, toEnvironment(normal), 0.0).rgb;
 }

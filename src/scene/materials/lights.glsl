@@ -21,9 +21,12 @@ vec3 lightAround(vec3 normal) {
 // The mean of the light from all around in GGX's lobe.
 vec3 lightMirrored(vec3 normal, vec3 toEye, float roughness) {
 #ifdef ENVIRONMENT
-  // A rough surface's lobe leans from the mirror direction towards the normal.
-  vec3 lobe = mix(reflect(-toEye, normal), normal, pow(roughness, 5.0));
-  return (ambientLight + environmentLight(lobe, roughness)) * mappedOcclusion;
+  // The map holds lobes that are seen head-on. From a slant, a rough surface's leans from the mirror direction towards
+  // the normal, and a smoother one's is narrower. Both are fits to the true lobe.
+  float lean = smoothstep(0.35, 0.92, roughness);
+  float narrowing = (1.0 - lean) * clamp(0.4 - 0.5 * dot(normal, toEye), 0.0, 0.4);
+  vec3 lobe = mix(reflect(-toEye, normal), normal, lean);
+  return (ambientLight + environmentLight(lobe, roughness - roughness * narrowing)) * mappedOcclusion;
 #else
   return ambientLight * mappedOcclusion;
 #endif

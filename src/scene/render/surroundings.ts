@@ -1,16 +1,16 @@
 // An environment as the rasterizer holds it: its light, and the picture of it behind the scene.
 
-import { mat3, mat4 } from 'gl-matrix';
+import { mat3, mat4, vec3 } from 'gl-matrix';
 import { finite } from '../../core/validate.js';
 import type { Rasterizer, Texture } from '../../index.js';
 import type { Environment, HdrImage } from '../environment/environment.js';
 import { panoramaSource } from '../environment/panorama.js';
-import { blurredCubes, ENVIRONMENT_DEFINES, encodeLight, irradianceOf } from '../environment/prefilter.js';
+import { blurredCubes, coarseSamples, encodeLight, environmentDefines, IRRADIANCE_SIZE, irradianceCube } from '../environment/prefilter.js';
 import type { LightSource } from '../environment/source.js';
 import { STUDIO } from '../environment/studio.js';
 import { DirectionalLight } from '../light.js';
 import type { Defines, Uniforms } from '../materials/material.js';
-import { DEGREE, inverse, type Matrix, multiply, newMatrix } from '../math.js';
+import { DEGREE, inverse, type Matrix, multiply, newMatrix, newVector, type Vec3 } from '../math.js';
 import type { Placed } from '../node.js';
 
 export interface EnvironmentLight {
@@ -18,6 +18,8 @@ export interface EnvironmentLight {
   uniforms: Uniforms;
   /** In world space. */
   key: Placed<DirectionalLight> | undefined;
+  /** As `LightSource` has it, but for rays in view space, and without the colours. */
+  greysAlong(rays: Vec3[], blur: number): number[];
 }
 
 export class Surroundings {
@@ -25,19 +27,22 @@ export class Surroundings {
   readonly #rasterizer: Rasterizer;
   readonly #source: LightSource;
   readonly #cube: Texture;
-  readonly #irradiance: Float32Array[];
+  readonly #irradiance: { cube: Texture; scale: number };
   readonly #key: DirectionalLight | undefined;
   #panorama: Texture | undefined;
 
   constructor(rasterizer: Rasterizer, image: HdrImage | undefined) {
     const source = image ? panoramaSource(image) : STUDIO;
     const { size, key } = source;
-    const [data, ...mipmaps] = blurredCubes(source);
+    const coarse = coarseSamples(source);
+    const [data, ...mipmaps] = blurredCubes(source, coarse);
     this.image = image;
     this.#rasterizer = rasterizer;
     this.#source = source;
     this.#cube = rasterizer.createTexture({ width: size, height: size, cube: true, data, mipmaps });
-    this.#irradiance = irradianceOf(source);
+    const { faces, scale } = irradianceCube(coarse);
+    const shape = { width: IRRADIANCE_SIZE, height: IRRADIANCE_SIZE, cube: true, format: 'srgba8' } as const;
+    this.#irradiance = { cube: rasterizer.createTexture({ ...shape, data: faces, filter: 'bilinear' }), scale };
     this.#key = key && new DirectionalLight({ name: 'key', color: key.color, position: key.toLight }).lookAt([0, 0, 0]);
   }
 
@@ -46,22 +51,24 @@ export class Surroundings {
     const turn = mat4.fromYRotation(newMatrix(), finite("the environment's rotation", rotation) * DEGREE) as number[];
     const toView = followsCamera ? turn : multiply(view, turn);
     const toWorld = followsCamera ? multiply(inverse(view), turn) : turn;
-    const [irradianceLinear, irradianceSquares, irradianceProducts] = this.#irradiance.map((matrix) =>
-      matrix.map((value) => value * intensity),
-    );
+    const viewToEnvironment = mat3.fromMat4(new Float32Array(9), inverse(toView) as number[]) as Float32Array;
     const key = this.#key;
     if (key) key.intensity = intensity;
     return {
-      defines: { ...ENVIRONMENT_DEFINES, ENVIRONMENT_TURNED: !followsCamera || rotation !== 0 },
+      defines: { ...environmentDefines(this.#source), ENVIRONMENT_TURNED: !followsCamera || rotation !== 0 },
       uniforms: {
         environmentMap: this.#cube,
         environmentScale: this.#source.brightness * intensity,
-        viewToEnvironment: mat3.fromMat4(new Float32Array(9), inverse(toView) as number[]) as Float32Array,
-        irradianceLinear,
-        irradianceSquares,
-        irradianceProducts,
+        viewToEnvironment,
+        irradianceMap: this.#irradiance.cube,
+        irradianceScale: this.#irradiance.scale * intensity,
       },
       key: key && { node: key, matrix: multiply(toWorld, key.localMatrix()) },
+      greysAlong: (rays, blur) => {
+        const turned = rays.flatMap((ray) => [...vec3.transformMat3(newVector(), ray, viewToEnvironment), 0]);
+        const lights = this.#source.lightAlong(Float32Array.from(turned), blur);
+        return rays.map((_, ray) => (intensity * (lights[4 * ray] + lights[4 * ray + 1] + lights[4 * ray + 2])) / 3);
+      },
     };
   }
 
@@ -83,6 +90,7 @@ export class Surroundings {
 
   dispose(): void {
     this.#cube.dispose();
+    this.#irradiance.cube.dispose();
     this.#panorama?.dispose();
   }
 }
