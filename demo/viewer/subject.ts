@@ -35,7 +35,7 @@ export function defaultSubject(): Subject {
 }
 
 export async function loadSubject(path: string, files: Files, aspect: number): Promise<Subject> {
-  const model = await loadModel(path, { files });
+  const model = await loadModel(path, { files, up: 'auto' });
   const home = frameCamera(new PerspectiveCamera({ fov: FIELD_OF_VIEW }), model.root, {
     aspect,
     margin: 0.08,

@@ -55,18 +55,22 @@ export function addRenderOptions(command: Command): void {
   add('--fov <degrees>', 'the vertical field of view (default: 45)', parseNumber);
   add('--orthographic', 'no perspective');
   add('--camera <index|name>', "one of the file's own cameras", parseIndexOrName);
-  add('--up <y|z>', "the model's upward axis (default: y)");
+  add('--up <y|z>', "the model's upward axis (default: z for STL, y for the rest)");
 
   command.optionsGroup('Look:');
-  add('--background <color>', 'transparent (the default), #rrggbb or environment', parseBackground);
+  add('--background <color>', 'transparent (the default), #rrggbb or environment', parseColor);
   add('--environment <file>', 'light from an .hdr panorama, or studio, or none');
   add('--exposure <factor>', 'multiplies the light (default: 1)', parseNumber);
   add('--tone-mapping <name>', TONE_MAPPINGS.join(', '));
   add('--shadows', 'lights cast shadows on the model');
   add('--no-occlusion', 'the model does not shade itself from the environment; faster');
   add('--ground-shadow', 'a soft shadow under the model');
+  add('--color <#rrggbb>', 'for a model without materials or colours', parseColor);
+  add('--variant <index|name>', "one of a glTF file's sets of materials", parseIndexOrName);
+  add('--edges', 'creases, borders and silhouettes as dark lines');
+  add('--section <plane>', 'cut the model open, at such as x, z=12.5 or y=40%');
   add('--wireframe', 'only the edges of triangles');
-  add('--wireframe-overlay', 'the edges over the surface');
+  add('--wireframe-overlay', 'the edges of triangles over the surface');
   add('--show <what>', VIEWS.join(', '));
 
   command.optionsGroup('Motion:');
@@ -141,7 +145,7 @@ function parseSize(text: string): RenderFlags['size'] {
 }
 
 /** A shell takes an unquoted # for a comment, so it may be left out. */
-function parseBackground(text: string): string {
+function parseColor(text: string): string {
   return /^[\da-f]{6}$/i.test(text) ? `#${text}` : text;
 }
 

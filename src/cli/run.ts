@@ -12,7 +12,8 @@ const EXAMPLES = `
 Examples:
   rastra render helmet.glb -o helmet.png
   rastra render chair.obj -o large.png --size 1600x900 --background '#ffffff' --ground-shadow
-  rastra render part.stl -o top.png --up z --view top --orthographic
+  rastra render part.stl -o top.png --view top --orthographic --edges
+  rastra render part.stl -o cut.png --section y=40% --edges --color '#8fb3d9'
   rastra render room.gltf -o inside.png --eye 0,1.6,3 --target 0,1,0 --fov 60
   rastra render car.glb -o car.png --environment street.hdr --yaw -30 --pitch 10
   rastra render fox.glb -o pose.png --animation Run --time 0.4
@@ -20,7 +21,7 @@ Examples:
   rastra render scan.ply -o frames/spin.png --turntable --frames 36
   rastra render models/*.glb -o thumbnails/ --size 256 --json
 
-Points are in the model's own coordinates, with y up unless --up says otherwise.
+Points are in the model's own coordinates. An STL has z up and the other formats y, unless --up says otherwise.
 Exit status: 0 if every picture was written, 1 if a model or a write failed, 2 for wrong usage.`;
 
 /** Runs the command on the arguments after its name, and resolves to the exit status. */

@@ -2,10 +2,10 @@
 // they are in physical units, for a camera whose exposure the file does not give, so they may have to be dimmed.
 
 import { vec3 } from 'gl-matrix';
+import { type Bounds, boundsOf, middleOf } from './hull.js';
 import { Light, PointLight, SpotLight } from './light.js';
 import { column, DEGREE, newMatrix, subtract } from './math.js';
 import { type Placed, placeVisible, type SceneNode } from './node.js';
-import { type Bounds, boundsOf, middleOf } from './outline.js';
 
 // Amounts of light, where 1 shows a surface in its own colour.
 /** In more light than this, nearly every colour is white. */

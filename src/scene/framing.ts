@@ -2,21 +2,12 @@ import { mat4 } from 'gl-matrix';
 import { ArgumentError } from '../core/errors.js';
 import { flag, invalid, oneOf } from '../core/validate.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
+import { type Bounds, boundsOfHull, type Hull, hullOf, middleOf, type Poses, posesOf, sweptHull } from './hull.js';
 import { checkBetween, checkNumbers, DEGREE, newMatrix, subtract, transformPoint, type Vec3 } from './math.js';
 import { checkNode, type SceneNode } from './node.js';
-import {
-  type Bounds,
-  boxAround,
-  middleOf,
-  type Outline,
-  outlineOf,
-  type Poses,
-  posesOf,
-  sweptOutline,
-} from './outline.js';
 import { chooseView, NAMED_VIEWS, THREE_QUARTERS, type ViewAngles, type ViewName } from './views.js';
 
-export { type Bounds, boundsOf } from './outline.js';
+export { type Bounds, boundsOf } from './hull.js';
 export { NAMED_VIEWS, type ViewName } from './views.js';
 
 export interface FrameOptions {
@@ -57,21 +48,21 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
 
   const poses = posesOf(scene, options.poses);
   const { yaw, pitch } = anglesFor(options, poses);
-  const bounds = boxAround(outlineOf(poses));
+  const bounds = boundsOfHull(hullOf(poses));
   if (!bounds) throw new ArgumentError('the scene has no visible vertex to frame');
   const pivot = target ?? middleOf(bounds);
-  const inWorld = flag('turntable', turntable) ? sweptOutline(poses, pivot, bounds) : outlineOf(poses);
+  const inWorld = flag('turntable', turntable) ? sweptHull(poses, pivot, bounds) : hullOf(poses);
 
   // Work in axes that are turned as the camera will be: x right, y up and z towards it.
   const axes = new PerspectiveCamera().orbit({ target: pivot, distance: 0, yaw, pitch });
   const [toWorld, toView] = [axes.localMatrix(), axes.viewMatrix()];
   const turn = toWorld.with(12, 0).with(13, 0).with(14, 0);
-  const outline: Outline = (directions) =>
+  const hull: Hull = (directions) =>
     inWorld(directions.map((direction) => transformPoint(turn, direction))).map((point) =>
       transformPoint(toView, point),
     );
 
-  const box = boxAround(outline) as Bounds;
+  const box = boundsOfHull(hull) as Bounds;
   const { min, max } = box;
   const size = Math.hypot(...subtract(bounds.max, bounds.min)) || 1;
   const fill = 1 - 2 * margin;
@@ -84,10 +75,10 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
   } else if (camera instanceof PerspectiveCamera) {
     checkBetween('fov', camera.fov, 0, 180);
     const slope = Math.tan((camera.fov * DEGREE) / 2) * fill;
-    const fits = [slope * aspect, slope].map((side, axis) => touch(outline, axis, side));
+    const fits = [slope * aspect, slope].map((side, axis) => touch(hull, axis, side));
     const nearestEye = (fit: Touch) => (target ? Math.max(fit.low, fit.high) : (fit.low + fit.high) / 2) / fit.slope;
     eyeZ = Math.max(...fits.map(nearestEye), max[2] + size * CLEARANCE);
-    if (!target) [x, y] = fits.map((fit) => centerAxis(outline, fit, eyeZ));
+    if (!target) [x, y] = fits.map((fit) => centerAxis(hull, fit, eyeZ));
   }
   // The camera is to circle the upright axis, so the target is where the line of sight meets that.
   if (turntable && Math.abs(Math.cos(pitch * DEGREE)) > 1e-6) z = y * Math.tan(pitch * DEGREE);
@@ -123,14 +114,14 @@ interface Touch {
   high: number;
 }
 
-function touch(outline: Outline, axis: number, slope: number): Touch {
-  const points = outline([-1, 1].map((side): Vec3 => (axis === 0 ? [side, 0, slope] : [0, side, slope])));
+function touch(hull: Hull, axis: number, slope: number): Touch {
+  const points = hull([-1, 1].map((side): Vec3 => (axis === 0 ? [side, 0, slope] : [0, side, slope])));
   const [first, last] = points;
   return { axis, slope, points, low: slope * first[2] - first[axis], high: slope * last[2] + last[axis] };
 }
 
 /** Where to put the eye across an axis so that the two outermost points are equally far from the picture's middle. */
-function centerAxis(outline: Outline, start: Touch, eyeZ: number): number {
+function centerAxis(hull: Hull, start: Touch, eyeZ: number): number {
   const { axis } = start;
   let fit = start;
   // Narrow the sides until they meet at the eye's depth. Each step is exact unless it makes them touch other points.
@@ -138,7 +129,7 @@ function centerAxis(outline: Outline, start: Touch, eyeZ: number): number {
     const [first, last] = fit.points;
     const slope = (last[axis] - first[axis]) / (2 * eyeZ - first[2] - last[2]);
     if (Math.abs(slope - fit.slope) <= fit.slope * 1e-4) break;
-    fit = touch(outline, axis, slope);
+    fit = touch(hull, axis, slope);
   }
   return (fit.high - fit.low) / 2;
 }

@@ -34,7 +34,7 @@ describe('usage', () => {
     ['--yaw', 'left'],
     ['--up', 'x'],
     ['--time', '-1'],
-    ['--tone-mapping', 'aces'],
+    ['--tone-mapping', 'filmic'],
     ['--supersample', '4', '--size', '8192'],
     ['--frames', '10'],
     ['--fps', '0', '--turntable'],

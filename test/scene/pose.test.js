@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { posesOf } from '../../src/scene/hull.js';
 import { boundsOf, Mesh, PhongMaterial, SceneNode } from '../../src/scene/index.js';
 import { newMatrix, transformPoint, translation } from '../../src/scene/math.js';
-import { posesOf } from '../../src/scene/outline.js';
 import { createStage, expectNear, group, SQUARE } from './support.js';
 
 const perVertex = (...values) => new Float32Array(Array(4).fill(values).flat());

@@ -4,9 +4,9 @@ import { readdir, readFile } from 'node:fs/promises';
 import { AnimationMixer, LoopOnce, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { posesOf } from '../../src/scene/hull.js';
 import { loadModel } from '../../src/scene/index.js';
 import { transformPoint } from '../../src/scene/math.js';
-import { posesOf } from '../../src/scene/outline.js';
 import { corpusPath, describeWithCorpus } from '../support/corpus.js';
 
 async function findModel(name) {

@@ -29,7 +29,12 @@ export async function parseStl(
     end += 9 * count;
     return { mode: 'triangles' as const, positions: rounded.subarray(start, end), ...paint };
   });
-  return { nodes: [{ name: '', mesh: { name: '', primitives }, children: [] }], origin, warnings: warnings.list };
+  return {
+    nodes: [{ name: '', mesh: { name: '', primitives }, children: [] }],
+    origin,
+    up: 'z',
+    warnings: warnings.list,
+  };
 }
 
 function inOnePart(positions: Float64Array): { positions: Float64Array; parts: StlPart[] } {

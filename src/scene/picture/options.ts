@@ -3,6 +3,7 @@
 import { ArgumentError } from '../../core/errors.js';
 import type { Color } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
+import { srgbToLinear } from '../../core/srgb.js';
 import {
   amount,
   checkOptions,
@@ -16,12 +17,15 @@ import {
   rgba,
   withinLimit,
 } from '../../core/validate.js';
+import { edgeSettingsOf } from '../edges/options.js';
 import type { Environment } from '../environment/environment.js';
 import type { LoadOptions } from '../load.js';
 import { checkBetween, checkNumbers, type Vec3 } from '../math.js';
 import { type RenderOptions, TONE_MAPPINGS, VIEWS } from '../render/options.js';
+import type { Section } from '../section/options.js';
 import { checkSourceOptions, SOURCE_OPTIONS, type Source } from '../source.js';
 import { NAMED_VIEWS } from '../views.js';
+import { type AxisSection, checkSection } from './section.js';
 
 const MAX_SUPERSAMPLE = 8;
 export const MAX_FRAMES = 10_000;
@@ -29,8 +33,8 @@ export const MAX_FRAMES = 10_000;
 const MAX_FPS = 50;
 
 export interface PictureOptions
-  extends LoadOptions,
-    Pick<RenderOptions, 'exposure' | 'toneMapping' | 'shadows' | 'groundShadow' | 'wireframe'> {
+  extends Omit<LoadOptions, 'color'>,
+    Pick<RenderOptions, 'exposure' | 'toneMapping' | 'shadows' | 'groundShadow' | 'wireframe' | 'edges'> {
   /** By default 512 × 512. One side alone gives a square. */
   width?: number;
   height?: number;
@@ -44,6 +48,10 @@ export interface PictureOptions
   environment?: 'studio' | 'none' | Environment | Source;
   /** Whether the model blocks the light that comes from all around, and bounces some of it. By default true. */
   occlusion?: boolean;
+  /** For what has neither a material nor colours: `#rrggbb`, or linear RGB as for a material. */
+  color?: Vec3 | `#${string}`;
+  /** In the model's own coordinates. An axis without a sign cuts away the side that the camera is on. */
+  section?: Section | AxisSection;
   /** What the pixels show: by default the shaded model. */
   show?: RenderOptions['view'];
 
@@ -109,6 +117,9 @@ const PICTURE_CHECKS: Partial<Record<Name, Check>> = {
     if (typeof value !== 'boolean' && !isFraction(value)) throw invalid(what, 'true, false or from 0 to 1', value);
   },
   wireframe: choiceOf(true, false, 'overlay'),
+  edges: edgeSettingsOf,
+  section: checkSection,
+  color: colorOf,
   show: choiceOf(...VIEWS),
   eye: point,
   target: point,
@@ -119,7 +130,8 @@ const PICTURE_CHECKS: Partial<Record<Name, Check>> = {
   orthographic: flag,
   margin: (what, value) => value === 0 || checkBetween(what, value, 0, 0.5),
   camera: indexOrName,
-  up: choiceOf('y', 'z'),
+  up: choiceOf('y', 'z', 'auto'),
+  variant: indexOrName,
   scene: indexOrName,
   animation: indexOrName,
   time(what, value) {
@@ -202,7 +214,25 @@ export function backgroundOf(what: string, value: PictureOptions['background'] =
   if (value === 'environment') return value;
   if (value === 'transparent') return [0, 0, 0, 0];
   if (typeof value !== 'string') return rgba(what, value);
-  if (!/^#[\da-f]{6}$/i.test(value)) throw invalid(what, 'transparent, environment or a colour such as #ffffff', value);
-  const channel = (at: number) => Number.parseInt(value.slice(at, at + 2), 16) / 255;
-  return [channel(1), channel(3), channel(5), 1];
+  return [...parseHex(what, value, 'transparent, environment or a colour such as #ffffff'), 1];
+}
+
+export function loadOptionsOf({ color, up = 'auto', ...rest }: PictureOptions): LoadOptions {
+  return { ...rest, up, color: color && colorOf('color', color) };
+}
+
+/** In linear RGB. */
+function colorOf(what: string, value: Vec3 | string): Vec3 {
+  if (typeof value === 'object') {
+    checkNumbers(what, value, 3);
+    return value;
+  }
+  const [red, green, blue] = parseHex(what, value, 'a colour such as #4080c0').map(srgbToLinear);
+  return [red, green, blue];
+}
+
+function parseHex(what: string, text: string, expected: string): Vec3 {
+  if (!/^#[\da-f]{6}$/i.test(text)) throw invalid(what, expected, text);
+  const channel = (at: number) => Number.parseInt(text.slice(at, at + 2), 16) / 255;
+  return [channel(1), channel(3), channel(5)];
 }

@@ -13,11 +13,12 @@ import { SceneRenderer } from '../render/renderer.js';
 import { openSource, type Source } from '../source.js';
 import { bandOf, drawInBands } from './bands.js';
 import { downsample } from './downsample.js';
-import { lightWarnings } from './light-warnings.js';
-import { backgroundOf, type SequenceOptions, sizeOf } from './options.js';
+import { backgroundOf, loadOptionsOf, type SequenceOptions, sizeOf } from './options.js';
 import { explainOverflow } from './overflow.js';
+import { planSection } from './section.js';
 import { planTimeline, type Timeline } from './timeline.js';
 import { planCamera } from './viewpoint.js';
+import { colorWarnings, lightWarnings } from './warnings.js';
 
 /** An image in sRGB with straight alpha, and what is known of the model in it. */
 export interface Picture extends Image {
@@ -44,6 +45,7 @@ interface PreparedModel {
   model: LoadedModel;
   timeline: Timeline;
   cameraAt(frame: number): Camera;
+  renderOptions: RenderOptions;
 }
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
@@ -69,15 +71,14 @@ export class PictureRenderer {
   async *renderFrames(source: Source, { decoder }: NodeHooks = {}): AsyncGenerator<Frame> {
     const renderer = this.#renderer;
     const { eye, camera } = this.#options;
-    const { model, timeline, cameraAt } = await this.#setUp(source, decoder);
+    const { model, timeline, cameraAt, renderOptions } = await this.#setUp(source, decoder);
     try {
       const { triangles, warnings } = model;
-      const look = this.#look();
       let isBlank = true;
       for (let index = 0; index < timeline.frames; index++) {
         timeline.poses?.[index]();
-        const image = this.#draw(model.root, cameraAt(index), look);
-        isBlank &&= showsOnly(look.background, image);
+        const image = this.#draw(model.root, cameraAt(index), renderOptions);
+        isBlank &&= showsOnly(renderOptions.background, image);
         if (isBlank && index === timeline.frames - 1) {
           const outOfView = eye || camera !== undefined ? 'out of view, ' : '';
           const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
@@ -96,11 +97,11 @@ export class PictureRenderer {
     this.#renderer.rasterizer.dispose();
   }
 
-  #draw(root: SceneNode, camera: Camera, look: RenderOptions): Image {
+  #draw(root: SceneNode, camera: Camera, renderOptions: RenderOptions): Image {
     const renderer = this.#renderer;
     const { supersample = 1 } = this.#options;
     return drawInBands(enlargedSize(this.#options), renderer.rasterizer, supersample, (viewport) => {
-      renderer.renderPart(root, camera, look, viewport);
+      renderer.renderPart(root, camera, renderOptions, viewport);
       return supersample > 1 ? downsample(renderer.rasterizer.readPixels(), supersample) : renderer.readPixels();
     });
   }
@@ -109,7 +110,8 @@ export class PictureRenderer {
   async #setUp(source: Source, decoder?: RemoteDecoder): Promise<PreparedModel> {
     let root: SceneNode | undefined;
     try {
-      const { model, materials } = await openModel(source, this.#options);
+      const loadOptions = loadOptionsOf(this.#options);
+      const { model, materials } = await openModel(source, loadOptions);
       root = model.root;
       const queue = new DecodeQueue(
         materials.images,
@@ -119,16 +121,17 @@ export class PictureRenderer {
       const timeline = planTimeline(model, this.#options);
       // The first frame's pose may bring a lamp nearer than it is at rest.
       measureFileLights(root);
-      model.warnings.push(...lightWarnings(model, this.#options));
+      model.warnings.push(...lightWarnings(model, this.#options), ...colorWarnings(model, loadOptions.color));
       const cameraAt = planCamera(model, this.#options, timeline);
+      const renderOptions = this.#renderOptions(model, cameraAt(0));
       let wantsPreparing = queue.isRemote;
       await materials.fillImages(model.warnings, queue, (image, users) => {
         this.#renderer.uploadImage(image, users);
         // Not before the first image: until then, the engine needs this core to optimise the codec.
-        if (wantsPreparing) this.#prepare(model.root, cameraAt(0));
+        if (wantsPreparing) this.#prepare(model.root, cameraAt(0), renderOptions);
         wantsPreparing = false;
       });
-      return { model, timeline, cameraAt };
+      return { model, timeline, cameraAt, renderOptions };
     } catch (error) {
       await decoder?.cancel();
       if (root) this.#renderer.release(root);
@@ -137,12 +140,12 @@ export class PictureRenderer {
   }
 
   /** Only a head start, so a failure can wait: it either comes again with the picture, or was due to the empty images. */
-  #prepare(root: SceneNode, camera: Camera): void {
+  #prepare(root: SceneNode, camera: Camera, renderOptions: RenderOptions): void {
     try {
       this.#renderer.prepare(
         root,
         camera,
-        { ...this.#look(), shadows: false, groundShadow: false },
+        { ...renderOptions, shadows: false, groundShadow: false },
         { x: 0, y: 0, ...enlargedSize(this.#options) },
       );
     } catch (error) {
@@ -150,9 +153,9 @@ export class PictureRenderer {
     }
   }
 
-  #look(): RenderOptions {
-    const { exposure, toneMapping, shadows, occlusion = true, groundShadow, wireframe } = this.#options;
-    const { show: view, supersample: pixelRatio } = this.#options;
+  #renderOptions(model: LoadedModel, camera: Camera): RenderOptions {
+    const { exposure, toneMapping, shadows, occlusion = true, groundShadow, wireframe, edges } = this.#options;
+    const { section, show: view, supersample: pixelRatio } = this.#options;
     const background = backgroundOf('background', this.#options.background);
     const needsStudio = this.#environment === undefined && background === 'environment';
     const environment = needsStudio ? new Environment() : this.#environment;
@@ -165,6 +168,8 @@ export class PictureRenderer {
       occlusion,
       groundShadow,
       wireframe,
+      edges,
+      section: section && planSection(model, section, camera),
       view,
       pixelRatio,
     };

@@ -5,9 +5,9 @@ import { show, showNames } from '../../core/validate.js';
 import { byIndexOrName } from '../../formats/choose.js';
 import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
 import { boundsOf, frameCamera } from '../framing.js';
+import { middleOf } from '../hull.js';
 import type { LoadedModel } from '../load.js';
 import { DEGREE, subtract, type Vec3 } from '../math.js';
-import { middleOf } from '../outline.js';
 import { type SequenceOptions, samePoint, sizeOf } from './options.js';
 import type { Timeline } from './timeline.js';
 
@@ -25,9 +25,7 @@ export function planCamera(
     return () => own;
   }
   const { fov = 45, yaw, pitch, view, turntable, groundShadow } = options;
-  const [eye, target] = [options.eye, options.target].map(
-    (point): Vec3 | undefined => point && (options.up === 'z' ? [point[0], point[2], -point[1]] : point),
-  );
+  const [eye, target] = [options.eye, options.target].map((point) => point && toWorld(model, point));
   const camera = options.orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
 
   let orbit: Orbit;
@@ -52,6 +50,11 @@ export function planCamera(
     });
   }
   return (frame) => camera.orbit({ ...orbit, yaw: orbit.yaw + (turntable ? (360 * frame) / timeline.frames : 0) });
+}
+
+/** From the model's own coordinates, for a point or a direction. */
+export function toWorld({ up }: LoadedModel, [x, y, z]: Vec3): Vec3 {
+  return up === 'z' ? [x, z, -y] : [x, y, z];
 }
 
 function ownCamera({ cameras, cameraFaults }: LoadedModel, wanted: number | string): Camera {

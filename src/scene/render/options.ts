@@ -1,7 +1,9 @@
 import type { Color } from '../../core/image.js';
 import { checkOptions, flag, integer, invalid, isFraction, oneOf } from '../../core/validate.js';
+import { type EdgeOptions, type EdgeSettings, edgeSettingsOf } from '../edges/options.js';
 import { Environment } from '../environment/environment.js';
 import { checkBetween, checkNumbers } from '../math.js';
+import { type Section, type SectionSettings, sectionSettingsOf } from '../section/options.js';
 
 export const TONE_MAPPINGS = ['neutral', 'aces', 'none'] as const;
 export const VIEWS = ['shaded', 'depth', 'normals', 'mip-levels', 'overdraw'] as const;
@@ -25,6 +27,10 @@ export interface RenderOptions {
   groundShadow?: boolean | number;
   /** `true` draws only the edges of triangles, and `overlay` draws them over the surface. */
   wireframe?: boolean | 'overlay';
+  /** Draws creases, borders and silhouettes as lines. */
+  edges?: boolean | EdgeOptions;
+  /** Cuts away all on one side of a plane in the world, and caps the solids that it cuts. */
+  section?: Section;
   /** What the pixels show. */
   view?: (typeof VIEWS)[number];
   /** Multiplies the widths of points and lines, for a frame that will be shown smaller. By default 1. */
@@ -34,8 +40,13 @@ export interface RenderOptions {
 type Unset = 'environment' | 'toneMapping';
 
 /** The options, checked and with their defaults. `groundShadow` is an opacity. */
-export type Settings = Required<Omit<RenderOptions, Unset>> &
-  Pick<RenderOptions, Unset> & { groundShadow: number; dimsFileLights: boolean };
+export type Settings = Required<Omit<RenderOptions, Unset | 'edges' | 'section'>> &
+  Pick<RenderOptions, Unset> & {
+    groundShadow: number;
+    dimsFileLights: boolean;
+    edges?: EdgeSettings;
+    section?: SectionSettings;
+  };
 
 const OPTIONS = new Set<keyof RenderOptions>([
   'background',
@@ -47,6 +58,8 @@ const OPTIONS = new Set<keyof RenderOptions>([
   'shadowMapSize',
   'groundShadow',
   'wireframe',
+  'edges',
+  'section',
   'view',
   'pixelRatio',
 ]);
@@ -77,6 +90,8 @@ export function settingsOf(options: RenderOptions): Settings {
     shadowMapSize: integer('shadowMapSize', shadowMapSize, 16, 8192),
     groundShadow: groundShadow === true ? GROUND_OPACITY : Number(groundShadow),
     wireframe: oneOf('wireframe', wireframe, [false, true, 'overlay'] as const),
+    edges: edgeSettingsOf('edges', options.edges),
+    section: options.section === undefined ? undefined : sectionSettingsOf('section', options.section),
     view: oneOf('view', view, VIEWS),
   };
 }

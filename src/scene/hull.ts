@@ -17,8 +17,8 @@ export function middleOf({ min, max }: Bounds): Vec3 {
   return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 }
 
-/** For each direction, the farthest point, in the world's coordinates. There are none if nothing is visible. */
-export type Outline = (directions: Vec3[]) => Vec3[];
+/** A convex hull in the world, as its farthest point in each direction. There are none if nothing is visible. */
+export type Hull = (directions: Vec3[]) => Vec3[];
 
 /** The meshes of each pose in turn. A pose's shapes are overwritten by the next. */
 export type Poses = () => Iterable<PlacedMesh[]>;
@@ -42,7 +42,7 @@ export function posesOf(scene: SceneNode, poses: readonly (() => void)[] = []): 
 }
 
 /** glTF has no switch to hide a part, so files scale it to nothing or make it fully transparent. */
-function leavesMark({ node: { material }, shape, matrix }: PlacedMesh): boolean {
+export function leavesMark({ node: { material }, shape, matrix }: PlacedMesh): boolean {
   const mode = alphaModeOf(material);
   if (mode === 'blend' ? material.opacity === 0 : mode === 'mask' && material.opacity < material.alphaCutoff)
     return false;
@@ -50,7 +50,7 @@ function leavesMark({ node: { material }, shape, matrix }: PlacedMesh): boolean 
   return modeOf(shape) === 'points' || [0, 1, 2].some((axis) => column(matrix, axis).some(Boolean));
 }
 
-export function outlineOf(poses: Poses): Outline {
+export function hullOf(poses: Poses): Hull {
   return (directions) => {
     const points: Vec3[] = [];
     for (const meshes of poses()) {
@@ -71,8 +71,8 @@ export function outlineOf(poses: Poses): Outline {
 // biome-ignore format: one direction a line would hide the pattern
 const AXES: Vec3[] = [[-1, 0, 0], [0, -1, 0], [0, 0, -1], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
-export function boxAround(outline: Outline): Bounds | undefined {
-  const points = outline(AXES);
+export function boundsOfHull(hull: Hull): Bounds | undefined {
+  const points = hull(AXES);
   const corner = (first: number): Vec3 => [points[first][0], points[first + 1][1], points[first + 2][2]];
   return points.length > 0 ? { min: corner(0), max: corner(3) } : undefined;
 }
@@ -80,13 +80,13 @@ export function boxAround(outline: Outline): Bounds | undefined {
 /** The box, in the world's coordinates, around the visible vertices of a tree as posed; undefined if there are none. */
 export function boundsOf(scene: SceneNode): Bounds | undefined {
   checkNode('scene', scene);
-  return boxAround(outlineOf(posesOf(scene)));
+  return boundsOfHull(hullOf(posesOf(scene)));
 }
 
 const SLABS = 512;
 
-/** The outline of what a scene sweeps as it turns about the upright axis through `pivot`: a stack of thin discs. */
-export function sweptOutline(poses: Poses, pivot: Vec3, { min, max }: Bounds): Outline {
+/** The hull of what a scene sweeps as it turns about the upright axis through `pivot`: a stack of thin discs. */
+export function sweptHull(poses: Poses, pivot: Vec3, { min, max }: Bounds): Hull {
   const thickness = (max[1] - min[1]) / SLABS;
   const squaredRadii = new Float64Array(SLABS).fill(-1);
   for (const meshes of poses()) {

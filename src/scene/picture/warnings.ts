@@ -1,6 +1,8 @@
 import { dimmingOf } from '../file-lights.js';
 import type { LoadedModel } from '../load.js';
+import type { Vec3 } from '../math.js';
 import { Mesh } from '../mesh/mesh.js';
+import type { SceneNode } from '../node.js';
 import type { PictureOptions } from './options.js';
 
 /** Says why a model comes out black, or less bright than its file asks. */
@@ -15,4 +17,14 @@ export function lightWarnings({ root, lights }: LoadedModel, options: PictureOpt
   }
   const isDimmed = exposure === undefined && dimmingOf(lights)(lights[0]) < 1;
   return isDimmed ? ["the model's lights are dimmed, as they would turn it white; give an exposure to keep them"] : [];
+}
+
+/** Some programs write a colour into every STL, which a user cannot know. */
+export function colorWarnings({ root }: LoadedModel, color: Vec3 | undefined): string[] {
+  if (!color) return [];
+  const hasColor = (node: SceneNode) =>
+    node instanceof Mesh && node.material.color.every((value, at) => value === color[at]);
+  return [...root.traverse()].some(hasColor)
+    ? []
+    : ['the colour is not used: the model has materials or colours of its own'];
 }
