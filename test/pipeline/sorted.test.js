@@ -1,19 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createRasterizer } from '../../src/index.js';
-import {
-  COVER,
-  compile,
-  describeBackends,
-  expectPixels,
-  forAll,
-  int,
-  mesh,
-  pixel,
-  real,
-  several,
-  toClip,
-} from './support.js';
+import { compile, describeBackends, expectPixels, forAll, int, mesh, pixel, real, several, toClip } from './support.js';
 
 const VERTEX = `in vec4 position; in vec4 tint; uniform float size; flat out vec4 shade;
 void main() { gl_Position = position; gl_PointSize = size; shade = tint; }`;
@@ -343,24 +331,18 @@ describe('sorted draws in the kernel', () => {
     for (const frame of frames) expect(frame.equals(frames[0])).toBe(true);
   });
 
-  it('stay sorted when their bins fill up, and when a draw is cut into parts', async () => {
+  it.each([
+    ['their bins fill up', new Uint16Array(2e6), 1],
+    ['a draw is cut into parts', undefined, 6e5],
+  ])('stay sorted when %s', async (_, indices, instances) => {
     const r = await open({ threads: 2 });
     const program = tinted(r);
-    const cover = ({ z, tint }) => mesh(r, { position: COVER.map((xy) => [...xy, z]), tint: [tint, tint, tint] });
-    // Points that fail the depth test: they only take room.
-    const filler = mesh(r, { position: [[0, 0, 0]], tint: [[0, 0, 0, 0]] });
+    const filler = mesh(r, { position: [[0, 0, 0]], tint: [[0, 0, 0, 0]] }, indices);
+    const hidden = { mode: 'points', uniforms: { size: 1 }, depthTest: 'never' };
     r.clear({ color: BACKGROUND });
-    r.draw({ program, geometry: cover(FRONT), ...SORTED });
-    r.draw({
-      program,
-      geometry: filler,
-      mode: 'points',
-      uniforms: { size: 1 },
-      instances: 5e6,
-      ...SORTED,
-      depthTest: 'never',
-    });
-    r.draw({ program, geometry: cover(BACK), ...SORTED });
+    r.draw({ program, geometry: panes(r, [FRONT]), ...SORTED });
+    r.draw({ program, geometry: filler, instances, ...hidden, ...SORTED });
+    r.draw({ program, geometry: panes(r, [BACK]), ...SORTED });
     expectPixels(r.readPixels(), () => bytes(blendSorted([FRONT, BACK])), 0.51);
   });
 });

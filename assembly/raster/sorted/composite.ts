@@ -56,8 +56,9 @@ function loadValue<Samples>(layer: Layer, value: i32, covered: v128): v128 {
   return v128.and(isMultisampled<Samples>() ? v128.load32_splat(address) : v128.load(address), covered);
 }
 
+/** The ceiling is compared by its bits, as in `saturate`. */
 function over(added: v128, behind: v128, through: v128, ceiling: v128): v128 {
-  return f32x4.pmin(f32x4.add(added, scaled(behind, through)), ceiling);
+  return i32x4.min_s(f32x4.add(added, scaled(behind, through)), ceiling);
 }
 
 function toChannel(values: v128, channel: i32): v128 {
@@ -91,7 +92,7 @@ function blendListed<Samples>(tile: Tile, surface: Surface, pixel: i32, count: i
   }
 
   const keys = Scratch.layerKeys;
-  const ceiling = floats(layout === Layout.Float4 ? Infinity : 1);
+  const ceiling = layout === Layout.Float4 ? ints(i32.MAX_VALUE) : floats(1);
   let lastNearness = ints(i32.MIN_VALUE);
   let lastAddress = ints(0);
   let misplaced = ints(0);

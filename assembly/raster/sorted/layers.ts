@@ -76,6 +76,7 @@ export function addLayers<Samples>(tile: Tile, draw: Draw): void {
   const flip = ints((draw.depthCompare & (Ordering.Less | Ordering.Greater)) === Ordering.Greater ? 0 : -1);
   for (let i = 0, count = tile.queuedRuns, next = 0; i < count; i++) {
     const run = runs[i];
+    let deepest = 0;
     for (let part = 0, parts = quadsOf(run) * samples<Samples>(); part < parts; part++, next++) {
       const covered = isCovered(depths[next]);
       if (!v128.any_true(covered)) continue;
@@ -89,7 +90,9 @@ export function addLayers<Samples>(tile: Tile, draw: Draw): void {
       setValue<Samples>(layer, 3, outputs.from(3 * BATCH_VECTORS), next);
       setValue<Samples>(layer, OPACITY, opacities, next);
       counts[cell] = u8(index + 1);
+      deepest = max(deepest, index + 1);
     }
+    if (deepest < MAX_LAYERS) continue;
     // No run meets a cell twice. Its full cells are looked for afterwards, since a call would slow the loop above.
     for (let part = 0, parts = quadsOf(run) * samples<Samples>(); part < parts; part++) {
       const cell = cellOf<Samples>(pixelOf(run) + partPixel<Samples>(part));
@@ -106,14 +109,19 @@ function setValue<Samples>(layer: Layer, value: i32, values: Slice<v128>, part: 
 
 /** Turns the shader's colours into what they add, where they lie. Their opacities go to `Scratch.colors`. */
 function premultiply(blend: Blend, clamps: bool, vectors: i32): void {
+  const reds = row(ROW_OUTPUTS);
+  const greens = row(ROW_OUTPUTS + 1);
+  const blues = row(ROW_OUTPUTS + 2);
   const alphas = row(ROW_OUTPUTS + 3);
-  const opacities = Scratch.colors;
   const hides = ints(blend === Blend.Additive ? 0 : -1);
-  for (let channel = 3; channel >= 0; channel--) {
-    const values = row(ROW_OUTPUTS + channel);
-    if (clamps) for (let i = 0; i < vectors; i++) values[i] = saturateAny(values[i]);
-    if (channel === 3) for (let i = 0; i < vectors; i++) opacities[i] = v128.and(values[i], hides);
-    else if (blend !== Blend.Premultiplied) for (let i = 0; i < vectors; i++) values[i] = scaled(values[i], alphas[i]);
+  for (let i = 0; i < vectors; i++) {
+    const alpha = clamps ? saturateAny(alphas[i]) : alphas[i];
+    const factor = blend === Blend.Premultiplied ? floats(1) : alpha;
+    reds[i] = scaled(clamps ? saturateAny(reds[i]) : reds[i], factor);
+    greens[i] = scaled(clamps ? saturateAny(greens[i]) : greens[i], factor);
+    blues[i] = scaled(clamps ? saturateAny(blues[i]) : blues[i], factor);
+    alphas[i] = alpha;
+    Scratch.colors[i] = v128.and(alpha, hides);
   }
 }
 

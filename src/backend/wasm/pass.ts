@@ -121,14 +121,17 @@ export class PassRunner {
       const rest = { address: jobs.address + binned * Job.BYTES, count: jobs.count - binned };
       const openGroup = this.#groupThatGoesOn(groups, rest);
       if (openGroup && rest.count > 0 && this.#binHeapBytes < SORTED_BIN_HEAP_BYTES) {
-        this.#growBinHeap();
+        // Straight to about what all the jobs need, since each smaller heap on the way would be filled in vain.
+        this.#growBinHeap(
+          Math.min(Math.ceil((1.25 * jobs.count) / (binned || 1)), SORTED_BIN_HEAP_BYTES / this.#binHeapBytes),
+        );
         continue;
       }
       this.#account(pass, { address: jobs.address, count: binned }, counters);
       this.#set(Pass.isLastRound, Number(rest.count === 0));
       if (binned > 0 || jobs.count === 0) this.#drawTiles(groups, openGroup, counters);
       jobs = rest;
-      if (jobs.count > 0 && (binned === 0 || this.#binHeapBytes < USUAL_BIN_HEAP_BYTES)) this.#growBinHeap();
+      if (jobs.count > 0 && (binned === 0 || this.#binHeapBytes < USUAL_BIN_HEAP_BYTES)) this.#growBinHeap(2);
     } while (jobs.count > 0);
   }
 
@@ -190,9 +193,10 @@ export class PassRunner {
     }
   }
 
-  #growBinHeap(): void {
-    this.#binHeap.reserve(2 * this.#binHeapBytes);
-    this.#binHeapBytes *= 2;
+  #growBinHeap(factor: number): void {
+    const bytes = Math.round(factor * this.#binHeapBytes);
+    this.#binHeap.reserve(bytes);
+    this.#binHeapBytes = bytes;
   }
 
   /** The group that has more draws to come: among the rest of the jobs, or after the pass. */
