@@ -61,8 +61,8 @@ export function clear(frame: RenderTarget, options: ClearOptions): void {
   };
   if (isEmpty(call.scissor)) return;
   const { observer, backend } = frame.device;
-  observer?.clear(call);
   target.willChange(face);
+  observer?.clear(call);
   backend.clear(call);
 }
 

@@ -158,7 +158,10 @@ export class RenderTarget extends Handle {
     if (!group) return;
     this.#sorted = undefined;
     for (const { storage } of this.#all) storage.endGroup = undefined;
-    if (this.#all.some(({ storage }) => storage.isDisposed)) return;
+    if (this.resources.disposed || this.attachment('color').storage.isDisposed) {
+      this.resources.release(group);
+      return;
+    }
     this.resources.forget(group);
     this.device.observer?.endGroup(group);
     group.finish();

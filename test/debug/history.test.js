@@ -49,6 +49,8 @@ describeBackends('pixelHistory', (open, backend) => {
     const r = await open({ samples: 4 });
     const program = flatProgram(r);
     const { fragments, color } = pixelHistory(r, 1, 1, () => {
+      r.draw({ program, geometry: cover(r), uniforms: { tint: [1, 1, 1, 1] }, sorted: true, blend: 'alpha' });
+      r.clear();
       for (const slope of [-0.1, 0.1]) {
         const geometry = mesh(r, { position: COVER.map(([x, y]) => [x, y, slope * (x + 0.25)]) });
         const tint = slope < 0 ? [1, 0, 0, 1] : [0, 1, 0, 1];
@@ -56,7 +58,8 @@ describeBackends('pixelHistory', (open, backend) => {
       }
     });
     expectNear(color, [0.5, 0.5, 0, 1], 0.005);
-    expectNear(fragments[1].after.color, color, 0.005);
+    expect(fragments[1].before.color).toEqual([0, 0, 0, 1]);
+    expectNear(fragments[2].after.color, color, 0.005);
   });
 
   it('lists each fragment with what stopped it', async () => {
