@@ -4,20 +4,12 @@ import type { DrawOptions } from '../../index.js';
 import { PerspectiveCamera } from '../camera.js';
 import displaySource from '../materials/display.glsl?raw';
 import environmentSource from '../materials/environment.glsl?raw';
-import type { Defines, Uniforms } from '../materials/material.js';
-import { headerOf } from '../materials/surface.js';
 import backdropSource from './backdrop.glsl?raw';
 import { STUDIO } from './frame-lighting.js';
+import { drawAllOver, type ShaderInputs } from './full-screen.js';
 import type { Destination, FrameContext } from './passes.js';
 import { TONE_DEFINES } from './tone-mapping.js';
 
-/** One triangle over the whole picture. */
-const VERTEX = `
-out vec2 corner;
-void main() {
-  corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
-  gl_Position = vec4(corner, 0.0, 1.0);
-}`;
 const BACKDROP = `${displaySource}${environmentSource}${backdropSource}
 in vec2 corner;
 out vec4 fragColor;
@@ -43,8 +35,7 @@ export function drawBackgroundUnder(context: FrameContext, { target, viewport }:
   const state = { target, viewport, blend: UNDER };
   const color = colorOf(context);
   if (context.settings.background === 'environment') drawBackdrop(context, state);
-  else if (color[3] > 0)
-    drawAllOver(context, FILL, { defines: {}, uniforms: { color: Float32Array.from(color) } }, state);
+  else if (color[3] > 0) drawAllOver(context.retained, FILL, { uniforms: { color: Float32Array.from(color) } }, state);
 }
 
 /** What backdrop.glsl needs besides the environment's light. */
@@ -55,11 +46,6 @@ export function backdropInputs({ retained, settings, camera, aspect }: FrameCont
     defines: { PANORAMA: Boolean(panorama) },
     uniforms: { ...(panorama && { panorama }), backdropSlopes: Float32Array.of(1 / projection[0], 1 / projection[5]) },
   };
-}
-
-interface ShaderInputs {
-  defines: Defines;
-  uniforms: Uniforms;
 }
 
 /** Multiplied by its alpha. */
@@ -76,16 +62,5 @@ function drawBackdrop(context: FrameContext, state: Partial<DrawOptions>): void 
   const own = backdropInputs(context);
   const defines = { ...light.defines, ...own.defines, ...TONE_DEFINES[settings.toneMapping ?? 'neutral'] };
   const uniforms = { ...light.uniforms, ...own.uniforms, exposure: settings.exposure };
-  drawAllOver(context, BACKDROP, { defines, uniforms }, state);
-}
-
-function drawAllOver(
-  { retained: { rasterizer, resources } }: FrameContext,
-  fragment: string,
-  { defines, uniforms }: ShaderInputs,
-  state: Partial<DrawOptions>,
-): void {
-  const header = headerOf(defines);
-  const program = resources.program(fragment, header, () => ({ vertex: header + VERTEX, fragment: header + fragment }));
-  rasterizer.draw({ program, uniforms, count: 3, depthTest: false, ...state });
+  drawAllOver(context.retained, BACKDROP, { defines, uniforms }, state);
 }

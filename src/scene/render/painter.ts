@@ -6,6 +6,7 @@ import { remember } from '../../core/remember.js';
 import type { DrawOptions, Program, Rasterizer } from '../../index.js';
 import type { UniformValue } from '../../pipeline/uniforms.js';
 import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
+import { PhongMaterial } from '../materials/phong.js';
 import { isMap, ShaderMaterial } from '../materials/shader.js';
 import {
   describeSurface,
@@ -63,6 +64,9 @@ const OPAQUE: AlphaUse = {};
 /** For a picture that cannot blend: what is more than half there counts as solid. */
 const HALF: AlphaUse = { cutoff: 0.5 };
 
+/** Stands in for any material that makes no difference, so that they all share one program. */
+const BARE = new PhongMaterial();
+
 export class Painter {
   readonly #rasterizer: Rasterizer;
   readonly #resources: Resources;
@@ -95,7 +99,12 @@ export class Painter {
   draw(mesh: PlacedMesh, pass: Pass, alpha: AlphaUse): void {
     const { node, shape, matrix } = mesh;
     const { material } = node;
-    const { program, needs, uniforms } = this.#setup(material, shape, pass, alpha);
+    const { program, needs, uniforms } = this.#setup(
+      isShapeAlone(mesh, pass, alpha) ? BARE : material,
+      shape,
+      pass,
+      alpha,
+    );
     const mirrored = this.#matrices.place(matrix, pass.projection);
     if ('handedness' in uniforms) uniforms.handedness = mirrored ? -1 : 1;
     if ('alphaCutoff' in uniforms) uniforms.alphaCutoff = alpha.cutoff;
@@ -227,4 +236,9 @@ const newSetups = (): MaterialSetups => ({ snapshot: new Snapshot(), checkedInFr
 /** Its own shaders cast its shadow too, since they may move vertices or discard. */
 function isCustom(material: Material, { defines }: Pass): material is ShaderMaterial {
   return material instanceof ShaderMaterial && Boolean(defines.SHOW_SHADED || defines.SHOW_NOTHING);
+}
+
+function isShapeAlone({ node, shape }: PlacedMesh, pass: Pass, { cutoff }: AlphaUse): boolean {
+  if (!pass.defines.SHOW_NOTHING || cutoff !== undefined) return false;
+  return modeOf(shape) === 'triangles' && !isCustom(node.material, pass);
 }

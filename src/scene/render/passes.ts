@@ -19,6 +19,7 @@ import type { Pass } from './painter.js';
 import type { RetainedState } from './retained-state.js';
 import { TONE_DEFINES } from './tone-mapping.js';
 
+export const NO_COLOR = [false, false, false, false] as const;
 const WIRE_COLOR = [0.05, 0.06, 0.08, 1] as const;
 
 /** What holds for all of one frame. */

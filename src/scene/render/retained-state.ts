@@ -10,6 +10,7 @@ import { groundUnder } from './ground.js';
 import { Painter } from './painter.js';
 import { Resources } from './resources.js';
 import { type Casters, ShadowMaps } from './shadow-maps.js';
+import { shrunkTo } from './size.js';
 import { Snapshot } from './snapshot.js';
 import { Surroundings } from './surroundings.js';
 
@@ -84,8 +85,7 @@ export class RetainedState {
 
   /** A cleared target of the picture's size, or of its shape if the picture is very large. */
   cloudTarget(picture: Rect): RenderTarget {
-    const scale = Math.min(1, Math.sqrt(CLOUD_PIXELS / (picture.width * picture.height)));
-    const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
+    const { width, height } = shrunkTo(CLOUD_PIXELS, picture);
     this.#cloudTarget ??= this.rasterizer.createRenderTarget({ width, height });
     const target = this.#cloudTarget;
     if (target.width !== width || target.height !== height) target.resize(width, height);

@@ -7,11 +7,10 @@ import { boxDepths, SLACK } from './depth-range.js';
 import type { DepthSlice } from './depth-slices.js';
 import { faceOffset, isFace, isPoints, widestPoint } from './face-offset.js';
 import { BLENDED, type Pass } from './painter.js';
-import { type Destination, extendPass, type FrameContext, Passes } from './passes.js';
+import { type Destination, extendPass, type FrameContext, NO_COLOR, Passes } from './passes.js';
 
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
-const NO_COLOR = [false, false, false, false] as const;
 
 const inMode = (meshes: PlacedMesh[], mode: string) => meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
 

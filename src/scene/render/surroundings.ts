@@ -5,7 +5,14 @@ import { finite } from '../../core/validate.js';
 import type { Rasterizer, Texture } from '../../index.js';
 import type { Environment, HdrImage } from '../environment/environment.js';
 import { panoramaSource } from '../environment/panorama.js';
-import { blurredCubes, coarseSamples, encodeLight, environmentDefines, IRRADIANCE_SIZE, irradianceCube } from '../environment/prefilter.js';
+import {
+  blurredCubes,
+  coarseSamples,
+  encodeLight,
+  environmentDefines,
+  IRRADIANCE_SIZE,
+  irradianceCube,
+} from '../environment/prefilter.js';
 import type { LightSource } from '../environment/source.js';
 import { STUDIO } from '../environment/studio.js';
 import { DirectionalLight } from '../light.js';

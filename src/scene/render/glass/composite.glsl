@@ -10,12 +10,19 @@ uniform vec3 pageColor;
 // is flat, and would not show that the glass has a form.
 const float LEAST_BEND = radians(5.0);
 const float FULL_BEND = radians(25.0);
+const float MOST_SHRINKING = 8.0;
 
 // Over a black page, and for each channel the share of the page that shows.
 struct Matte {
   vec3 color;
   vec3 open;
 };
+
+// From window space to a distance along the view.
+float depthOf(float z) {
+  float clip = 2.0 * z - 1.0;
+  return (clip * projection[3][3] - projection[3][2]) / (clip * projection[2][3] - projection[2][2]);
+}
 
 vec4 behindPixel() {
   return texelFetch(behindBand, ivec2(gl_FragCoord.xy), 0);
@@ -26,11 +33,11 @@ float spreadOf(float roughness) {
   return roughness * roughness * frosting;
 }
 
-// The width of the blur as a share of the picture's height. All is taken to lie halfway to the back of the scene: blur
-// that followed the depths would show their sharp edges.
-float blurOf(float roughness) {
-  float way = 0.5 * max(backDepth + viewPosition.z, 0.0);
-  return spreadOf(roughness) * way * projection[1][1] / (projection[3][3] - projection[2][3] * (way - viewPosition.z));
+// The width of the blur where a ray ends, as a share of the picture's height.
+float blurAlong(Ray ray) {
+  float way = max(min(depthOf(ray.at.z + max(gapAt(ray.at), 0.0)), backDepth) + viewPosition.z, 0.0);
+  float w = projection[3][3] - projection[2][3] * (way - viewPosition.z);
+  return spreadOf(glass.roughness) * way * projection[1][1] / w;
 }
 
 vec4 blurredAt(vec2 at, float blur) {
@@ -45,7 +52,12 @@ vec4 blurredAt(vec2 at, float blur) {
 }
 
 vec4 seenAlong(Ray ray) {
-  float blur = blurOf(glass.roughness);
+  float blur = glass.roughness > 0.0 ? blurAlong(ray) : 0.0;
+#ifdef VOLUME
+  // A lens that shrinks the picture must blur it too. A much greater step between neighbours is an edge.
+  vec2 steps = max(abs(dFdx(ray.at.xy)), abs(dFdy(ray.at.xy))) * 2.0 / pixelSize;
+  blur = max(blur, clamp(max(steps.x, steps.y) - 1.5, 0.0, MOST_SHRINKING) * 0.5 * pixelSize.y);
+#endif
   // In pixels. A ray that stays in its own pixel gets that one unfiltered.
   float moved = 2.0 * (length((ray.at.xy - toWindow(viewPosition).xy) / pixelSize) + blur / pixelSize.y);
   vec4 seen = behindPixel();
@@ -53,53 +65,60 @@ vec4 seenAlong(Ray ray) {
   return seen * (1.0 - ray.lost);
 }
 
-vec3 display(vec3 light) {
-  return encodeSrgb(expose(light));
-}
-
 // How a displayed colour looks through the glass. What the tone mapping could not have made of any light, such as an
 // unlit colour, passes it by.
 vec3 filtered(vec3 color, vec3 share, vec3 reflected) {
   vec3 linear = decodeSrgb(color);
   vec3 light = undoToneMap(linear);
-  return encodeSrgb(toneMap(share * light + exposure * reflected) + share * (linear - toneMap(light)));
+  return encodeSrgb(toneMap(share * light + reflected) + share * (linear - toneMap(light)));
 }
 
-// For a ray that meets nothing.
-Matte matteBeyond(Ray ray, vec3 share, vec3 reflected) {
-  float roughness = glass.roughness * sqrt(0.5 * frosting);
-  vec3 light = lightFrom(ray.direction, roughness);
+// The light of a ray that meets nothing, and in alpha how far that takes the place of the page.
+vec4 lightBeyond(Ray ray) {
 #ifdef ENVIRONMENT
+  vec3 light = lightFrom(ray.direction, glass.roughness * sqrt(0.5 * frosting));
   float bend = max(smoothstep(LEAST_BEND, FULL_BEND, distance(ray.direction, -glass.toEye)), ray.lost);
-#else
-  float bend = 0.0;
-#endif
-
-#if defined(BACKDROP)
-  vec3 toBackdrop = normalize(vec3((toWindow(viewPosition).xy * 2.0 - 1.0) * backdropSlopes, -1.0));
-  vec3 backdrop = backdropLight(toBackdrop + ray.direction + glass.toEye);
 #ifdef PANORAMA
+  // The panorama is the environment itself, and sharper until the blur is a texel of that.
   bend = min(spreadOf(glass.roughness) * float(textureSize(environmentMap, 0).x), 1.0);
 #endif
-  return Matte(display(share * mix(backdrop, light, bend) + reflected), vec3(0.0));
-#elif defined(OPAQUE_PAGE)
-  return Matte(mix(filtered(pageColor, share, reflected), display(share * light + reflected), bend), vec3(0.0));
+#ifdef BACKDROP
+  vec3 toBackdrop = normalize(vec3((toWindow(viewPosition).xy * 2.0 - 1.0) * backdropSlopes, -1.0));
+  if (bend < 1.0) light = mix(backdropLight(toBackdrop + ray.direction + glass.toEye), light, bend);
+  bend = 1.0;
+#endif
+  return vec4(light, bend);
 #else
-  // The difference between a white page and a black one is what shows of it (Smith and Blinn, "Blue Screen Matting").
-  vec3 overBlack = display(reflected);
-  vec3 open = max(filtered(vec3(1.0), share, reflected) - overBlack, 0.0);
-  return Matte(mix(overBlack, display(share * light + reflected), bend), open * (1.0 - bend));
+  return vec4(0.0);
 #endif
 }
 
 Matte matteAlong(Ray ray, vec3 reflected) {
   vec3 share = glass.share * ray.share;
-  reflected += glass.share * ray.mirrored;
+  reflected = exposure * (reflected + glass.share * ray.mirrored);
   vec4 seen = seenAlong(ray);
-  Matte matte = Matte(vec3(0.0), vec3(0.0));
-  if (seen.a < 1.0) matte = matteBeyond(ray, share, reflected);
-  if (seen.a > 0.0) matte.color = mix(matte.color, filtered(min(seen.rgb / seen.a, 1.0), share, reflected), seen.a);
-  return Matte(matte.color, matte.open * (1.0 - seen.a));
+  float open = 1.0 - seen.a;
+  if (open > 0.0) {
+    // Light that is too bright to be displayed and found again goes round that step.
+    vec4 beyond = lightBeyond(ray);
+    vec3 dim = min(exposure * beyond.rgb, 1.0);
+    reflected += share * (exposure * beyond.rgb - dim) * (open * beyond.a);
+    seen.rgb += encodeSrgb(toneMap(dim)) * (open * beyond.a);
+    open *= 1.0 - beyond.a;
+  }
+#if defined(OPAQUE_PAGE) || defined(BACKDROP)
+  return Matte(filtered(seen.rgb + open * pageColor, share, reflected), vec3(0.0));
+#else
+  // The difference between a white page and a black one is what shows of it (Smith and Blinn, "Blue Screen Matting").
+  Matte matte = Matte(filtered(seen.rgb, share, reflected), vec3(0.0));
+  if (open > 0.0) {
+    matte.open = max(filtered(seen.rgb + open, share, reflected) - matte.color, 0.0);
+    // In sRGB, reflections would then be too strong on a grey page. The error is shared among all pages.
+    vec3 overGrey = filtered(seen.rgb + 0.5 * open, share, reflected);
+    matte.color = max(mix(matte.color, overGrey - 0.5 * matte.open, 0.5), 0.0);
+  }
+  return matte;
+#endif
 }
 
 Matte matteOf(vec3 reflected) {

@@ -4,8 +4,8 @@
 // farthest layer to the nearest, the frame is copied and the layer drawn, showing that copy.
 
 import { remember } from '../../../core/remember.js';
-import type { Rect, RenderTarget } from '../../../index.js';
-import { alphaModeOf, type Uniforms } from '../../materials/material.js';
+import type { Rect, RenderTarget, Texture } from '../../../index.js';
+import { alphaModeOf, type Defines, type Uniforms } from '../../materials/material.js';
 import type { PbrMaterial } from '../../materials/pbr.js';
 import { ShaderMaterial } from '../../materials/shader.js';
 import type { PlacedMesh } from '../../mesh/placed-mesh.js';
@@ -14,8 +14,9 @@ import { backdropInputs } from '../background.js';
 import { coverageBudget } from '../budget.js';
 import { boxDepths } from '../depth-range.js';
 import { type AlphaUse, BLENDED, type Pass } from '../painter.js';
-import { extendPass, type FrameContext } from '../passes.js';
+import { extendPass, type FrameContext, NO_COLOR } from '../passes.js';
 import type { SliceDrawer } from '../slice-drawer.js';
+import { prepareForScattering } from './behind.js';
 import compositeSource from './composite.glsl?raw';
 import layersSource from './layers.glsl?raw';
 import refractionSource from './refraction.glsl?raw';
@@ -67,6 +68,8 @@ class GlassDrawer {
   /** The meshes that have a far wall, and the others. */
   readonly #closed: PlacedMesh[];
   readonly #open: PlacedMesh[];
+  /** What lies behind the layer that was drawn last. */
+  #behind: Uniforms = {};
 
   constructor(context: FrameContext, drawer: SliceDrawer, targets: GlassTargets) {
     const { glass, passes, destination } = drawer;
@@ -85,12 +88,8 @@ class GlassDrawer {
     const query = rasterizer.createQuery();
     try {
       rasterizer.clear({ target });
-      const pass = extendPass(this.#passBehind(layer - 1, target), {
-        defines: { SHOW_NOTHING: true },
-        state: { query },
-      });
-      this.#draw(this.#open, pass);
-      this.#draw(this.#closed, nearWallsOf(pass, layer));
+      const own = { defines: { SHOW_NOTHING: true }, state: { query } };
+      this.#drawNearWalls(layer, extendPass(this.#passBehind(layer - 1, target), own));
       return query.takeSamples() > 0;
     } finally {
       query.dispose();
@@ -100,29 +99,30 @@ class GlassDrawer {
   /** `whole` has the whole picture, and has drawn this layer already if it is another drawer. */
   drawLayer(layer: number, count: number, whole: GlassDrawer): void {
     const { glass, passes, destination } = this.#drawer;
-    const { behind } = this.#targets;
-    this.#copy(layer === count - 1, whole === this);
-    if (whole === this && this.#closed.length > 0) this.#drawFarWalls(layer, layer === count - 1);
+    this.#behind = this.#copy(layer, layer === count - 1, whole === this);
 
+    // Each layer's depths are offset a little differently, so that no sample is taken for two layers.
+    const { factor = 0, units = 0 } = passes.unlit.state.polygonOffset ?? {};
+    const state = {
+      ...UNBLENDED,
+      polygonOffset: { factor, units: units - 2 * layer },
+      budget: coverageBudget(destination.target, this.#context.lighting.lights.length),
+    };
+    const lit = extendPass(passes.of(glass[0].node.material), { uniforms: this.#layersAround(layer, count), state });
+    // The nearest layer takes all the glass that is left. A cheap shader picks the samples of the others.
+    if (layer > 0) {
+      const defines = { SHOW_NOTHING: true, IN_LAYER: 'isClearOfLayer' };
+      const picking = { ...state, colorMask: NO_COLOR, budget: coverageBudget(destination.target) };
+      this.#drawNearWalls(layer, extendPass({ ...lit, defines }, { source: layersSource, state: picking }));
+    }
     const page = this.#pageInputs();
-    const pass = extendPass(passes.of(glass[0].node.material), {
-      source: (page.defines?.BACKDROP ? backdropSource : '') + layersSource + refractionSource + compositeSource,
-      // The nearest layer takes all the glass that the others have left.
-      defines: { ...page.defines, GLASS: true, IN_LAYER: layer > 0 && 'isClearOfLayer' },
-      uniforms: {
-        ...page.uniforms,
-        ...this.#layersAround(layer, count),
-        behind: whole.#targets.behind.color,
-        behindDepths: whole.#targets.behind.depth,
-        behindBand: behind.color,
-        backDepth: this.#drawer.backDepth,
-      },
-      state: { ...UNBLENDED, budget: coverageBudget(destination.target, this.#context.lighting.lights.length) },
+    const shading = extendPass(extendPass(lit, page), {
+      source: (page.source ?? '') + layersSource + refractionSource + compositeSource,
+      defines: { GLASS: true },
+      uniforms: { ...whole.#behind, behindBand: this.#targets.copy.color, backDepth: this.#drawer.backDepth },
+      state: { depthTest: layer > 0 ? 'equal' : 'less' },
     });
-    this.#draw(this.#open, pass);
-    if (this.#closed.length === 0) return;
-    const walls = { defines: { FAR_WALLS: true }, uniforms: { farWalls: whole.#targets.farWalls.color } };
-    this.#draw(this.#closed, nearWallsOf(extendPass(pass, walls), layer));
+    this.#drawNearWalls(layer, shading, { FAR_WALLS: true });
   }
 
   /** Draws the blended fragments that lie in front of a layer, and behind the one before it. */
@@ -155,34 +155,50 @@ class GlassDrawer {
     }
   }
 
+  /** A closed volume's back face is its far wall and no layer, unless it is the first that the eye sees. */
+  #drawNearWalls(layer: number, pass: Pass, whereClosed: Defines = {}): void {
+    this.#draw(this.#open, pass);
+    this.#draw(this.#closed, extendPass(pass, { defines: whereClosed, state: layer > 0 ? { cull: 'back' } : {} }));
+  }
+
   #draw(meshes: PlacedMesh[], pass: Pass): void {
     for (const mesh of meshes) this.#context.retained.painter.draw(mesh, pass, alphaUseOf(mesh));
   }
 
-  /** After the first copy, only the pixels around the glass change. */
-  #copy(isFirst: boolean, isWhole: boolean): void {
-    const { glass, destination } = this.#drawer;
-    const { behind } = this.#targets;
-    this.#context.retained.rasterizer.blit({
-      from: { target: destination.target },
-      to: { target: behind },
-      buffers: isWhole ? ['color', 'depth'] : ['color'],
-      scissor: isFirst ? undefined : this.#scissor,
+  /** Copies what a layer will show, and gives the uniforms for rays that leave their pixel, if it has the whole picture. */
+  #copy(layer: number, isFirst: boolean, isWhole: boolean): Uniforms {
+    const { retained } = this.#context;
+    const { copy } = this.#targets;
+    const materials = this.#drawer.glass.map(({ node }) => node.material as PbrMaterial);
+    const scatters = isWhole && materials.some(({ roughness, thickness }) => roughness > 0 || thickness > 0);
+    const scissor = this.#scissor;
+    retained.rasterizer.blit({
+      from: { target: this.#drawer.destination.target },
+      to: { target: copy },
+      buffers: scatters ? ['color', 'depth'] : ['color'],
+      scissor: isFirst ? undefined : scissor,
     });
-    if (isWhole && glass.some(({ node }) => (node.material as PbrMaterial).roughness > 0)) {
-      behind.color.generateMipmaps();
-    }
+    // Samplers that are never read must still be given.
+    if (!scatters) return { behind: copy.color, behindDepths: copy.depth, blurredDepths: copy.depth };
+    const scattering = { layer: this.#targets.layer(layer), scissor, isFirst };
+    const uniforms = prepareForScattering(retained, this.#targets, scattering);
+    return this.#closed.length > 0 ? { ...uniforms, farWalls: this.#drawFarWalls(layer, isFirst) } : uniforms;
   }
 
-  #drawFarWalls(layer: number, isFirst: boolean): void {
+  #drawFarWalls(layer: number, isFirst: boolean): Texture {
     const target = this.#targets.farWalls;
     this.#context.retained.rasterizer.clear({
       target,
       color: [0, 0, 0, 0],
       scissor: isFirst ? undefined : this.#scissor,
     });
-    const own = { defines: { SHOW_NORMALS: true, SHOW_PLANES: true }, state: { cull: 'front' as const } };
+    const own = {
+      defines: { SHOW_NORMALS: true, SHOW_PLANES: true, IN_LAYER: 'isBehindLayerOrLast' },
+      uniforms: this.#layersAround(layer, layer + 1),
+      state: { cull: 'front' as const },
+    };
     this.#draw(this.#closed, extendPass(this.#passBehind(layer, target), own));
+    return target.color;
   }
 
   /** For drawing what lies behind a layer into a target of one sample. Layer -1 is the eye. */
@@ -220,9 +236,6 @@ class GlassDrawer {
     }
     if (!showsBackground(this.#context)) return {};
     const { defines, uniforms } = backdropInputs(this.#context);
-    return { defines: { ...defines, BACKDROP: true }, uniforms };
+    return { source: backdropSource, defines: { ...defines, BACKDROP: true }, uniforms };
   }
 }
-
-/** A closed volume's back face is its far wall, and no layer, unless it is the first that the eye sees. */
-const nearWallsOf = (pass: Pass, layer: number) => (layer > 0 ? extendPass(pass, { state: { cull: 'back' } }) : pass);

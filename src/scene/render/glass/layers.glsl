@@ -29,6 +29,13 @@ bool isBehindLayer() {
   return gl_FragCoord.z > depthIn(nearerLayer) + SAME_DEPTH;
 }
 
+// For far walls. A body that other glass hides in part lies in two layers, and its rays cross from one to the other.
+bool isBehindLayerOrLast() {
+  float own = depthIn(fartherLayer);
+  float nearer = depthIn(nearerLayer);
+  return gl_FragCoord.z > SAME_DEPTH + (own < 1.0 ? own : nearer < 1.0 ? nearer : 0.0);
+}
+
 // For glass, which is drawn with the layer that it is nearest to.
 bool isClearOfLayer() {
   float spacing = length(fwidth(viewPosition));

@@ -1,7 +1,9 @@
 // Follows a ray from the eye through a body of glass, and on to what it meets. Both walls bend it, as in Wyman, "An
-// Approximate Image-Space Approach for Interactive Refraction". What it meets is found by marching over the depths.
+// Approximate Image-Space Approach for Interactive Refraction". What it meets is found in a blurred copy of the depths:
+// sharp ones would tear the picture wherever a ray passes behind an edge.
 
 uniform highp sampler2D behindDepths;
+uniform highp sampler2D blurredDepths;
 uniform highp sampler2D farWalls; // their planes: the outward normal and its product with a point, or zeros for none
 uniform float backDepth; // of all that behindDepths holds, in view space
 
@@ -15,6 +17,8 @@ struct Ray {
 
 // A ray that ends this far outside the picture, as a share of its size, sees nothing of its border.
 const float MARGIN = 0.25;
+// The picture shows little of what a ray meets that goes less than this deep for each unit of its length.
+const float LEAST_DIVE = 0.25;
 
 vec3 lightFrom(vec3 direction, float roughness) {
 #ifdef ENVIRONMENT
@@ -24,69 +28,55 @@ vec3 lightFrom(vec3 direction, float roughness) {
 #endif
 }
 
-// How far the surface at a point of the picture lies behind that point.
+// How far the scene lies behind a point in window space.
 float gapAt(vec3 point) {
-  return textureLod(behindDepths, point.xy, 0.0).r - point.z;
+  return textureLod(blurredDepths, point.xy, 0.0).r - point.z;
 }
 
-// Tells whether a straight line meets a surface, and moves `at` there, or else to the last point of the line that is in
-// sight. The steps grow, since what is near shows errors most. Between two steps, a plane is met exactly.
-bool march(vec3 from, vec3 to, int steps, inout vec3 at) {
-  vec3 last = from;
-  float lastGap = max(gapAt(from), SAME_DEPTH);
-  for (int index = 1; index <= steps; index++) {
-    vec3 point = mix(from, to, float(index * index) / float(steps * steps));
-    float gap = gapAt(point);
-    if (gap >= 0.0) at = point;
-    else if (lastGap >= 0.0) {
-      vec3 crossing = mix(last, point, lastGap / (lastGap - gap));
-      // Otherwise the line only passes behind something.
-      if (abs(gapAt(crossing)) <= 2.0 * (point.z - last.z) + SAME_DEPTH) {
-        at = crossing;
-        return true;
-      }
-    }
-    last = point;
-    lastGap = gap;
+// Where a line meets the scene, by false position. It is exact for a plane, and moves smoothly as the line does.
+vec3 meet(vec3 from, vec3 to) {
+  vec4 before = vec4(from, max(gapAt(from), 0.0));
+  vec4 beyond = vec4(to, min(gapAt(to), -SAME_DEPTH));
+  for (int guess = 0; guess < 2; guess++) {
+    vec4 point = mix(before, beyond, before.w / (before.w - beyond.w));
+    point.w = gapAt(point.xyz);
+    if (point.w >= 0.0) before = point;
+    else beyond = point;
   }
-  return false;
+  return mix(before.xyz, beyond.xyz, before.w / (before.w - beyond.w));
 }
 
-// Follows a ray that has left the glass to the back of the scene, or to the border of the picture.
-void goOn(vec3 exit, inout Ray ray) {
-  vec3 from = toWindow(exit);
-  float reach = max(backDepth + exit.z, 0.0) / max(-ray.direction.z, 1e-3);
-  vec3 to = toWindow(exit + vec3(ray.direction.xy, min(ray.direction.z, 0.0)) * reach);
-  to.z = min(to.z, 1.0 - SAME_DEPTH);
-  vec2 outside = abs(to.xy - clamp(to.xy, 0.0, 1.0));
-  vec2 cut = outside / max(abs(to.xy - from.xy), 1e-9);
-  if (march(from, mix(to, from, min(max(cut.x, cut.y), 1.0)), 8, ray.at)) return;
-#ifdef ENVIRONMENT
-  ray.lost = smoothstep(0.0, MARGIN, max(outside.x, outside.y));
-#endif
+// Where a ray that has left the glass comes to the back of the scene, in window space.
+vec3 endOf(vec3 exit, vec3 direction) {
+  float reach = max(backDepth + exit.z, 0.0) / max(-direction.z, LEAST_DIVE);
+  return toWindow(exit + vec3(direction.xy, -max(-direction.z, LEAST_DIVE)) * reach);
 }
 
 #ifdef FAR_WALLS
-// The plane where a ray inside the body leaves it. Each guess at the way there is the way to the plane before it.
-vec4 farWallAlong(vec3 inside, inout float way) {
-  vec4 wall = vec4(-glass.normal, 0.0);
-  vec2 at = toWindow(viewPosition).xy;
-  for (int guess = 0; guess < 3; guess++) {
-    vec4 plane = textureLod(farWalls, at, 0.0);
-    float approach = dot(plane.xyz, inside);
-    if (approach > 0.01) {
-      wall = plane;
-      way = max(plane.w - dot(plane.xyz, viewPosition), 0.0) / approach;
-    }
-    at = toWindow(viewPosition + inside * way).xy;
-  }
-  return wall;
+vec4 farWallAt(vec3 point) {
+  vec4 plane = textureLod(farWalls, toWindow(point).xy, 0.0);
+  return vec4(plane.xyz, plane.w - dot(plane.xyz, viewPosition));
 }
 
-// Where a ray that is reflected inside comes out, if the next wall that it meets is parallel to the near one.
-vec3 escapeOf(vec3 inside, float index) {
-  vec3 outside = refract(inside, faceforward(glass.normal, inside, glass.normal), index);
-  return outside == vec3(0.0) ? inside : outside;
+// The outward normal where a ray inside the body leaves it, and the way there. The first guess is the way straight on,
+// and each next one the way to the plane that is seen at the last. A guess outside the body is halved.
+vec3 farWallAlong(vec3 inside, inout float way) {
+  vec4 plane = farWallAt(viewPosition);
+  if (plane.w <= 0.0) return -glass.normal;
+  vec3 normal = plane.xyz;
+  float guess = plane.w / max(-dot(normal, glass.toEye), 0.1);
+  float approach = dot(normal, inside);
+  way = approach > 0.1 ? plane.w / approach : guess;
+  for (int turn = 0; turn < 3; turn++) {
+    plane = farWallAt(viewPosition + inside * guess);
+    approach = dot(plane.xyz, inside);
+    if (plane.w > 0.0) {
+      normal = plane.xyz;
+      way = min(plane.w / max(approach, 0.1), 4.0 * guess);
+    }
+    guess = plane.w > 0.0 ? way : 0.5 * guess;
+  }
+  return normal;
 }
 #endif
 
@@ -103,33 +93,45 @@ Ray refractedRay(float index) {
   float way = thickness / max(-dot(inside, normal), 0.01);
   float absorbing = way;
 #ifdef FAR_WALLS
-  vec3 farNormal = farWallAlong(inside, way).xyz;
+  vec3 farNormal = farWallAlong(inside, way);
   // The material's thickness rules the colour. This scales it to the way through a slab, and to a chord of a ball.
   absorbing *= 0.5 - 0.5 * dot(normal, farNormal);
 #endif
-  vec3 exit = viewPosition + inside * way;
-  ray.share = exp(-attenuation * absorbing);
-  float entry = ray.at.z;
-  vec3 atExit = toWindow(exit);
-  if (march(ray.at, atExit, 3, ray.at)) {
-    ray.share = exp(-attenuation * (absorbing * (ray.at.z - entry) / max(atExit.z - entry, SAME_DEPTH)));
-    ray.direction = inside;
-    return ray;
-  }
-
+  float crossings = 1.0;
+  float fresnel = 0.0;
 #ifdef FAR_WALLS
-  vec3 escape = escapeOf(reflect(inside, farNormal), index);
+  // The way out of a ray that the far wall reflects is taken to mirror its way in, as it does in a slab, a box or a ball.
+  vec3 escape = reflect(ray.direction, farNormal);
   ray.direction = refract(inside, -farNormal, index);
   if (ray.direction == vec3(0.0)) {
     ray.direction = escape;
-    ray.share *= ray.share;
+    crossings = 2.0;
   } else {
     float headOn = (index - 1.0) * (index - 1.0) / ((index + 1.0) * (index + 1.0));
-    float fresnel = specularIntensity * mix(headOn, 1.0, fifthPower(1.0 - dot(ray.direction, farNormal)));
-    ray.mirrored = fresnel * ray.share * ray.share * lightFrom(escape, glass.roughness);
-    ray.share *= 1.0 - fresnel;
+    fresnel = specularIntensity * mix(headOn, 1.0, fifthPower(1.0 - dot(ray.direction, farNormal)));
   }
 #endif
-  goOn(exit, ray);
+
+  vec3 exit = viewPosition + inside * way;
+  vec3 entry = ray.at;
+  vec3 middle = toWindow(exit);
+  bool leaves = gapAt(middle) > 0.0;
+  ray.at = meet(leaves ? middle : entry, leaves ? endOf(exit, ray.direction) : middle);
+#ifdef ENVIRONMENT
+  vec2 outside = abs(ray.at.xy - clamp(ray.at.xy, 0.0, 1.0));
+  ray.lost = smoothstep(0.0, MARGIN, max(outside.x, outside.y));
+  if (leaves) ray.lost = max(ray.lost, smoothstep(-LEAST_DIVE, 0.0, ray.direction.z));
+#endif
+
+  // What lies inside the body is seen through only a part of it.
+  float part = (textureLod(behindDepths, ray.at.xy, 0.0).r - entry.z) / max(middle.z - entry.z, SAME_DEPTH);
+  if (part > 0.0 && part < 1.0) {
+    crossings = part;
+    fresnel = 0.0;
+  }
+  ray.share = exp(-attenuation * (absorbing * crossings)) * (1.0 - fresnel);
+#ifdef FAR_WALLS
+  ray.mirrored = fresnel * exp(-attenuation * (absorbing * 2.0)) * lightFrom(escape, glass.roughness);
+#endif
   return ray;
 }

@@ -4,14 +4,11 @@ import { remember } from '../../../core/remember.js';
 import type { Rasterizer, RenderTarget, RenderTargetOptions, Texture } from '../../../index.js';
 import type { Destination } from '../passes.js';
 import type { RetainedState } from '../retained-state.js';
+import { type Size, shrunkTo } from '../size.js';
 
 /** The most that an overview has. */
 const OVERVIEW_PIXELS = 2 ** 22;
-
-interface Size {
-  width: number;
-  height: number;
-}
+const BLURRED_TEXELS = 80 ** 2;
 
 /** Those that go with one destination. */
 export class GlassTargets {
@@ -38,11 +35,22 @@ export class GlassTargets {
     return this.target('far walls', { color: { format: 'rgba32f', filter: 'nearest' } });
   }
 
-  /** A copy of the destination, whose colours have room for mipmaps. */
-  get behind(): RenderTarget {
+  get copy(): RenderTarget {
+    return this.target('copy', {});
+  }
+
+  /** The colours of the copy, with room for mipmaps. */
+  get uncovered(): RenderTarget {
     const levels = 32 - Math.clz32(Math.max(this.#size.width, this.#size.height));
     const create = () => this.#rasterizer.createTexture({ ...this.#size, levels, wrap: 'clamp' });
-    return this.target('behind', { color: { texture: remember(this.#made, 'mipmaps', create) as Texture } });
+    const texture = remember(this.#made, 'mipmaps', create) as Texture;
+    return this.target('uncovered', { color: { texture }, depth: false });
+  }
+
+  /** Colours and depths, both as colour buffers. */
+  get blurred(): RenderTarget {
+    const size = shrunkTo(BLURRED_TEXELS, this.#size);
+    return this.target('blurred', { ...size, color: [{ format: 'rgba8' }, { format: 'r32f' }], depth: false });
   }
 
   target(name: string, options: RenderTargetOptions): RenderTarget {
@@ -69,10 +77,9 @@ export class GlassState {
 
   /** A ray may be bent out of a band, so the whole picture is drawn beside it, smaller if it is large. */
   overviewOf({ viewport, pixelRatio }: Destination): Destination {
-    const scale = Math.min(1, Math.sqrt(OVERVIEW_PIXELS / (viewport.width * viewport.height)));
-    const size = { width: Math.ceil(viewport.width * scale), height: Math.ceil(viewport.height * scale) };
+    const size = shrunkTo(OVERVIEW_PIXELS, viewport);
     const target = this.#ofOverview.fit(size).target('overview', { samples: this.#rasterizer.samples });
-    return { target, viewport: { x: 0, y: 0, ...size }, pixelRatio: pixelRatio * scale };
+    return { target, viewport: { x: 0, y: 0, ...size }, pixelRatio: (pixelRatio * size.height) / viewport.height };
   }
 
   targetsOf({ target }: Destination, isOverview: boolean): GlassTargets {
