@@ -14,17 +14,16 @@ const BELL_CURVES = [
   { weight: 0.4, deviation: 2.1 },
   { weight: 0.15, deviation: 3.8 },
 ];
-/** Wider lobes are summed exactly, over a coarse cube that is blurred by half a texel. */
+/** Wider lobes are summed exactly, over a coarse cube. */
 const WIDEST_NARROW_LOBE = 0.5;
-const COARSE_CUBE = { size: 12, blur: 0.08 };
 const LOBE_STEPS = 256;
 const BRIGHTEST_TEXEL = 64;
-export const IRRADIANCE_SIZE = 8;
 
 type Lobe = (cosine: number) => number;
 
 /** Rays as `cubeRays` gives them, and the light along each. */
 export interface LightSamples {
+  size: number;
   rays: Float32Array;
   lights: Float32Array;
 }
@@ -35,9 +34,11 @@ export function environmentDefines({ size }: LightSource) {
   return { ENVIRONMENT: true, BRIGHTEST_TEXEL: BRIGHTEST_TEXEL.toFixed(1), FIRST_LEVEL: firstLevelOf(size).toFixed(1) };
 }
 
-export function coarseSamples({ lightAlong }: LightSource): LightSamples {
-  const rays = cubeRays(COARSE_CUBE.size);
-  return { rays, lights: lightAlong(rays, COARSE_CUBE.blur) };
+export function coarseSamples({ size, lightAlong }: LightSource): LightSamples {
+  const coarse = Math.round(1.4 * Math.sqrt(size));
+  const rays = cubeRays(coarse);
+  // Half a texel's blur lets no small lamp slip between the rays.
+  return { size: coarse, rays, lights: lightAlong(rays, 0.8 / coarse) };
 }
 
 /** Fits light into a byte, with fine steps around 1: 8-bit textures are sampled several times faster than float ones. */
@@ -51,7 +52,8 @@ export function blurredCubes(source: LightSource, coarse: LightSamples): Uint8Cl
   return LEVEL_ROUGHNESS.slice(firstLevelOf(source.size)).map((roughness, level) => {
     const rays = cubeRays(source.size >> level);
     const alpha = level === 0 ? 0 : roughness * roughness;
-    const lights = roughness > WIDEST_NARROW_LOBE ? wideLobes(coarse, rays, ggxLobe(alpha)) : narrowLobes(source, rays, alpha);
+    const lights =
+      roughness > WIDEST_NARROW_LOBE ? wideLobes(coarse, rays, ggxLobe(alpha)) : narrowLobes(source, rays, alpha);
     return facesOf(encodeLights(lights, source.brightness));
   });
 }
@@ -104,10 +106,12 @@ function wideLobes({ rays, lights }: LightSamples, axes: Float32Array, lobe: Lob
 }
 
 /** The light on a matte surface, by its normal: six faces in sRGB, as shares of `scale`. */
-export function irradianceCube(coarse: LightSamples): { faces: Uint8ClampedArray[]; scale: number } {
-  const lights = wideLobes(coarse, cubeRays(IRRADIANCE_SIZE), (cosine) => cosine);
+export function irradianceCube(coarse: LightSamples): { size: number; faces: Uint8ClampedArray[]; scale: number } {
+  // Odd, so that a face along an axis, as most flat ones are, needs no interpolation.
+  const size = (0.7 * coarse.size) | 1;
+  const lights = wideLobes(coarse, cubeRays(size), (cosine) => cosine);
   const scale = Math.max(...lights) || 1;
-  return { faces: facesOf(Uint8ClampedArray.from(lights, (light) => 255 * linearToSrgb(light / scale))), scale };
+  return { size, faces: facesOf(Uint8ClampedArray.from(lights, (light) => 255 * linearToSrgb(light / scale))), scale };
 }
 
 function facesOf(texels: Uint8ClampedArray): Uint8ClampedArray[] {

@@ -1,15 +1,18 @@
 import type { Wrap } from '../../core/backend/index.js';
 import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
-import { invalid } from '../../core/validate.js';
+import { invalid, oneOf } from '../../core/validate.js';
 import type { Texture } from '../../index.js';
 import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
+
+const FILTERS = ['nearest', 'bilinear', 'trilinear'] as const;
+const ANISOTROPY = 8;
 
 /** An image, and how it is laid on a surface. Maps may share an image, which is read once, and again after `markChanged`. */
 export interface TextureMap {
   image: Image;
   /** By default `trilinear`. */
-  filter?: 'nearest' | 'bilinear' | 'trilinear';
+  filter?: (typeof FILTERS)[number];
   /** By default `repeat`. */
   wrapS?: Wrap;
   wrapT?: Wrap;
@@ -17,6 +20,8 @@ export interface TextureMap {
   magFilter?: 'nearest' | 'linear';
   minFilter?: 'nearest' | 'linear';
   mipFilter?: 'none' | 'nearest' | 'linear';
+  /** From 1 to 16: the most samples along a surface that is seen at a slant. By default 8 for a map with smooth mipmaps. */
+  anisotropy?: number;
   /** 0, the default, for a shape's `uvs`, and 1 for its `uvs1`. */
   uvSet?: number;
   /** The coordinates are scaled, then turned by `rotation` degrees as in KHR_texture_transform, then offset. */
@@ -25,10 +30,16 @@ export interface TextureMap {
 
 /** The uses of an image that are of one kind share a texture. Spelling out a default must not cost a second one. */
 export function textureKindOf(map: TextureMap, srgb: boolean): string {
-  const { filter = 'trilinear', magFilter, minFilter, mipFilter, wrapS = 'repeat', wrapT = 'repeat' } = map;
-  const within = filter === 'nearest' ? 'nearest' : 'linear';
-  const between = filter === 'trilinear' ? 'linear' : 'none';
-  return [srgb, magFilter ?? within, minFilter ?? within, mipFilter ?? between, wrapS, wrapT].join();
+  return [srgb, ...Object.values(samplingOf(map))].join();
+}
+
+/** A map's options for `createTexture`, with their defaults. */
+export function samplingOf(map: TextureMap) {
+  const { filter = 'trilinear', wrapS = 'repeat', wrapT = 'repeat' } = map;
+  const within = oneOf('filter', filter, FILTERS) === 'nearest' ? 'nearest' : 'linear';
+  const { magFilter = within, minFilter = within, mipFilter = filter === 'trilinear' ? 'linear' : 'none' } = map;
+  const { anisotropy = minFilter === 'linear' && mipFilter !== 'none' ? ANISOTROPY : 1 } = map;
+  return { magFilter, minFilter, mipFilter, wrapS, wrapT, anisotropy } as const;
 }
 
 /** Each is a macro of the shaders. `false` leaves it undefined. */

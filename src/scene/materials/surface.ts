@@ -4,6 +4,8 @@ import { ArgumentError } from '../../core/errors.js';
 import type { ShaderSources } from '../../core/program.js';
 import { DEGREE } from '../math.js';
 import { modeOf, type Shape } from '../mesh/mesh.js';
+import lookUpSource from '../occlusion/look-up.glsl?raw';
+import surfacesSource from '../occlusion/surfaces.glsl?raw';
 import cloudSource from './cloud.glsl?raw';
 import displaySource from './display.glsl?raw';
 import environmentSource from './environment.glsl?raw';
@@ -20,6 +22,7 @@ import { PhysicalMaterial } from './pbr.js';
 import shadowsSource from './shadows.glsl?raw';
 import fragmentSource from './surface.frag.glsl?raw';
 import vertexSource from './surface.vert.glsl?raw';
+import surroundSource from './surround.glsl?raw';
 import viewsSource from './views.glsl?raw';
 
 /** Fewer points than this make no surface. */
@@ -200,7 +203,13 @@ export function headerOf(defines: Defines): string {
 
 export function surfaceShaders({ source, defines }: Surface): ShaderSources {
   const header = headerOf(defines);
-  const lighting = [defines.ENVIRONMENT && environmentSource, defines['SHADOWS(EACH)'] && shadowsSource, lightsSource];
+  const lighting = [
+    defines.ENVIRONMENT && environmentSource,
+    defines['SHADOWS(EACH)'] && shadowsSource,
+    surroundSource,
+    defines.OCCLUSION && surfacesSource + lookUpSource,
+    lightsSource,
+  ];
   const parts = [header, displaySource, fragmentSource, !defines.SHOW_SHADED && viewsSource];
   return {
     vertex: header + (defines.CLOUD ? cloudSource : '') + vertexSource,

@@ -48,6 +48,11 @@ export class Cache<Key extends Source, Resource extends { dispose(): void }> {
     return entry.resource;
   }
 
+  findAny(source: Key): Resource | undefined {
+    const [variant] = this.#entries.get(source)?.keys() ?? [];
+    return variant === undefined ? undefined : this.find(source, variant);
+  }
+
   add(source: Key, variant: Variant, resource: Resource): Resource {
     // One that has come back may do so again, as when two large scenes take turns.
     const lease = 2 * (this.#frame - (this.#evicted.get(source as object) ?? this.#frame));

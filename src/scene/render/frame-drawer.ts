@@ -42,7 +42,7 @@ export class FrameDrawer {
     retained.painter.startFrame(meshes);
     const shaded = settings.view === 'shaded';
     const casters = shaded && (shadows || occlusion || groundShadow > 0) ? retained.casters(meshes) : undefined;
-    const lighting = new FrameLighting(retained, settings, { scene, camera, placed, casters });
+    const lighting = new FrameLighting(retained, settings, { scene, camera, picture: viewport, placed, casters });
     const floor = casters && groundShadow > 0 ? retained.ground(scene, casters) : undefined;
     if (floor) floor.node.material.opacity = groundShadow;
     const ground = floor && seenFrom(view, [floor])[0];
@@ -89,7 +89,8 @@ export class FrameDrawer {
 
   /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
   prepare(): void {
-    const { retained, whole, glass } = this.#context;
+    const { retained, lighting, whole, glass } = this.#context;
+    lighting.drawsMaps = false;
     const passes = new Passes(this.#context, whole, this.#frame);
     for (const mesh of this.#meshes) {
       const { material } = mesh.node;

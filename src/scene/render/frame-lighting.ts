@@ -4,11 +4,13 @@ import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { dimmingOf, hasUserLight } from '../file-lights.js';
 import { createLightRig, Light } from '../light.js';
-import type { Material } from '../materials/material.js';
+import type { Material, Uniforms } from '../materials/material.js';
 import { PhysicalMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
 import { inverse, type Matrix } from '../math.js';
 import { type Placed, placeVisible, type SceneNode } from '../node.js';
+import { Occlusion } from '../occlusion/occlusion.js';
+import type { Sky } from '../occlusion/sky.js';
 import { gatherLighting, type Lighting } from './lighting.js';
 import type { Settings } from './options.js';
 import type { RetainedState } from './retained-state.js';
@@ -22,6 +24,7 @@ const lightsAmong = (placed: Placed[]) => placed.filter((item): item is Placed<L
 export interface LitScene {
   scene: SceneNode;
   camera: Camera;
+  picture: { width: number; height: number };
   /** The visible nodes, in world space. */
   placed: Placed[];
   /** Without them, nothing blocks the light. */
@@ -31,20 +34,23 @@ export interface LitScene {
 export class FrameLighting {
   /** In world space. */
   readonly lights: Placed<Light>[];
+  /** Without maps, the lighting is only good for compiling programs. */
+  drawsMaps = true;
   readonly #retained: RetainedState;
   readonly #settings: Settings;
   readonly #view: Matrix;
-  readonly #casters: Casters | undefined;
+  readonly #scene: LitScene;
   readonly #isDefault: boolean;
   #physical: Lighting | undefined;
   #phong: Lighting | undefined;
 
-  constructor(retained: RetainedState, settings: Settings, { scene, camera, placed, casters }: LitScene) {
+  constructor(retained: RetainedState, settings: Settings, lit: LitScene) {
+    const { scene, camera, placed } = lit;
+    this.#scene = lit;
     this.lights = lightsAmong(placed);
     this.#retained = retained;
     this.#settings = settings;
     this.#view = camera.viewMatrix();
-    this.#casters = casters;
     this.#isDefault = settings.environment === undefined && !hasUserLight(scene) && !hasUserLight(camera);
   }
 
@@ -58,18 +64,32 @@ export class FrameLighting {
 
   /** By default, physically based materials stand in the studio, and Phong ones under the rig. */
   #gather(physical: boolean): Lighting {
-    const { shadows, shadowMapSize, dimsFileLights } = this.#settings;
-    const [retained, view, casters] = [this.#retained, this.#view, this.#casters];
+    const { shadows, occlusion, shadowMapSize, dimsFileLights } = this.#settings;
+    const [retained, view, casters] = [this.#retained, this.#view, this.#scene.casters];
     const environment = this.#isDefault && physical ? STUDIO : this.#settings.environment;
     const rig = this.#isDefault && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
     return gatherLighting(
       {
-        lights: [...this.lights, ...rig],
+        lights: this.lights,
+        rig,
         dimming: dimsFileLights ? dimmingOf(this.lights.map(({ node }) => node)) : undefined,
         environment: environment ? retained.surroundings(environment).light(environment, view) : undefined,
-        shadowOf: shadows && casters ? (light) => retained.shadowMaps.of(light, casters, shadowMapSize) : undefined,
+        shadowOf:
+          shadows && casters && this.drawsMaps
+            ? (light) => retained.shadowMaps.of(light, casters, shadowMapSize)
+            : undefined,
+        occlusionOf: occlusion ? (sky) => this.#occlusionOf(sky, physical) : undefined,
       },
       view,
     );
+  }
+
+  #occlusionOf(sky: Sky, physical: boolean): Uniforms | undefined {
+    const { casters, camera, picture } = this.#scene;
+    if (!casters) return undefined;
+    const occlusion = this.#retained.keep(Occlusion);
+    return this.drawsMaps
+      ? occlusion.of({ casters, camera, picture }, sky, physical ? 'physical' : 'phong')
+      : occlusion.prepare();
   }
 }

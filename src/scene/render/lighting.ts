@@ -15,6 +15,7 @@ import {
   type Vec3,
 } from '../math.js';
 import type { Placed } from '../node.js';
+import type { Sky } from '../occlusion/sky.js';
 import type { ShadowMap } from './shadow-maps.js';
 import type { EnvironmentLight } from './surroundings.js';
 
@@ -31,15 +32,21 @@ export interface Lighting {
 export interface Sources {
   /** In world space. */
   lights: Placed<Light>[];
+  /** The default lights, if they are used. */
+  rig: Placed<Light>[];
   /** Multiplies a light's intensity. */
   dimming: ((light: Light) => number) | undefined;
   environment: EnvironmentLight | undefined;
   /** Without it, nothing casts shadows. */
   shadowOf: ((light: Placed<Light>) => ShadowMap) | undefined;
+  /** Without it, nothing blocks the light from all around. */
+  occlusionOf: ((sky: Sky) => Uniforms | undefined) | undefined;
 }
 
 /** What lights.glsl, environment.glsl and shadows.glsl need to know. */
-export function gatherLighting({ lights: all, dimming, environment, shadowOf }: Sources, view: Matrix): Lighting {
+export function gatherLighting(sources: Sources, view: Matrix): Lighting {
+  const { rig, dimming, environment, shadowOf, occlusionOf } = sources;
+  const all = [...sources.lights, ...rig];
   const ambient = all.filter(({ node }) => node instanceof AmbientLight).map(({ node }) => radiance(node));
   const lights = all.filter(({ node }) => !(node instanceof AmbientLight));
   if (lights.length > MAX_LIGHTS) {
@@ -59,15 +66,31 @@ export function gatherLighting({ lights: all, dimming, environment, shadowOf }: 
     lightCones: listOf((node) => (node instanceof SpotLight ? cone(node) : [0, 1])),
   };
   const shadows = shadowOf && gatherShadows(lights, shadowOf, view);
+
+  const keys = lights.filter((light) => light === environment?.key || rig.includes(light));
+  const hasSky = environment !== undefined || keys.length + ambient.length > 0;
+  const sky: Sky = {
+    ambient: [...uniforms.ambientLight] as unknown as Vec3,
+    lightsAlong: environment?.lightsAlong,
+    keys: keys.map(({ node, matrix }) => ({
+      toLight: normalized(column(multiply(view, matrix), 2)),
+      color: radiance(node),
+    })),
+  };
+  const occlusion = hasSky ? occlusionOf?.(sky) : undefined;
+  const isShaded = (light: Placed<Light>, index: number) =>
+    keys.includes(light) && !shadows?.uniforms[`shadowMap${index}`];
+  const lightsShaded = Float32Array.from(lights, (light, index) => Number(isShaded(light, index)));
   return {
     defines: {
       LIGHTS: lights.length,
       FIRST_POINT_LIGHT: countBelow(POINT),
       FIRST_SPOT_LIGHT: countBelow(SPOT),
+      OCCLUSION: occlusion !== undefined,
       ...environment?.defines,
       ...shadows?.defines,
     },
-    uniforms: { ...uniforms, ...environment?.uniforms, ...shadows?.uniforms },
+    uniforms: { ...uniforms, lightsShaded, ...occlusion, ...environment?.uniforms, ...shadows?.uniforms },
   };
 }
 

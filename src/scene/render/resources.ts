@@ -2,7 +2,7 @@ import type { RastraError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import type { ShaderSources } from '../../core/program.js';
 import type { Geometry, Program, Rasterizer, Texture } from '../../index.js';
-import { type TextureMap, textureKindOf } from '../materials/material.js';
+import { samplingOf, type TextureMap, textureKindOf } from '../materials/material.js';
 import { isMap, ShaderMaterial } from '../materials/shader.js';
 import type { Needs } from '../materials/surface.js';
 import type { Mesh, Shape } from '../mesh/mesh.js';
@@ -54,15 +54,18 @@ export class Resources {
     return this.#geometries.add(shape, variant, geometry);
   }
 
+  /** For a draw that needs no more than the shape has: a geometry that is already there, if there is one. */
+  anyGeometry(shape: Shape): Geometry {
+    return this.#geometries.findAny(shape) ?? this.geometry(shape, { normals: false, tangents: undefined });
+  }
+
   texture(map: TextureMap, srgb: boolean): Texture {
     const { image } = map;
     const kind = textureKindOf(map, srgb);
     const known = this.#textures.find(image, kind);
     if (known) return known;
     const { width, height, data } = image;
-    const { filter, magFilter, minFilter, mipFilter, wrapS, wrapT } = map;
-    const sampling = { filter, magFilter, minFilter, mipFilter, wrapS, wrapT };
-    const options = { width, height, data, format: srgb ? 'srgba8' : 'rgba8', ...sampling } as const;
+    const options = { width, height, data, format: srgb ? 'srgba8' : 'rgba8', ...samplingOf(map) } as const;
     const texture = this.#makeRoomFor(() => this.#rasterizer.createTexture(options));
     return this.#textures.add(image, kind, texture);
   }
@@ -78,11 +81,15 @@ export class Resources {
 
   /** Frees what was uploaded for these meshes. Programs are small, and stay for the next model. */
   release(meshes: Mesh[]): void {
-    this.#geometries.free(meshes.flatMap(shapesOf));
+    this.releaseShapes(meshes.flatMap(shapesOf));
     for (const material of new Set(meshes.map((mesh) => mesh.material))) {
       const values = Object.values(material instanceof ShaderMaterial ? material.uniforms : material);
       this.#textures.free(values.filter(isMap).map(({ image }) => image));
     }
+  }
+
+  releaseShapes(shapes: Shape[]): void {
+    this.#geometries.free(shapes);
   }
 
   dispose(): void {

@@ -10,14 +10,13 @@ import {
   coarseSamples,
   encodeLight,
   environmentDefines,
-  IRRADIANCE_SIZE,
   irradianceCube,
 } from '../environment/prefilter.js';
 import type { LightSource } from '../environment/source.js';
 import { STUDIO } from '../environment/studio.js';
 import { DirectionalLight } from '../light.js';
 import type { Defines, Uniforms } from '../materials/material.js';
-import { DEGREE, inverse, type Matrix, multiply, newMatrix, newVector, type Vec3 } from '../math.js';
+import { DEGREE, inverse, type Matrix, multiply, newMatrix, newVector, scaled, type Vec3 } from '../math.js';
 import type { Placed } from '../node.js';
 
 export interface EnvironmentLight {
@@ -25,8 +24,8 @@ export interface EnvironmentLight {
   uniforms: Uniforms;
   /** In world space. */
   key: Placed<DirectionalLight> | undefined;
-  /** As `LightSource` has it, but for rays in view space, and without the colours. */
-  greysAlong(rays: Vec3[], blur: number): number[];
+  /** As `LightSource` has it, but for rays in view space. */
+  lightsAlong(rays: Vec3[], blur: number): Vec3[];
 }
 
 export class Surroundings {
@@ -47,8 +46,8 @@ export class Surroundings {
     this.#rasterizer = rasterizer;
     this.#source = source;
     this.#cube = rasterizer.createTexture({ width: size, height: size, cube: true, data, mipmaps });
-    const { faces, scale } = irradianceCube(coarse);
-    const shape = { width: IRRADIANCE_SIZE, height: IRRADIANCE_SIZE, cube: true, format: 'srgba8' } as const;
+    const { size: width, faces, scale } = irradianceCube(coarse);
+    const shape = { width, height: width, cube: true, format: 'srgba8' } as const;
     this.#irradiance = { cube: rasterizer.createTexture({ ...shape, data: faces, filter: 'bilinear' }), scale };
     this.#key = key && new DirectionalLight({ name: 'key', color: key.color, position: key.toLight }).lookAt([0, 0, 0]);
   }
@@ -71,10 +70,10 @@ export class Surroundings {
         irradianceScale: this.#irradiance.scale * intensity,
       },
       key: key && { node: key, matrix: multiply(toWorld, key.localMatrix()) },
-      greysAlong: (rays, blur) => {
+      lightsAlong: (rays, blur) => {
         const turned = rays.flatMap((ray) => [...vec3.transformMat3(newVector(), ray, viewToEnvironment), 0]);
         const lights = this.#source.lightAlong(Float32Array.from(turned), blur);
-        return rays.map((_, ray) => (intensity * (lights[4 * ray] + lights[4 * ray + 1] + lights[4 * ray + 2])) / 3);
+        return rays.map((_, ray) => scaled([lights[4 * ray], lights[4 * ray + 1], lights[4 * ray + 2]], intensity));
       },
     };
   }

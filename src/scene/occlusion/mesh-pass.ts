@@ -1,0 +1,65 @@
+import { remember } from '../../core/remember.js';
+import type { DrawOptions, Program } from '../../index.js';
+import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
+import { describeSurface, headerOf, traitsOf } from '../materials/surface.js';
+import type { Matrix } from '../math.js';
+import type { Shape } from '../mesh/mesh.js';
+import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { MeshMatrices } from '../render/mesh-matrices.js';
+import type { RetainedState } from '../render/retained-state.js';
+import fragmentSource from './mesh.frag.glsl?raw';
+import vertexSource from './mesh.vert.glsl?raw';
+
+interface MeshPass {
+  /** With `BLOCKERS`, both sides of every mesh are drawn, in their colours. */
+  defines: Defines;
+  uniforms: Uniforms;
+  projection: Matrix;
+  state: Partial<DrawOptions>;
+}
+
+/** Those of the values that a program takes. */
+export function declaredBy({ uniformNames }: Program, values: Uniforms): Uniforms {
+  return Object.fromEntries(uniformNames.filter((name) => name in values).map((name) => [name, values[name]]));
+}
+
+/** Draws the solid parts of meshes with the two shaders of this folder. */
+export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: PlacedMesh[], pass: MeshPass): void {
+  const isColored = Boolean(pass.defines.BLOCKERS);
+  const matrices = new MeshMatrices();
+
+  function prepare(material: Material, shape: Shape) {
+    const mode = alphaModeOf(material);
+    const surface = describeSurface(material, shape, {});
+    const { COLOR_MAP = false, OPACITY_MAP = false, VERTEX_COLORS, MAP_UVS, UV_SOURCES } = surface.defines;
+    const readsColor = isColored || mode !== 'opaque';
+    const header = headerOf({
+      ...pass.defines,
+      ...(readsColor && { VERTEX_COLORS, COLOR_MAP, OPACITY_MAP }),
+      ...(readsColor && (COLOR_MAP !== false || OPACITY_MAP !== false) ? { MAP_UVS, UV_SOURCES } : { MAP_UVS: 0 }),
+      ALPHA_MASK: mode !== 'opaque',
+      VERTEX_NORMALS: !isColored && shape.normals !== undefined,
+    });
+    const shaders = () => ({ vertex: header + vertexSource, fragment: header + fragmentSource });
+    const program = resources.program(fragmentSource, header, shaders);
+    const maps = surface.maps.filter(({ sampler }) => readsColor && program.uniformNames.includes(sampler));
+    const textures = Object.fromEntries(maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]));
+    const alphaCutoff = mode === 'mask' ? material.alphaCutoff : 0.5;
+    const values = { ...surface.uniforms, ...textures, ...matrices.uniforms, ...pass.uniforms, alphaCutoff };
+    return { program, uniforms: declaredBy(program, values) };
+  }
+
+  const prepared = new Map<Material, Map<number, ReturnType<typeof prepare>>>();
+  for (const { node, shape, matrix } of meshes) {
+    const { material } = node;
+    const variants = remember(prepared, material, () => new Map());
+    const mirrored = matrices.place(matrix, pass.projection);
+    rasterizer.draw({
+      ...remember(variants, traitsOf(shape), () => prepare(material, shape)),
+      geometry: resources.anyGeometry(shape),
+      frontFace: mirrored ? 'cw' : 'ccw',
+      cull: isColored || material.doubleSided ? 'none' : 'back',
+      ...pass.state,
+    });
+  }
+}
