@@ -1,6 +1,7 @@
 export { decodeHdr, decodeImage, encodePng } from '../formats/index.js';
 export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 export { markChanged } from './changes.js';
+export type { EdgeOptions } from './edges/options.js';
 export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
 export { type Bounds, boundsOf, type FrameOptions, frameCamera, NAMED_VIEWS, type ViewName } from './framing.js';
 export {
@@ -37,4 +38,5 @@ export {
 } from './picture/index.js';
 export type { RenderOptions } from './render/options.js';
 export { SceneRenderer } from './render/renderer.js';
+export type { Section } from './section/options.js';
 export type { Source } from './source.js';

@@ -2,6 +2,7 @@
 
 import type { Rect } from '../../index.js';
 import type { Camera } from '../camera.js';
+import { EdgePainter } from '../edges/edge-painter.js';
 import { alphaModeOf } from '../materials/material.js';
 import { isGlass } from '../materials/pbr.js';
 import { newMatrix } from '../math.js';
@@ -11,7 +12,6 @@ import { drawBackground, drawBackgroundUnder } from './background.js';
 import { seenFrom } from './depth-pass.js';
 import { depthRange } from './depth-range.js';
 import { depthSlices } from './depth-slices.js';
-import { edgesOf } from './edges.js';
 import { isFace } from './face-offset.js';
 import { FrameLighting } from './frame-lighting.js';
 import { drawGlass, showsBackground } from './glass/glass-drawer.js';
@@ -50,7 +50,7 @@ export class FrameDrawer {
     const seen = seenFrom(view, meshes);
     const showsFaces = shaded && settings.wireframe !== true;
     const glass = new Set(showsFaces ? seen.filter((mesh) => isGlass(mesh.node.material) && isFace(mesh)) : []);
-    this.#meshes = [...seen, ...edgesOf(seen, camera, settings)];
+    this.#meshes = seen;
     const all = ground ? [...this.#meshes, ground] : this.#meshes;
     const whole = { ...depthRange(all, camera, aspect), meshes: all };
     this.#context = { retained, camera, aspect, settings, lighting, whole, ground, glass };
@@ -59,7 +59,7 @@ export class FrameDrawer {
 
   draw(): void {
     const [context, frame] = [this.#context, this.#frame];
-    const { retained, camera, aspect, lighting, whole } = context;
+    const { retained, camera, aspect, settings, lighting, whole } = context;
     const { rasterizer } = retained;
     // Shadow maps are drawn now, so that they do not cut the frame's own pass in two.
     for (const { node } of this.#meshes) lighting.of(node.material);
@@ -85,6 +85,7 @@ export class FrameDrawer {
     if (isBackgroundLast) drawBackgroundUnder(context, frame);
     // Whoever reads the depths, or draws on into the frame, goes by the camera's planes.
     if (slices[0] !== whole) redrawDepths(context, this.#meshes, plainPass(context, whole, frame));
+    if (settings.edges) retained.keep(EdgePainter).draw(this.#meshes, context, frame, settings.edges);
   }
 
   /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
