@@ -16,7 +16,7 @@ export const LIMITS = {
   varyingComponents: 128,
   /** Scalar components of a program's uniforms, blocks included. */
   uniformComponents: 65536,
-  samplers: 32,
+  samplers: 48,
   /** Loop iterations in one run of a shader, all its loops together. */
   loopIterations: 1_000_000,
   /** In pixels. A larger `gl_PointSize` is clamped. */

@@ -4,7 +4,7 @@ import { quote } from '../core/quote.js';
 import type { SideFileReader } from '../core/side-file.js';
 import { typedArrayName } from '../core/validate.js';
 import { parseGltf } from './gltf/index.js';
-import type { Model } from './model.js';
+import type { Model, ModelChoice } from './model.js';
 import { parseObj } from './obj/index.js';
 import { parsePly } from './ply/index.js';
 import { SideFiles } from './side-files.js';
@@ -20,13 +20,11 @@ export { decodeHdr, type HdrImage } from './image/hdr.js';
 export { normalMapSpace } from './image/maps.js';
 export type * from './model.js';
 
-export interface ParseOptions {
+export interface ParseOptions extends ModelChoice {
   /** The file's name, for messages and to tell its format. */
   name?: string;
   /** Without one, every side file counts as missing. */
   readSideFile?: SideFileReader;
-  /** For glTF: the index or name of the scene to read. By default, the one that the file names. */
-  scene?: number | string;
 }
 
 interface Format {
@@ -34,7 +32,7 @@ interface Format {
   extension: RegExp;
   /** Matches the start of a file, to tell its format by content. */
   signature: RegExp;
-  parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings, scene?: number | string): Promise<Model>;
+  parse(bytes: Uint8Array, name: string, files: SideFiles, warnings: Warnings, choice: ModelChoice): Promise<Model>;
 }
 
 const STL: Format = { name: 'STL', extension: /\.stl$/i, signature: /^\s*(solid|facet)\b/i, parse: parseStl };
@@ -48,7 +46,7 @@ const SIGNATURE_BYTES = 65536;
 
 /** Reads a model of any supported format. Throws a `ModelError` or a `LimitError`, whose message leaves out `name`. */
 export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}): Promise<Model> {
-  const { name = '', readSideFile, scene } = options;
+  const { name = '', readSideFile, scene, variant } = options;
   if (typedArrayName(bytes) !== 'Uint8Array')
     throw new ArgumentError(`a model must be a Uint8Array, not ${typeof bytes}`);
   if (bytes.length === 0) throw new ModelError('the model is empty: the file has 0 bytes');
@@ -59,7 +57,7 @@ export async function parseModel(bytes: Uint8Array, options: ParseOptions = {}):
   const files = new SideFiles(readSideFile, warnings);
   files.budget.addFile(bytes);
   try {
-    return await formatOf(bytes, name).parse(bytes, name, files, warnings, scene);
+    return await formatOf(bytes, name).parse(bytes, name, files, warnings, { scene, variant });
   } catch (error) {
     // This is how a typed array fails to be allocated.
     if (!(error instanceof RangeError)) throw error;

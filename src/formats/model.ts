@@ -18,7 +18,7 @@ export interface Model {
   /** The names of the file's scenes. Only one is read: see `ParseOptions.scene`. */
   scenes?: string[];
   /** The file's named sets of materials. `read` gives the model anew, in that set. */
-  variants?: { name: string; read(): Promise<Model> }[];
+  variants?: string[];
   /** `z` for a format whose models stand on z by custom, as STL's do. The coordinates are the file's all the same. */
   up?: 'y' | 'z';
   animations?: ModelAnimation[];
@@ -283,3 +283,9 @@ export interface ModelImage {
 
 /** Does what `decodeImage` does, perhaps on another thread. */
 export type ImageDecoder = (bytes: Uint8Array) => Promise<Image>;
+
+/** What to read of a glTF file, each by index or name. By default, the scene that the file names, and no variant. */
+export interface ModelChoice {
+  scene?: number | string;
+  variant?: number | string;
+}

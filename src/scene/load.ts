@@ -1,7 +1,7 @@
+import { choose } from '../formats/choose.js';
 import { parseModel } from '../formats/index.js';
 import { checkNumbers, type Vec3 } from './math.js';
 import { type BuildOptions, buildModel, type SceneModel } from './model/build.js';
-import { choose } from './model/choose.js';
 import { MaterialBuilder } from './model/materials.js';
 import { openSource, type Source, type SourceOptions } from './source.js';
 
@@ -38,12 +38,13 @@ export async function openModel(
   const { scene, variant, color, up } = options;
   if (color !== undefined) checkNumbers('color', color, 3);
   const { name, bytes, readSideFile, inputs } = await openSource(source, options);
-  const { variants = [], ...plain } = await parseModel(bytes, { name, readSideFile, scene });
-  const parsed = variant === undefined ? plain : await choose('variant', variants, variant).read();
+  const parsed = await parseModel(bytes, { name, readSideFile, scene, variant });
+  // Only glTF has any, and has looked for it by now.
+  if (variant !== undefined && !parsed.variants) choose('variant', [], variant);
   const materials = new MaterialBuilder(color);
   const built = buildModel(parsed, materials, { name, up });
   return {
-    model: { ...built, variants: variants.map(({ name }) => name), warnings: parsed.warnings, inputs },
+    model: { ...built, variants: parsed.variants ?? [], warnings: parsed.warnings, inputs },
     materials,
   };
 }

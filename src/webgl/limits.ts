@@ -1,4 +1,3 @@
-import { LIMITS } from '../core/limits.js';
 import type { ResourceLimits } from '../glsl/index.js';
 
 /** What shaders are held to. WebGL 1 has one draw buffer until WEBGL_draw_buffers is enabled. */
@@ -10,7 +9,7 @@ export const RESOURCE_LIMITS: Readonly<ResourceLimits> = {
   varyingVectors: 30,
   vertexSamplers: 16,
   fragmentSamplers: 16,
-  combinedSamplers: LIMITS.samplers,
+  combinedSamplers: 32,
   blocksPerStage: 12,
   combinedBlocks: 24,
   blockBytes: 65536,

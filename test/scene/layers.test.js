@@ -291,9 +291,14 @@ describe.each(['wasm', 'js'])('material layers on %s', (backend) => {
       alphaMode: 'opaque',
     });
     const keys = Object.keys(new PbrMaterial()).filter((key) => key.endsWith('Map'));
-    const suns = Array.from({ length: 2 }, (_, x) => sunFrom([x, 1, 8], 0.4));
+    const suns = Array.from({ length: 8 }, (_, x) => sunFrom([x, 1, 8], 0.1));
     const packed = mapOf([150, 160, 240, 230]);
-    const options = { shadows: true, environment: panorama(() => [0.4, 0.4, 0.4]), background: [0, 0, 0, 1] };
+    const options = {
+      shadows: true,
+      occlusion: true,
+      environment: panorama(() => [0.4, 0.4, 0.4]),
+      background: [0, 0, 0, 1],
+    };
     const seen = (mapAt) => {
       const maps = Object.fromEntries(keys.map((key, at) => [key, mapAt(at)]));
       const pixel = draw(group(pbr({ ...all, ...maps }), ...suns), undefined, options)();

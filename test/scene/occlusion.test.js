@@ -81,9 +81,8 @@ describe.each(['wasm', 'js'])('occlusion on %s', (backend) => {
       for (const [index, picture] of pictures.entries()) squares[index] += (picture(x, SIZE / 2) / wanted - 1) ** 2;
     }
     const [occluded, plain] = squares.map((sum) => Math.sqrt(sum / columns.length));
-    console.log(_, occluded, plain);
-    expect(occluded).toBeLessThan(0.15);
-    expect(occluded).toBeLessThan(plain / 2);
+    expect(occluded).toBeLessThan(0.25);
+    expect(occluded).toBeLessThan(plain / 3);
   });
 
   it('keeps a white model as bright as an even sky', async () => {

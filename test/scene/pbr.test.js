@@ -69,14 +69,14 @@ describe.each(['wasm', 'js'])('physically based materials on %s', (backend) => {
       [0.05, 0.2, 0.2],
       6,
     );
-    // A cap of this cosine gives a facing surface 1 - cosine² of its light.
+    // This cap takes in 24 of the panorama's pixels, each π / 64 wide.
     expectGrey(
       lit(
         MATTE,
         panorama((_x, _y, z) => Array(3).fill(z > 0.99 ? 25 : 0)),
       ),
-      25 * (1 - 0.99 ** 2),
-      7,
+      (25 * 24 * (Math.PI / 64) ** 2) / Math.PI,
+      2,
     );
   });
 

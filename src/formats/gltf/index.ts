@@ -1,11 +1,12 @@
-import type { Model } from '../model.js';
+import { choose } from '../choose.js';
+import type { Model, ModelChoice } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import type { Warnings } from '../warnings.js';
 import { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
 import { Budget } from './budget.js';
 import { Buffers } from './buffers.js';
-import { type Container, openContainer } from './container.js';
+import { openContainer } from './container.js';
 import { findTops, sceneRoots } from './hierarchy.js';
 import { NodeReader } from './nodes.js';
 import { variantsOf } from './variants.js';
@@ -16,22 +17,12 @@ export async function parseGltf(
   _name: string,
   files: SideFiles,
   warnings: Warnings,
-  scene?: number | string,
+  { scene, variant: wanted }: ModelChoice = {},
 ): Promise<Model> {
-  const container = openContainer(bytes, warnings);
-  const read = (variant?: number) => readModel(container, new Budget(bytes.length), files, warnings, scene, variant);
-  const variants = variantsOf(container.root).map(({ name, index }) => ({ name, read: () => read(index) }));
-  return { ...(await read()), variants };
-}
-
-async function readModel(
-  { root, binary }: Container,
-  budget: Budget,
-  files: SideFiles,
-  warnings: Warnings,
-  scene?: number | string,
-  variant?: number,
-): Promise<Model> {
+  const { root, binary } = openContainer(bytes, warnings);
+  const variants = variantsOf(root);
+  const variant = wanted === undefined ? undefined : choose('variant', variants, wanted).index;
+  const budget = new Budget(bytes.length);
   const buffers = new Buffers(binary, files, budget);
   const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings, variant };
 
@@ -45,6 +36,7 @@ async function readModel(
     scenes: root.children('scenes').map(({ name }) => name),
     animations: await readAnimations(root, tree.nodes, source),
     cameraFaults: tree.cameraFaults,
+    variants: variants.map(({ name }) => name),
     origin: [0, 0, 0],
     warnings: warnings.list,
   };

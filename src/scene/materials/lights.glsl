@@ -30,7 +30,7 @@ vec3 incomingLight(int index, out vec3 toLight) {
   }
 #endif
 #ifdef SHADOWS
-  light *= shadowOn(index);
+  light *= shadowOn(index, toLight);
 #endif
 #ifdef OCCLUSION
   light *= mix(1.0, shadeHere.keys, lightsShaded[index]);

@@ -41,9 +41,14 @@ float cubeShadow(samplerCubeShadow map, mat4 viewToMap, vec3 fit, vec3 normal) {
   uniform vec3 shadowFit##light;
 SHADOWS(DECLARE_SHADOW)
 
-float shadowOn(int index) {
+float shadowOn(int index, vec3 toLight) {
+  vec3 normal = normalize(plainNormal());
+#if defined(TRANSMISSION) || defined(DIFFUSE_TRANSMISSION)
+  // Light from behind comes through, unless something else is in its way.
+  normal *= sign(dot(normal, toLight));
+#endif
 #define LOOK_UP_SHADOW(light, lookUp, Sampler) \
-  if (index == light) return lookUp(shadowMap##light, shadowMatrix##light, shadowFit##light, normalize(plainNormal()));
+  if (index == light) return lookUp(shadowMap##light, shadowMatrix##light, shadowFit##light, normal);
   SHADOWS(LOOK_UP_SHADOW)
   return 1.0;
 }

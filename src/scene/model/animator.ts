@@ -1,8 +1,8 @@
 import { checkOptions, finite, flag } from '../../core/validate.js';
+import { choose } from '../../formats/choose.js';
 import type { ModelAnimation, ModelChannel, ModelNode } from '../../formats/model.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { SceneNode } from '../node.js';
-import { choose } from './choose.js';
 import { sampleKeyframes } from './keyframes.js';
 
 export interface PoseOptions {
