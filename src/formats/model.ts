@@ -15,9 +15,9 @@ export type Quaternion = readonly [number, number, number, number];
 export interface Model {
   /** The roots of the node tree, for the scene that is shown. Together they hold at least one primitive. */
   nodes: ModelNode[];
-  /** The names of the file's scenes. Only one is read: see `ParseOptions.scene`. */
+  /** The names of the file's scenes. Only one is read: see `ModelChoice`. */
   scenes?: string[];
-  /** The file's named sets of materials. `read` gives the model anew, in that set. */
+  /** The file's named sets of materials. Only one is read. */
   variants?: string[];
   /** `z` for a format whose models stand on z by custom, as STL's do. The coordinates are the file's all the same. */
   up?: 'y' | 'z';
