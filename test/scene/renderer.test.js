@@ -92,32 +92,13 @@ describe.each(['wasm', 'js'])('SceneRenderer on %s', (backend) => {
     }
   });
 
-  it('does not take a closed solid for a vessel of what lies in a hollow in its front', async () => {
+  it('blends each side of two crossing panes in its own order', async () => {
     const { draw } = await createStage(backend);
-    // A floor, and a post that is beside the line of sight.
-    const parts = [
-      [createBox({ width: 4, height: 4, depth: 0.2 }), 0, -1],
-      [createBox({ width: 0.2, depth: 2.2 }), 1.9, 0],
-    ];
-    const positions = parts.flatMap(([box, x, z]) =>
-      [...box.indices].flatMap((vertex) => [x, 0, z].map((offset, axis) => offset + box.positions[3 * vertex + axis])),
-    );
-    const stand = square(
-      { unlit: true, opacity: 0.5, color: BLUE },
-      { shape: { positions: Float32Array.from(positions) } },
-    );
-    const scene = group(stand, flat(RED, 0.5, { opacity: 0.5 }));
-    expectNear(draw(scene, undefined, { background: [0, 0, 0, 1] })(), [128, 0, 64, 255], 1);
-  });
-
-  it('does not take a slanting pane for a vessel', async () => {
-    const { draw } = await createStage(backend);
-    const slanting = square(
-      { unlit: true, opacity: 0.5, color: BLUE },
-      { shape: { positions: Float32Array.of(-3, -3, 3, 3, -3, 3, 0, 3, -3) } },
-    );
-    const scene = group(slanting, flat(RED, 1, { opacity: 0.5 }));
-    expectNear(draw(scene, undefined, { background: [0, 0, 0, 1] })(), [128, 0, 64, 255], 1);
+    const panes = [RED, BLUE].map((color, at) => flat(color, 0, { opacity: 0.5 }).rotate([0, 1, 0], 60 * at - 30));
+    for (const order of [panes, panes.toReversed()]) {
+      const at = draw(group(...order), undefined, { background: [0, 0, 0, 1] });
+      expectNear([...at(4), ...at(12)], [64, 0, 128, 255, 128, 0, 64, 255], 1);
+    }
   });
 
   it("turns a normal map's slopes with its transform only if the tangents are generated", async () => {

@@ -11,6 +11,7 @@ layout(location = 1) out float depth;
 
 void main() {
   const int TAPS = 4;
+  vec2 size = vec2(textureSize(colors, 0));
   float count = 0.0;
   color = vec4(0.0);
   depth = 0.0;
@@ -18,7 +19,8 @@ void main() {
   for (float width = 2.0; width < 64.0 && count == 0.0; width *= 3.0) {
     for (int index = 0; index < TAPS * TAPS; index++) {
       vec2 offset = (vec2(index % TAPS, index / TAPS) + 0.5) / float(TAPS) - 0.5;
-      vec2 at = corner * 0.5 + 0.5 + width * offset * texelSize;
+      // At a pixel's centre, so that no colour comes from its neighbours.
+      vec2 at = (floor((corner * 0.5 + 0.5 + width * offset * texelSize) * size) + 0.5) / size;
       float own = textureLod(depths, at, 0.0).r;
       float glass = textureLod(layer, at, 0.0).r;
       if (own < glass && glass < 1.0) continue;
