@@ -237,7 +237,11 @@ describe('glass', () => {
     const { draw } = await open();
     const environment = panorama(() => [0, 0.5, 0]);
     const slab = pane(0, { thickness: 9 }, { scale: [2, 3, 1] }).rotate([0, 1, 0], 45);
-    expectNear(draw([flat(-20, { color: [1, 0, 0] }), slab], { environment, toneMapping: 'none' })(), bytesOf([0, 0.5, 0]), 2);
+    expectNear(
+      draw([flat(-20, { color: [1, 0, 0] }), slab], { environment, toneMapping: 'none' })(),
+      bytesOf([0, 0.5, 0]),
+      2,
+    );
   });
 
   it('is cut out by a mask, and fades with its opacity', async () => {
@@ -357,7 +361,10 @@ function drawWithThree({ size, wall, toLight, material, toneMapping }) {
   const light = new THREE.DirectionalLight(0xffffff, Math.PI);
   light.position.set(...toLight);
   renderer.toneMapping = { neutral: THREE.NeutralToneMapping, aces: THREE.ACESFilmicToneMapping }[toneMapping];
-  const [scene, camera] = [new THREE.Scene().add(back, dot, front, light), new THREE.PerspectiveCamera(20).translateZ(5)];
+  const [scene, camera] = [
+    new THREE.Scene().add(back, dot, front, light),
+    new THREE.PerspectiveCamera(20).translateZ(5),
+  ];
   // In its first frame, the glass shows nothing.
   for (let frame = 0; frame < 2; frame++) renderer.render(scene, camera);
   const gl = renderer.getContext();
