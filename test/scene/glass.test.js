@@ -119,7 +119,7 @@ describe('glass', () => {
     const after = (distance) => bytesOf(attenuationColor.map((left) => left ** (distance / 2)));
     expectNear(through({}, [1, 1, 1]), after(1), 1);
     expectNear(through({}, [1, 1, 3]), after(3), 1);
-    expectNear(through({ thickness: 2 }, [1, 1, 1], SQUARE), after(2), 1);
+    expectNear(through({ thickness: 4 }, [1, 1, 1], SQUARE), after(4), 1);
     expectNear(through({ thicknessMap: mapOf([0, 51, 0, 255]) }, [1, 1, 1]), after(0.2), 1);
     expectNear(through({ doubleSided: true }, [1, 1, 1]), after(1), 1);
   });
@@ -295,6 +295,7 @@ describe('glass', () => {
 
   const still = () => [
     halves(),
+    new Mesh({ shape: createBox(), material: new PbrMaterial(), position: [0.3, 0.5, -1.3] }),
     ball({ specularIntensity: 1, color: [1, 0.8, 0.6], dispersion: 3 }, { scale: [1.6, 1.6, 1.6] }),
     pane(1, { roughness: 0.2 }, { scale: [0.3, 0.8, 1] }),
     flat(0, { color: [0, 0, 1], opacity: 0.5 }, { scale: [1, 0.2, 1] }).rotate([0, 1, 0], 50),
@@ -312,15 +313,16 @@ describe('glass', () => {
   it('is the same in bands as whole', async () => {
     const whole = await open({ height: 3 * SIZE });
     const band = await open();
+    const look = { occlusion: true, groundShadow: true };
     const camera = new PerspectiveCamera({ position: [0, 0.8, 5], fov: 40 });
-    const { data } = whole.draw(still(), {}, camera);
+    const { data } = whole.draw(still(), look, camera);
     for (let index = 0; index < 3; index++) {
-      band.renderer.renderPart(
-        group(...still()),
-        camera,
-        {},
-        { x: 0, y: -index * SIZE, width: SIZE, height: 3 * SIZE },
-      );
+      band.renderer.renderPart(group(...still()), camera, look, {
+        x: 0,
+        y: -index * SIZE,
+        width: SIZE,
+        height: 3 * SIZE,
+      });
       expect(greatestDifference(band.renderer.readPixels().data, data.subarray(4 * index * SIZE * SIZE))).toBe(0);
     }
   });

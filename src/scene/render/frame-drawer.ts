@@ -16,7 +16,7 @@ import { isFace } from './face-offset.js';
 import { FrameLighting } from './frame-lighting.js';
 import { drawGlass, showsBackground } from './glass/glass-drawer.js';
 import { pixelsAround } from './glass/shapes.js';
-import { GlassState } from './glass/targets.js';
+import { GlassState, needsOverview } from './glass/targets.js';
 import type { Settings } from './options.js';
 import { type Destination, type FrameContext, Passes, plainPass } from './passes.js';
 import type { RetainedState } from './retained-state.js';
@@ -99,11 +99,11 @@ export class FrameDrawer {
     }
   }
 
-  /** The frame comes last. If it holds a band that has glass in it, an overview of the whole picture comes first. */
+  /** The frame comes last. An overview of the whole picture comes first, if the frame has glass and needs one. */
   #destinations(): Destination[] {
     const { retained, camera, aspect, whole, glass } = this.#context;
     const frame = this.#frame;
-    if (glass.size === 0 || frame.viewport.height === frame.target.height) return [frame];
+    if (glass.size === 0 || !needsOverview(frame)) return [frame];
     const hasGlass = pixelsAround([...glass], camera.projectionMatrix(aspect, whole.near, whole.far), frame);
     return hasGlass ? [retained.keep(GlassState).overviewOf(frame), frame] : [frame];
   }

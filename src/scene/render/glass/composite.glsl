@@ -2,7 +2,7 @@
 // displayed, in sRGB times alpha. The background is not in it yet, so alpha tells where a ray meets nothing.
 
 uniform sampler2D behind; // the whole picture
-uniform sampler2D behindBand; // what the frame holds of it, at the frame's resolution
+uniform sampler2D frameCopy; // untouched, and at the frame's resolution
 uniform vec2 pixelSize;
 uniform vec3 pageColor;
 
@@ -10,7 +10,10 @@ uniform vec3 pageColor;
 // is flat, and would not show that the glass has a form.
 const float LEAST_BEND = radians(5.0);
 const float FULL_BEND = radians(25.0);
+// In pixels of what is behind, for one of the glass.
 const float MOST_SHRINKING = 8.0;
+// One alpha cannot tint a page. In the channels that pass more of it, this grey stands in for it.
+const float LIKELY_PAGE = 0.75;
 
 // Over a black page, and for each channel the share of the page that shows.
 struct Matte {
@@ -25,7 +28,7 @@ float depthOf(float z) {
 }
 
 vec4 behindPixel() {
-  return texelFetch(behindBand, ivec2(gl_FragCoord.xy), 0);
+  return texelFetch(frameCopy, ivec2(gl_FragCoord.xy), 0);
 }
 
 // The angle, in radians, over which GGX's facets scatter the rays.
@@ -66,7 +69,7 @@ vec4 seenAlong(Ray ray) {
 }
 
 // How a displayed colour looks through the glass. What the tone mapping could not have made of any light, such as an
-// unlit colour, passes it by.
+// unlit colour, passes it by. `reflected` has been exposed.
 vec3 filtered(vec3 color, vec3 share, vec3 reflected) {
   vec3 linear = decodeSrgb(color);
   vec3 light = undoToneMap(linear);
@@ -145,9 +148,8 @@ Matte matteOf(vec3 reflected) {
 // It replaces what the frame holds, and is not blended with it.
 vec4 glassColor(vec3 reflected, float alpha) {
   Matte matte = matteOf(reflected);
-  // One alpha cannot tint the page. In the channels that pass more, a light grey stands in for it.
   float open = min(matte.open.r, min(matte.open.g, matte.open.b));
-  vec4 color = vec4(matte.color + (matte.open - open) * 0.75, 1.0 - open);
+  vec4 color = vec4(matte.color + (matte.open - open) * LIKELY_PAGE, 1.0 - open);
 #ifdef ALPHA_BLEND
   color = mix(behindPixel(), color, alpha);
 #endif

@@ -23,14 +23,14 @@ import refractionSource from './refraction.glsl?raw';
 import { hasFarWall, pixelsAround } from './shapes.js';
 import { GlassState, type GlassTargets } from './targets.js';
 
-/** Glass behind so many layers is left out. Each costs up to three passes over the glass. */
+/** Glass behind so many layers is left out. Each costs up to four passes over the glass. */
 const MOST_LAYERS = 8;
 /** Blended glass that is fainter than this is not there. */
 const FAINTEST = 0.5 / 255;
 /** Blended glass mixes its colour with the copy itself. */
 const UNBLENDED = { blend: 'none', sorted: false } as const;
 
-/** The first of `drawers` has the whole picture. A second has a band of it. Their solids have been drawn. */
+/** `drawers` have drawn their solids. The last is the frame's, and the first has the whole picture. */
 export function drawGlass(context: FrameContext, drawers: SliceDrawer[]): void {
   const state = context.retained.keep(GlassState);
   const all = drawers.map((drawer, index) => {
@@ -119,7 +119,7 @@ class GlassDrawer {
     const shading = extendPass(extendPass(lit, page), {
       source: (page.source ?? '') + layersSource + refractionSource + compositeSource,
       defines: { GLASS: true },
-      uniforms: { ...whole.#behind, behindBand: this.#targets.copy.color, backDepth: this.#drawer.backDepth },
+      uniforms: { ...whole.#behind, frameCopy: this.#targets.copy.color, backDepth: this.#drawer.backDepth },
       state: { depthTest: layer > 0 ? 'equal' : 'less' },
     });
     this.#drawNearWalls(layer, shading, { FAR_WALLS: true });
@@ -165,7 +165,7 @@ class GlassDrawer {
     for (const mesh of meshes) this.#context.retained.painter.draw(mesh, pass, alphaUseOf(mesh));
   }
 
-  /** Copies what a layer will show, and gives the uniforms for rays that leave their pixel, if it has the whole picture. */
+  /** Copies what a layer will show, and gives the uniforms for rays that leave their pixel. */
   #copy(layer: number, isFirst: boolean, isWhole: boolean): Uniforms {
     const { retained } = this.#context;
     const { copy } = this.#targets;

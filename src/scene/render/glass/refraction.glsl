@@ -1,6 +1,6 @@
 // Follows a ray from the eye through a body of glass, and on to what it meets. Both walls bend it, as in Wyman, "An
 // Approximate Image-Space Approach for Interactive Refraction". What it meets is found in a blurred copy of the depths:
-// sharp ones would tear the picture wherever a ray passes behind an edge.
+// sharp ones would tear the picture wherever a ray passes behind an edge. An open surface is taken for a slab.
 
 uniform highp sampler2D behindDepths;
 uniform highp sampler2D blurredDepths;
@@ -53,6 +53,7 @@ vec3 endOf(vec3 exit, vec3 direction) {
 }
 
 #ifdef FAR_WALLS
+// The far wall's plane that is seen at a point: its normal, and how far it is from this fragment.
 vec4 farWallAt(vec3 point) {
   vec4 plane = textureLod(farWalls, toWindow(point).xy, 0.0);
   return vec4(plane.xyz, plane.w - dot(plane.xyz, viewPosition));
@@ -84,54 +85,57 @@ Ray straightRay() {
   return Ray(toWindow(viewPosition), 0.0, -glass.toEye, vec3(1.0), vec3(0.0));
 }
 
-// Without a far wall, the body is taken for a slab.
+// Sets where a ray ends that leaves the body at `exit`, or meets something before that.
+void follow(vec3 exit, inout Ray ray) {
+  vec3 middle = toWindow(exit);
+  bool leaves = gapAt(middle) > 0.0;
+  ray.at = meet(leaves ? middle : ray.at, leaves ? endOf(exit, ray.direction) : middle);
+#ifdef ENVIRONMENT
+  vec2 outside = abs(ray.at.xy - clamp(ray.at.xy, 0.0, 1.0));
+  ray.lost = smoothstep(0.0, MARGIN, max(outside.x, outside.y));
+  if (leaves) ray.lost = max(ray.lost, smoothstep(-LEAST_DIVE, 0.0, ray.direction.z));
+#endif
+}
+
 Ray refractedRay(float index) {
   Ray ray = straightRay();
-  float thickness = glassThickness();
+  // A smoothed normal may face away from the eye.
   vec3 normal = normalize(glass.normal + glass.toEye * max(-dot(glass.normal, glass.toEye), 0.0));
   vec3 inside = refract(ray.direction, normal, 1.0 / index);
-  float way = thickness / max(-dot(inside, normal), 0.01);
-  float absorbing = way;
-#ifdef FAR_WALLS
+  float throughSlab = glassThickness() / max(-dot(inside, normal), 0.01);
+#ifndef FAR_WALLS
+  ray.share = exp(-attenuation * throughSlab);
+  follow(viewPosition + inside * throughSlab, ray);
+#else
+  float way = throughSlab;
   vec3 farNormal = farWallAlong(inside, way);
-  // The material's thickness rules the colour. This scales it to the way through a slab, and to a chord of a ball.
-  absorbing *= 0.5 - 0.5 * dot(normal, farNormal);
-#endif
+  // The material's thickness rules the colour. This keeps the way through a slab, and makes it a chord of a ball.
+  vec3 opticalWay = attenuation * (throughSlab * (0.5 - 0.5 * dot(normal, farNormal)));
+  // The way out of a ray that the far wall reflects is taken to mirror its way in, as in a slab, a box or a ball.
+  vec3 escape = reflect(ray.direction, farNormal);
   float crossings = 1.0;
   float fresnel = 0.0;
-#ifdef FAR_WALLS
-  // The way out of a ray that the far wall reflects is taken to mirror its way in, as it does in a slab, a box or a ball.
-  vec3 escape = reflect(ray.direction, farNormal);
   ray.direction = refract(inside, -farNormal, index);
   if (ray.direction == vec3(0.0)) {
+    // Total internal reflection.
     ray.direction = escape;
     crossings = 2.0;
   } else {
     float headOn = (index - 1.0) * (index - 1.0) / ((index + 1.0) * (index + 1.0));
     fresnel = specularIntensity * mix(headOn, 1.0, fifthPower(1.0 - dot(ray.direction, farNormal)));
   }
-#endif
 
   vec3 exit = viewPosition + inside * way;
-  vec3 entry = ray.at;
-  vec3 middle = toWindow(exit);
-  bool leaves = gapAt(middle) > 0.0;
-  ray.at = meet(leaves ? middle : entry, leaves ? endOf(exit, ray.direction) : middle);
-#ifdef ENVIRONMENT
-  vec2 outside = abs(ray.at.xy - clamp(ray.at.xy, 0.0, 1.0));
-  ray.lost = smoothstep(0.0, MARGIN, max(outside.x, outside.y));
-  if (leaves) ray.lost = max(ray.lost, smoothstep(-LEAST_DIVE, 0.0, ray.direction.z));
-#endif
-
+  float entry = ray.at.z;
+  follow(exit, ray);
   // What lies inside the body is seen through only a part of it.
-  float part = (textureLod(behindDepths, ray.at.xy, 0.0).r - entry.z) / max(middle.z - entry.z, SAME_DEPTH);
+  float part = (textureLod(behindDepths, ray.at.xy, 0.0).r - entry) / max(toWindow(exit).z - entry, SAME_DEPTH);
   if (part > 0.0 && part < 1.0) {
     crossings = part;
     fresnel = 0.0;
   }
-  ray.share = exp(-attenuation * (absorbing * crossings)) * (1.0 - fresnel);
-#ifdef FAR_WALLS
-  ray.mirrored = fresnel * exp(-attenuation * (absorbing * 2.0)) * lightFrom(escape, glass.roughness);
+  ray.share = exp(-opticalWay * crossings) * (1.0 - fresnel);
+  ray.mirrored = fresnel * exp(-2.0 * opticalWay) * lightFrom(escape, glass.roughness);
 #endif
   return ray;
 }

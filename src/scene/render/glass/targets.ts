@@ -10,6 +10,11 @@ import { type Size, shrunkTo } from '../size.js';
 const OVERVIEW_PIXELS = 2 ** 22;
 const BLURRED_TEXELS = 80 ** 2;
 
+/** A ray may be bent out of a band. And for a very large frame, what bent rays need would take too much memory. */
+export function needsOverview({ target, viewport }: Destination): boolean {
+  return viewport.height !== target.height || target.width * target.height > 2 * OVERVIEW_PIXELS;
+}
+
 /** Those that go with one destination. */
 export class GlassTargets {
   readonly #rasterizer: Rasterizer;
@@ -75,7 +80,7 @@ export class GlassState {
     this.#ofOverview = new GlassTargets(rasterizer);
   }
 
-  /** A ray may be bent out of a band, so the whole picture is drawn beside it, smaller if it is large. */
+  /** Where the whole picture is drawn beside the frame, smaller if it is large. */
   overviewOf({ viewport, pixelRatio }: Destination): Destination {
     const size = shrunkTo(OVERVIEW_PIXELS, viewport);
     const target = this.#ofOverview.fit(size).target('overview', { samples: this.#rasterizer.samples });
