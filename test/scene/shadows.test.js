@@ -59,7 +59,7 @@ describe.each(['wasm', 'js'])('shadows on %s', (backend) => {
     const clears = vi.spyOn(rasterizer, 'clear');
     const mapsDrawn = (camera) => {
       draw(scene, camera, SHADOWS);
-      return clears.mock.calls.filter(([{ target }]) => target).length;
+      return clears.mock.calls.filter(([{ target }]) => target !== rasterizer.frame).length;
     };
     expect([mapsDrawn(), mapsDrawn(new OrthographicCamera({ position: [1, 0, 5] }))]).toEqual([1, 1]);
     blocker.position = [0, 0, 1];
