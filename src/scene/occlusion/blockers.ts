@@ -19,6 +19,8 @@ const GRID = Math.sqrt(2 * AXES.length);
 const BORDER = 3;
 /** In texels: the finest grid for stand-ins. */
 const FINEST_CELL = 1.5;
+/** A map takes this many, or one for every two texels. */
+const FEW_TRIANGLES = 4000;
 /** About how far a surface may rise between two texels, and a stand-in above the true shape. */
 const LIFT = { texels: 0.8, cells: 0.4 };
 /** Blockers count up to this far from the middle of the sphere. */
@@ -40,10 +42,19 @@ export function drawBlockers(retained: RetainedState, meshes: PlacedMesh[], size
   const fits = AXES.map((axis, index) => fitMap(near, axis, index, size));
   const toMaps = fits.map(({ toMap }) => toMap);
   const texel = Math.max(...fits.map((fit) => fit.texel));
-  const standIns = standInsFor(near, FINEST_CELL * texel, FARTHEST);
+  const standIns = standInsFor(near, {
+    mostTriangles: Math.max((size * size) / 2, FEW_TRIANGLES),
+    finest: FINEST_CELL * texel,
+    reach: FARTHEST,
+  });
 
   const width = GRID * size;
-  const atlas = retained.rasterizer.createRenderTarget({ width, height: width, depth: { filter: 'bilinear' } });
+  const atlas = retained.rasterizer.createRenderTarget({
+    width,
+    height: width,
+    color: { filter: 'nearest' },
+    depth: { filter: 'bilinear' },
+  });
   try {
     drawMaps(retained, atlas, standIns.meshes, toMaps);
   } catch (error) {

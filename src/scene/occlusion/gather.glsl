@@ -2,7 +2,7 @@
 
 uniform sampler2D faceNormals;
 uniform highp sampler2DShadow blockerDepths;
-uniform sampler2D blockerColors; // with the depth again in alpha, which filtering blurs
+uniform sampler2D blockerColors; // with the depth again in alpha
 uniform int axes; // AXES, but unrolling the loop would take longer to compile than it saves
 uniform float lift;
 uniform float regionRadius;

@@ -40,8 +40,7 @@ interface View {
 }
 
 /** The width of each map of blockers, from that of the surfaces. */
-const mapSizeFor = ({ width, height }: Size) =>
-  Math.min(Math.max(32 * Math.round(Math.sqrt(width * height) / 80), 96), 256);
+const mapSizeFor = ({ width, height }: Size) => Math.min(16 * Math.round(2 + Math.sqrt(width * height) / 54), 256);
 
 /** An unlit mesh is often a backdrop or a sky, and a custom shader may put its vertices anywhere. */
 function blocksLight({ node: { material }, shape }: PlacedMesh): boolean {

@@ -10,7 +10,7 @@ in vec2 at;
 layout(location = 0) out vec4 bounce;
 layout(location = 1) out vec4 opening;
 
-const int TAPS = 8;
+const int TAPS = 7;
 const float WIDEST = 0.025; // of the picture's height: any wider, and the taps would show
 const float GOLDEN_ANGLE = 2.399963;
 

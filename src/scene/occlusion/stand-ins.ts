@@ -7,27 +7,28 @@ import { extentOf } from '../mesh/extent.js';
 import { elementCount, gatherVertices, type Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
-/** Every map draws them all. */
-const MOST_TRIANGLES = 100_000;
-/** A scene with no more is left as it is. */
-const FEW_TRIANGLES = MOST_TRIANGLES / 4;
 /** Along each side of a grid. */
 const MOST_CELLS = 192;
 
 const trianglesIn = (meshes: PlacedMesh[]) => meshes.reduce((sum, { shape }) => sum + elementCount(shape) / 3, 0);
 
-/**
- * `finest` is the least cell worth trying; the one that was needed is returned, or 0 for none. The grids end at `reach`
- * from the origin, and their outer cells take all that lies beyond.
- */
+interface Coarseness {
+  /** In all the meshes together. */
+  mostTriangles: number;
+  /** The least cell worth trying. */
+  finest: number;
+  /** The grids end this far from the origin, and their outer cells take all that lies beyond. */
+  reach: number;
+}
+
+/** Also gives the cell that was needed, or 0 if the meshes are left as they are. */
 export function standInsFor(
   meshes: PlacedMesh[],
-  finest: number,
-  reach: number,
+  { mostTriangles, finest, reach }: Coarseness,
 ): { meshes: PlacedMesh[]; cell: number } {
-  if (trianglesIn(meshes) <= FEW_TRIANGLES) return { meshes, cell: 0 };
+  if (trianglesIn(meshes) <= mostTriangles) return { meshes, cell: 0 };
   let coarse = meshes;
-  for (let cell = finest; ; cell *= 1.5) {
+  for (let cell = finest; ; cell *= Math.SQRT2) {
     const known = new Map<Shape, Map<string, Shape>>();
     coarse = coarse.flatMap((mesh) => {
       const grid = gridFor(mesh, cell, reach);
@@ -35,7 +36,7 @@ export function standInsFor(
       const shape = remember(variants, JSON.stringify(grid), () => cluster(mesh.shape, grid));
       return elementCount(shape) > 0 ? [{ ...mesh, shape }] : [];
     });
-    if (trianglesIn(coarse) <= MOST_TRIANGLES) return { meshes: coarse, cell };
+    if (trianglesIn(coarse) <= mostTriangles) return { meshes: coarse, cell };
   }
 }
 
