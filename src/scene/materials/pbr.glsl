@@ -76,6 +76,10 @@ vec3 shade(vec3 color, vec3 normal) {
   finish.diffuse *= scattered;
 
   vec3 base = finish.diffuse * split.entering * lightAround(normal) + split.reflected * bounces * mirrored;
+#if defined(OCCLUSION) && !defined(ANISOTROPY) && !defined(IRIDESCENCE)
+  // A picture that can wait for occlusion can afford a second lobe.
+  base += (finish.grazing - finish.headOn) * albedo.y * (lightGrazing(normal, toEye, roughness) - mirrored);
+#endif
 #ifdef DIFFUSE_TRANSMISSION
   base += translucent * lightAround(-normal);
 #endif

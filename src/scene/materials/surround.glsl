@@ -40,11 +40,32 @@ vec3 lightMirrored(vec3 normal, vec3 toEye, float roughness) {
   // The map holds lobes that are seen head-on. From a slant, a rough surface's leans from the mirror direction towards
   // the normal, and a smoother one's is narrower. Both are fits to the true lobe.
   float lean = smoothstep(0.35, 0.92, roughness);
-  vec3 light = mix(shadeHere.fromBlockers, ambientLight, mix(shadeHere.mirror, shadeHere.even, lean));
+  vec3 lobe = mix(reflect(-toEye, normal), normal, lean);
+  float mirror = shadeHere.mirror;
+#if defined(OCCLUSION) && (defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP))
+  // A normal map can turn a reflection into the surface itself.
+  float width = 0.05 + roughness * roughness;
+  mirror *= smoothstep(-width, width, dot(lobe, normalize(plainNormal())));
+#endif
+  vec3 light = mix(shadeHere.fromBlockers, ambientLight, mix(mirror, shadeHere.even, lean));
 #ifdef ENVIRONMENT
   float narrowing = (1.0 - lean) * clamp(0.4 - 0.5 * dot(normal, toEye), 0.0, 0.4);
-  vec3 lobe = mix(reflect(-toEye, normal), normal, lean);
-  light += environmentLight(lobe, roughness - roughness * narrowing) * mix(shadeHere.mirror, shadeHere.sky, lean);
+  light += environmentLight(lobe, roughness - roughness * narrowing) * mix(mirror, shadeHere.sky, lean);
 #endif
   return light * mappedOcclusion;
 }
+
+#ifdef OCCLUSION
+// The same for the part of the lobe that Fresnel's grazing term weighs, which on a rough surface hugs the far horizon.
+vec3 lightGrazing(vec3 normal, vec3 toEye, float roughness) {
+  vec3 light = mix(shadeHere.fromBlockers, ambientLight, shadeHere.mirror);
+#ifdef ENVIRONMENT
+  float facing = dot(normal, toEye);
+  float rise = mix(facing, 0.37, smoothstep(0.15, 0.5, roughness));
+  vec3 away = (facing * normal - toEye) * sqrt((1.0 - rise * rise) / max(1.0 - facing * facing, 1e-4));
+  float width = min(roughness * clamp(0.5 + 0.6 * facing, 0.0, 1.0), 0.3 + 0.15 * roughness);
+  light += environmentLight(rise * normal + away, width) * shadeHere.mirror;
+#endif
+  return light * mappedOcclusion;
+}
+#endif

@@ -27,8 +27,8 @@ void main() {
   vec3 mirrored = reflect(normalize(mix(vec3(0.0, 0.0, -1.0), point, surfacePerspective)), normal);
   vec4 lifted = vec4(point + face * lift, 1.0);
 
-  // Weighted by: the cosine, that times the sky, that times the keys, and a lobe around the mirror's direction.
-  vec4 all = vec4(1e-4);
+  // Weighted by: the cosine, that times the sky, that times the keys, and the sky in a lobe around the mirror's direction.
+  vec4 all = vec4(1e-4, 1e-4, 1e-4, 1e-8);
   vec4 blocked = vec4(0.0);
   vec3 albedo = vec3(0.0);
   float lit = 0.0;
@@ -47,7 +47,7 @@ void main() {
     vec4 blocker = textureLod(blockerColors, texel, 0.0);
 
     float cosine = min(max(end * dot(normal, axis), 0.0), 4.0 * abs(elevation));
-    float lobe = pow(max(end * dot(mirrored, axis), 0.0), 16.0) * min(4.0 * abs(elevation), 1.0);
+    float lobe = pow(max(end * dot(mirrored, axis), 0.0), 24.0) * (lights.x + 0.01);
     vec4 weights = vec4(cosine, cosine * lights.xy, lobe);
     all += weights;
     distance += cosine * max(depth - blocker.a, 0.0);
@@ -64,7 +64,7 @@ void main() {
   float throughOpening = (all.y - blocked.y + all.z - blocked.z + 0.5) / (all.x - blocked.x + 0.5);
   float onBlockers = mix(lit * mean, throughOpening, 0.5);
   // It is shaded too, and bounces light among others like it: a geometric series, which keeps white as bright as the sky.
-  float exposed = 0.7 * sqrt(open.x + 0.005);
+  float exposed = 0.8 * sqrt(open.x + 0.005);
   vec3 sent = albedo * (onBlockers * exposed) / (1.0 - albedo * (1.0 - exposed));
 
   bounce = vec4(sqrt(sent * (1.0 - open.x) / BRIGHTEST_BOUNCE), 1.0 - open.x);

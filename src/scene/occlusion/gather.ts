@@ -78,7 +78,7 @@ export function gather(
     lightsBehind: Float32Array.from(shares.slice(AXES.length).flat()),
   });
   const [wide, narrow] = BLURS;
-  const spread = SPREAD / 2;
+  const spread = SPREAD / 3;
   cover(retained, spare, softenSource, { ...shared, ...texturesOf(target), spread, reach: wide });
   cover(retained, target, softenSource, { ...shared, ...texturesOf(spare), spread, reach: narrow });
   return {

@@ -1,9 +1,12 @@
 import { remember } from '../../core/remember.js';
 import type { DrawOptions, Program } from '../../index.js';
+import { tintOf } from '../materials/layers/index.js';
 import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
+import { isGlass } from '../materials/pbr.js';
+import { ShaderMaterial } from '../materials/shader.js';
 import { describeSurface, headerOf, traitsOf } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
-import type { Shape } from '../mesh/mesh.js';
+import { modeOf, type Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { MeshMatrices } from '../render/mesh-matrices.js';
 import type { RetainedState } from '../render/retained-state.js';
@@ -16,6 +19,15 @@ interface MeshPass {
   uniforms: Uniforms;
   projection: Matrix;
   state: Partial<DrawOptions>;
+}
+
+/** Glass that lets more through than this is not in the light's way. */
+const CLEAR = 0.6;
+
+/** An unlit mesh is often a backdrop or a sky, and a custom shader may put its vertices anywhere. */
+export function blocksLight({ node: { material }, shape }: PlacedMesh): boolean {
+  if (modeOf(shape) !== 'triangles' || material.unlit || material instanceof ShaderMaterial) return false;
+  return !isGlass(material) || tintOf(material).reduce((sum, channel) => sum + channel / 3, 0) < CLEAR;
 }
 
 /** Those of the values that a program takes. */
@@ -45,7 +57,9 @@ export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: Pla
     const maps = surface.maps.filter(({ sampler }) => readsColor && program.uniformNames.includes(sampler));
     const textures = Object.fromEntries(maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]));
     const alphaCutoff = mode === 'mask' ? material.alphaCutoff : 0.5;
-    const values = { ...surface.uniforms, ...textures, ...matrices.uniforms, ...pass.uniforms, alphaCutoff };
+    const values: Uniforms = { ...surface.uniforms, ...textures, ...matrices.uniforms, ...pass.uniforms, alphaCutoff };
+    // Tinted glass passes its colour on, much as a wall bounces its own.
+    if (isGlass(material)) values.colorFactor = tintOf(material);
     return { program, uniforms: declaredBy(program, values) };
   }
 

@@ -23,7 +23,10 @@ void main() {
 #ifdef VERTEX_COLORS
   color *= vertexColor;
 #endif
-#ifdef COLOR_MAP
+#if defined(COLOR_MAP) && !defined(ALPHA_MASK)
+  // Bounced light needs no detail.
+  color *= textureLod(colorMap, mapUv[COLOR_MAP], log2(float(textureSize(colorMap, 0).x) / 64.0));
+#elif defined(COLOR_MAP)
   color *= texture(colorMap, mapUv[COLOR_MAP]);
 #endif
 #ifdef OPACITY_MAP

@@ -10,9 +10,7 @@ import type { RenderTarget } from '../../index.js';
 import type { Camera } from '../camera.js';
 import type { Uniforms } from '../materials/material.js';
 import { isGlass } from '../materials/pbr.js';
-import { ShaderMaterial } from '../materials/shader.js';
 import { inverse, type Matrix, multiply, transformPoint } from '../math.js';
-import { modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { seenFrom } from '../render/depth-pass.js';
 import { depthRange } from '../render/depth-range.js';
@@ -21,6 +19,7 @@ import type { Casters } from '../render/shadow-maps.js';
 import { Snapshot } from '../render/snapshot.js';
 import { type Blockers, drawBlockers } from './blockers.js';
 import { createShadeTarget, type Gathering, gather, prepareGathering } from './gather.js';
+import { blocksLight } from './mesh-pass.js';
 import { LEAST_GAIN, scaling, sphereAround, sphereInView, toUnit } from './region.js';
 import { type Sky, sampleSky } from './sky.js';
 import { createSurfacesTarget, drawSurfaces, type Size, surfacesSize } from './surfaces.js';
@@ -41,13 +40,6 @@ interface View {
 
 /** The width of each map of blockers, from that of the surfaces. */
 const mapSizeFor = ({ width, height }: Size) => Math.min(16 * Math.round(2 + Math.sqrt(width * height) / 54), 256);
-
-/** An unlit mesh is often a backdrop or a sky, and a custom shader may put its vertices anywhere. */
-function blocksLight({ node: { material }, shape }: PlacedMesh): boolean {
-  return (
-    modeOf(shape) === 'triangles' && !material.unlit && !isGlass(material) && !(material instanceof ShaderMaterial)
-  );
-}
 
 /** Keeps the result of each step for as long as what it was made from stays the same. */
 export class Occlusion implements Kept {
@@ -124,7 +116,8 @@ export class Occlusion implements Kept {
     const whole = sphereAround(meshes);
     if (!(whole.radius > 0 && whole.radius < Infinity)) return undefined;
     const target = this.#own(createSurfacesTarget(this.#retained, size));
-    const surfaces = drawSurfaces(this.#retained, target, seenFrom(view, meshes), projection, whole.radius);
+    const solid = meshes.filter(({ node }) => !isGlass(node.material));
+    const surfaces = drawSurfaces(this.#retained, target, seenFrom(view, solid), projection, whole.radius);
 
     const part = sphereInView(surfaces.seen);
     const isPart = part.radius > 0 && part.radius * LEAST_GAIN < whole.radius;

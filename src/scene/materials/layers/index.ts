@@ -36,6 +36,11 @@ function attenuationOf({ attenuationColor, attenuationDistance = Infinity }: Pbr
   );
 }
 
+/** What is left of white light that has crossed glass head-on, but for its maps. */
+export function tintOf(material: PbrMaterial): Float32Array {
+  return attenuationOf(material).map((each, channel) => material.color[channel] * Math.exp(-each * material.thickness));
+}
+
 const tangentFrame: Layer = ({ anisotropy, clearcoat, clearcoatNormalMap }) => {
   if (anisotropy <= 0 && !(clearcoat > 0 && clearcoatNormalMap)) return undefined;
   return { source: tangentFrameSource, defines: { TANGENT_FRAME: true }, uniforms: {}, maps: [] };
