@@ -72,6 +72,12 @@ function depthAt([a, b, c], x, y) {
   return sides.includes(0) ? undefined : (sides[0] * a[2] + sides[1] * b[2] + sides[2] * c[2]) / area;
 }
 
+/** What a triangle's depth changes by over a subpixel, along x and y together. */
+function slackOf([a, b, c]) {
+  const cross = (i, j) => (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
+  return (Math.abs(cross(1, 2)) + Math.abs(cross(0, 2))) / Math.abs(cross(0, 1)) / 256;
+}
+
 describeBackends('sorted draws', (open) => {
   const size = { width: 70, height: 11 };
   const corner = fc.tuple(int(-80, 640), int(-80, 170), real(-0.9, 0.9)).map(([x, y, z]) => [x / 8, y / 8, z]);
@@ -106,8 +112,9 @@ describeBackends('sorted draws', (open) => {
       const colors = SAMPLES[samples].map(([dx, dy]) => {
         const all = list.map((triangle) => ({ ...triangle, z: depthAt(triangle.corners, x + dx, y + dy) }));
         const depths = [WALL, ...all.map(({ z }) => z)];
+        const slack = Math.max(0, ...all.filter(({ z }) => z < WALL).map(({ corners }) => slackOf(corners)));
         const isClose = depths.some(
-          (z, n) => z === undefined || depths.slice(0, n).some((other) => Math.abs(z - other) < 1e-4),
+          (z, n) => z === undefined || depths.slice(0, n).some((other) => Math.abs(z - other) < 1e-4 + slack),
         );
         return isClose
           ? undefined

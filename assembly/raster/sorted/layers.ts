@@ -3,7 +3,7 @@
 // A cell is what the forward path calls a part: a quad or, with multisampling, a pixel. So it has four samples, a lane each.
 // A cell's layers are in submission order. Each lies in another plane of the store, so a shallow tile touches little memory.
 
-import { MAX_LAYERS } from '../../../src/core/backend/sorted';
+import { DEPTH_ROUNDING, MAX_LAYERS } from '../../../src/core/backend/sorted';
 import { BATCH_VECTORS, ROW_OUTPUTS } from '../../../src/core/shader-abi';
 import { row, Scratch } from '../../scratch';
 import { floats, ints, saturateAny } from '../../simd/lanes';
@@ -11,8 +11,8 @@ import { addressOf, fillVectors, Slice, slice } from '../../simd/slice';
 import { Blend, Draw, LAYER_PLANE_BYTES, LayerStore, Ordering, STORE_HEADER_BYTES } from '../../state';
 import { Layout, TILE_SHIFT, TILE_SIZE } from '../../surface';
 import { attachmentOf } from '../attachments';
-import { isCovered } from '../depth';
-import { pixelOf, quadsOf } from '../fragments';
+import { depthSlopeX, depthSlopeY, isCovered } from '../depth';
+import { idOf, pixelOf, quadsOf, triangleOf } from '../fragments';
 import { partPixel } from '../merge';
 import { pixelAt, Tile } from '../tile';
 import { isMultisampled, samples } from '../variants';
@@ -76,6 +76,9 @@ export function addLayers<Samples>(tile: Tile, draw: Draw): void {
   const flip = ints((draw.depthCompare & (Ordering.Less | Ordering.Greater)) === Ordering.Greater ? 0 : -1);
   for (let i = 0, count = tile.queuedRuns, next = 0; i < count; i++) {
     const run = runs[i];
+    const triangle = triangleOf(idOf(run));
+    const slope = f32x4.add(f32x4.abs(depthSlopeX(triangle)), f32x4.abs(depthSlopeY(triangle)));
+    const slack = f32x4.add(slope, floats(f32(DEPTH_ROUNDING)));
     let deepest = 0;
     for (let part = 0, parts = quadsOf(run) * samples<Samples>(); part < parts; part++, next++) {
       const covered = isCovered(depths[next]);
@@ -83,7 +86,13 @@ export function addLayers<Samples>(tile: Tile, draw: Draw): void {
       const cell = cellOf<Samples>(pixelOf(run) + partPixel<Samples>(part));
       const index: i32 = counts[cell];
       const layer = layerOf<Samples>(store, cell, index);
-      layer.nearness = v128.bitselect(v128.xor(depths[next], flip), ints(ABSENT), covered);
+      let nearness = v128.xor(depths[next], flip);
+      for (let earlier = 0; earlier < index; earlier++) {
+        const other = layerOf<Samples>(store, cell, earlier).nearness;
+        const isNear = f32x4.le(f32x4.abs(f32x4.sub(v128.xor(other, flip), depths[next])), slack);
+        nearness = v128.bitselect(other, nearness, v128.and(isNear, i32x4.ne(other, ints(ABSENT))));
+      }
+      layer.nearness = v128.bitselect(nearness, ints(ABSENT), covered);
       setValue<Samples>(layer, 0, outputs, next);
       setValue<Samples>(layer, 1, outputs.from(BATCH_VECTORS), next);
       setValue<Samples>(layer, 2, outputs.from(2 * BATCH_VECTORS), next);

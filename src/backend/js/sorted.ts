@@ -3,6 +3,7 @@
 
 import {
   type BlendState,
+  DEPTH_ROUNDING,
   type DrawState,
   type Framebuffer,
   KEPT_LAYERS,
@@ -25,6 +26,8 @@ export interface Layer {
   /** Which of its row's samples. */
   sample: number;
   distance: number;
+  /** An earlier layer that is within this distance lies in the same plane. */
+  slack: number;
   /** The red, green, blue and alpha that it adds, and the share that it hides of what is behind it. */
   color: number[];
   opacity: number;
@@ -39,11 +42,11 @@ const over = ({ color, opacity }: Layer, behind: number[], ceiling = Infinity): 
 
 /** The layers of one row of pixels, in the order of drawing. A frame has too many to keep them as objects. */
 class Row {
-  static readonly #FIELDS = 7;
+  static readonly #FIELDS = 8;
   count = 0;
   #numbers = new Float32Array(64 * Row.#FIELDS);
 
-  add({ sample, distance, color, opacity }: Layer): void {
+  add({ sample, distance, slack, color, opacity }: Layer): void {
     const at = Row.#FIELDS * this.count++;
     if (at === this.#numbers.length) {
       const larger = allocate('the layers of sorted draws', Float32Array, 2 * at);
@@ -53,6 +56,7 @@ class Row {
     this.#numbers[at] = sample;
     this.#numbers[at + 1] = distance;
     this.#numbers[at + 2] = opacity;
+    this.#numbers[at + 7] = slack;
     for (let channel = 0; channel < 4; channel++) this.#numbers[at + 3 + channel] = color[channel];
   }
 
@@ -64,7 +68,9 @@ class Row {
       const sample = numbers[at];
       const color = [numbers[at + 3], numbers[at + 4], numbers[at + 5], numbers[at + 6]];
       bySample[sample] ??= [];
-      bySample[sample].push({ sample, distance: numbers[at + 1], opacity: numbers[at + 2], color });
+      const isCoplanar = ({ distance }: Layer) => Math.abs(distance - numbers[at + 1]) <= numbers[at + 7];
+      const distance = bySample[sample].findLast(isCoplanar)?.distance ?? numbers[at + 1];
+      bySample[sample].push({ sample, distance, slack: 0, opacity: numbers[at + 2], color });
     }
     this.count = 0;
     // The sort is stable, so ties stay in the order of drawing.
@@ -164,6 +170,7 @@ export class LayerWriter implements ColorWriter {
     const { samples, one } = this.#buffer.level;
     const { source, destination } = this.#blend.color;
     const pattern = SAMPLE_PATTERNS[samples];
+    const slack = DEPTH_ROUNDING + (this.#plane ? Math.abs(this.#plane.perX) + Math.abs(this.#plane.perY) : 0);
     for (let x = start; x < end; x++) {
       if (masks[x] === 0) continue;
       const color = [0, 1, 2, 3].map((channel) => colors[x * colorsPerPixel + channel]);
@@ -174,7 +181,13 @@ export class LayerWriter implements ColorWriter {
       for (let sample = 0; sample < samples; sample++) {
         if ((masks[x] & (1 << sample)) === 0) continue;
         const depth = this.#plane?.at(x * PIXEL + pattern.x[sample], y * PIXEL + pattern.y[sample]) ?? depths[x];
-        this.#group.add(y, { sample: x * samples + sample, distance: this.#away * saturate(depth), color, opacity });
+        this.#group.add(y, {
+          sample: x * samples + sample,
+          distance: this.#away * saturate(depth),
+          slack,
+          color,
+          opacity,
+        });
       }
     }
   }

@@ -10,3 +10,9 @@ export const MAX_LAYERS = 128;
 export const KEPT_LAYERS = 24;
 /** Any two neighbours that are left give more than this, so fewer than KEPT_LAYERS are. */
 export const MERGED_SHARE = 0.09;
+
+/**
+ * Two triangles in one plane differ in depth by what it changes over a subpixel, since their vertices are snapped, and by
+ * this for rounding. A fragment that is so near to an earlier one takes its depth, and so is blended after it.
+ */
+export const DEPTH_ROUNDING = 2.4e-7;
