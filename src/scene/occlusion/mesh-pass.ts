@@ -2,7 +2,7 @@ import { remember } from '../../core/remember.js';
 import type { DrawOptions, Program } from '../../index.js';
 import { tintOf } from '../materials/layers/index.js';
 import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
-import { isGlass } from '../materials/pbr.js';
+import { isGlass, PbrMaterial } from '../materials/pbr.js';
 import { ShaderMaterial } from '../materials/shader.js';
 import { describeSurface, headerOf, traitsOf } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
@@ -43,12 +43,20 @@ export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: Pla
   function prepare(material: Material, shape: Shape) {
     const mode = alphaModeOf(material);
     const surface = describeSurface(material, shape, {});
-    const { COLOR_MAP = false, OPACITY_MAP = false, VERTEX_COLORS, MAP_UVS, UV_SOURCES } = surface.defines;
+    const {
+      COLOR_MAP = false,
+      OPACITY_MAP = false,
+      FINISH_MAP = false,
+      VERTEX_COLORS,
+      MAP_UVS,
+      UV_SOURCES,
+    } = surface.defines;
     const readsColor = isColored || mode !== 'opaque';
+    const isMetal = isColored && material instanceof PbrMaterial && material.metallic > 0;
     const header = headerOf({
       ...pass.defines,
-      ...(readsColor && { VERTEX_COLORS, COLOR_MAP, OPACITY_MAP }),
-      ...(readsColor && (COLOR_MAP !== false || OPACITY_MAP !== false) ? { MAP_UVS, UV_SOURCES } : { MAP_UVS: 0 }),
+      ...(readsColor && { VERTEX_COLORS, COLOR_MAP, OPACITY_MAP, FINISH_MAP: isMetal && FINISH_MAP }),
+      ...(readsColor && surface.maps.length > 0 ? { MAP_UVS, UV_SOURCES } : { MAP_UVS: 0 }),
       ALPHA_MASK: mode !== 'opaque',
       VERTEX_NORMALS: !isColored && shape.normals !== undefined,
     });
@@ -58,6 +66,7 @@ export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: Pla
     const textures = Object.fromEntries(maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]));
     const alphaCutoff = mode === 'mask' ? material.alphaCutoff : 0.5;
     const values: Uniforms = { ...surface.uniforms, ...textures, ...matrices.uniforms, ...pass.uniforms, alphaCutoff };
+    values.metallicFactor = isMetal ? Math.min(material.metallic, 1) : 0;
     // Tinted glass passes its colour on, much as a wall bounces its own.
     if (isGlass(material)) values.colorFactor = tintOf(material);
     return { program, uniforms: declaredBy(program, values) };

@@ -5,6 +5,8 @@ uniform float opacity;
 uniform float alphaCutoff;
 uniform sampler2D colorMap;
 uniform sampler2D opacityMap;
+uniform float metallicFactor;
+uniform sampler2D finishMap;
 
 in vec3 viewPosition;
 in vec3 viewNormal;
@@ -18,14 +20,18 @@ layout(location = 0) out vec4 first;
 layout(location = 1) out vec4 faceNormal;
 #endif
 
+// Bounced light needs no detail.
+vec4 roughly(sampler2D map, vec2 uv) {
+  return textureLod(map, uv, log2(float(textureSize(map, 0).x) / 64.0));
+}
+
 void main() {
   vec4 color = vec4(colorFactor, opacity);
 #ifdef VERTEX_COLORS
   color *= vertexColor;
 #endif
 #if defined(COLOR_MAP) && !defined(ALPHA_MASK)
-  // Bounced light needs no detail.
-  color *= textureLod(colorMap, mapUv[COLOR_MAP], log2(float(textureSize(colorMap, 0).x) / 64.0));
+  color *= roughly(colorMap, mapUv[COLOR_MAP]);
 #elif defined(COLOR_MAP)
   color *= texture(colorMap, mapUv[COLOR_MAP]);
 #endif
@@ -37,6 +43,12 @@ void main() {
 #endif
 
 #ifdef BLOCKERS
+  float metallic = metallicFactor;
+#ifdef FINISH_MAP
+  metallic *= roughly(finishMap, mapUv[FINISH_MAP]).b;
+#endif
+  // A metal mostly shows a surface its own dim side, and not the lights.
+  color.rgb *= 1.0 - 0.3 * metallic;
   // Even a black surface has some gloss.
   first = vec4(0.04 + 0.96 * color.rgb, gl_FragCoord.z);
 #else

@@ -29,14 +29,17 @@ export function sampleSky({ ambient, lightsAlong, keys }: Sky, view: Matrix): Sk
   const colors = lightsAlong?.(rays, SPREAD) ?? [];
   const mean = [...ambient] as [number, number, number];
   for (const color of colors) vec3.scaleAndAdd(mean, mean, color, 1 / rays.length);
-  // A directional light gives a sphere a quarter of what it gives the point that faces it.
-  for (const { color } of keys) vec3.scaleAndAdd(mean, mean, color, 1 / 4);
+  // A directional light gives a sphere a quarter of what it gives the point that faces it. Whether a blocker is in the
+  // sun is a guess, and a wrong one shows the more, the more the sun outshines the sky: so it counts for less then.
+  const skyMean = greyOf(mean) + 1e-30;
+  const keyWeight = skyMean / (4 * skyMean + 2 * sumOf(keys.map(({ color }) => greyOf(color))));
+  for (const { color } of keys) vec3.scaleAndAdd(mean, mean, color, keyWeight);
 
   const fromSky = rays.map((_, ray) => greyOf(ambient) + greyOf(colors[ray] ?? newVector()));
   const fromKeys = rays.map(() => 0);
   for (const { toLight, color } of keys) {
     const weights = rays.map((ray) => Math.exp((vec3.dot(ray, toLight) - 1) / SPREAD ** 2));
-    const scale = (greyOf(color) * rays.length) / (4 * sumOf(weights));
+    const scale = (greyOf(color) * keyWeight * rays.length) / sumOf(weights);
     for (const [ray, weight] of weights.entries()) fromKeys[ray] += weight * scale;
   }
   const facingAway = (from: Vec3) =>
