@@ -3,10 +3,9 @@
 import { createJsBackend } from '../backend/js/index.js';
 import { createWasmBackend } from '../backend/wasm/index.js';
 import type { Backend, Resource } from '../core/backend/index.js';
-import { emitJs } from '../glsl/emit/js/index.js';
-import { emitWasm } from '../glsl/emit/wasm/index.js';
 import type { CompiledProgram } from '../glsl/index.js';
 import { workerHost } from '../platform/workers.js';
+import { EMITTERS } from './compile-cache.js';
 
 export type BackendName = 'wasm' | 'js';
 
@@ -29,8 +28,7 @@ export class Device {
   }
 
   createProgram(compiled: CompiledProgram): Resource {
-    const emit = this.backendName === 'js' ? emitJs : emitWasm;
-    return this.backend.createProgram(compiled.interface, emit(compiled));
+    return this.backend.createProgram(compiled.interface, EMITTERS[this.backendName](compiled));
   }
 
   /** Makes an object whose resources are freed once it is garbage-collected, or at once if making it fails. */

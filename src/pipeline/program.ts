@@ -4,8 +4,8 @@ import type { Color } from '../core/image.js';
 import { LIMITS } from '../core/limits.js';
 import type { LinkOptions, ProgramInterface, ShaderSources } from '../core/program.js';
 import { checkObject, checkOptions, flag, integer, invalid, show } from '../core/validate.js';
+import { compileFor } from '../device/compile-cache.js';
 import type { ResourceSet } from '../device/device.js';
-import { compileProgram } from '../glsl/index.js';
 import { linkFunctions } from './functions/link.js';
 import { areFunctions, type ShaderFunctions } from './functions/types.js';
 import { Handle } from './handle.js';
@@ -105,10 +105,10 @@ export class Program extends Handle {
       this.code = resources.add(device.backend.createProgram(layout, code));
     } else {
       const sources = checkSources(options);
-      const compiled = compileProgram(sources, sources);
+      const { layout, code } = compileFor(device.backendName, sources);
       this.sources = sources;
-      this.layout = compiled.interface;
-      this.code = resources.add(device.createProgram(compiled));
+      this.layout = layout;
+      this.code = resources.add(device.backend.createProgram(layout, code));
     }
     this.binder = new UniformBinder(resources, this.layout);
   }
