@@ -25,8 +25,8 @@ test('only the samplers that are read count towards the limit', () => {
     const fragment = `${HEADER}uniform sampler2D maps[100]; out vec4 color; void main() { color = ${sum}; }`;
     return compileProgram({ vertex: `${HEADER}void main() {}`, fragment });
   };
-  expect(reading(32).interface.samplers.filter(({ used }) => used)).toHaveLength(32);
-  expect(() => reading(33)).toThrow(/"maps\[99\]" the program passes the limit of 32 samplers/);
+  expect(reading(48).interface.samplers.filter(({ used }) => used)).toHaveLength(48);
+  expect(() => reading(49)).toThrow(/"maps\[99\]" the program passes the limit of 48 samplers/);
 });
 
 test("a block's size ends with its last member", () => {

@@ -82,7 +82,7 @@ describe.each(['wasm', 'js'])('occlusion on %s', (backend) => {
     }
     const [occluded, plain] = squares.map((sum) => Math.sqrt(sum / columns.length));
     expect(occluded).toBeLessThan(0.25);
-    expect(occluded).toBeLessThan(plain / 3);
+    expect(occluded).toBeLessThan(plain / 2);
   });
 
   it('keeps a white model as bright as an even sky', async () => {

@@ -25,8 +25,6 @@ const FEW_TRIANGLES = 4000;
 const LIFT = { texels: 0.8, cells: 0.4 };
 /** Blockers count up to this far from the middle of the sphere. */
 const FARTHEST = 2;
-/** What filtering mixes into a blocker's outline: a middling colour, a little beyond the middle. */
-const NOTHING = [0.3, 0.3, 0.3, 0.6] as const;
 
 export interface Blockers {
   atlas: RenderTarget;
@@ -84,7 +82,7 @@ function drawMaps(retained: RetainedState, target: RenderTarget, meshes: PlacedM
       projection: newMatrix(),
       state: { target, budget, scissor, instances: maps.length },
     });
-  retained.rasterizer.clear({ target, color: NOTHING });
+  retained.rasterizer.clear({ target });
 
   // A mesh within the sphere goes to all maps in one draw. Any other must be kept from spilling into the next map.
   const [inside, crossing] = [true, false].map((wanted) =>

@@ -30,7 +30,7 @@ void main() {
   // Weighted by: the cosine, that times the sky, that times the keys, and the sky in a lobe around the mirror's direction.
   vec4 all = vec4(1e-4, 1e-4, 1e-4, 1e-8);
   vec4 blocked = vec4(0.0);
-  vec3 albedo = vec3(0.0);
+  vec4 colors = vec4(1e-5);
   float lit = 0.0;
   float distance = 0.0;
   for (int index = 0; index < axes; index++) {
@@ -53,13 +53,14 @@ void main() {
     distance += cosine * max(depth - blocker.a, 0.0);
     weights *= 1.0 - textureLod(blockerDepths, vec3(texel, depth), 0.0);
     blocked += weights;
-    albedo += weights.x * blocker.rgb;
+    // At a blocker's outline, the nearest texel may be an empty one.
+    colors += weights.x * vec4(blocker.rgb, blocker.a < 1.0);
     lit += weights.x * lights.z;
   }
 
   vec4 open = 1.0 - blocked / all * (1.0 - smoothstep(0.6, 1.0, length(point - fading.xyz) * fading.w));
   float mean = 1.0 / (blocked.x + 1e-4);
-  albedo *= mean;
+  vec3 albedo = colors.rgb / colors.a;
   // A blocker is lit partly as the way that it faces allows, and partly through the same opening as this point.
   float throughOpening = (all.y - blocked.y + all.z - blocked.z + 0.5) / (all.x - blocked.x + 0.5);
   float onBlockers = mix(lit * mean, throughOpening, 0.5);

@@ -26,12 +26,12 @@ Shade shadeAt(vec3 viewPosition, vec3 normal) {
     vec2 at = (corner + step + 0.5) * surfaceTexel;
     vec2 nearness = 1.05 - abs(place - corner - step);
     float weight = nearness.x * nearness.y * likeness(at, point, normal, tolerance);
-    bounce += weight * textureLod(bounces, at, 0.0);
+    bounce += weight * bounceAt(at);
     blocked += weight * (1.0 - textureLod(openings, at, 0.0).xyz);
     total += weight;
   }
   bounce /= total;
   vec3 open = 1.0 - blocked * (blockingStrength / total);
-  vec3 sent = bounce.rgb * bounce.rgb * bounceLight / max(bounce.a, 0.004);
+  vec3 sent = bounce.rgb * bounceLight / max(bounce.a, 0.004);
   return Shade(1.0 - bounce.a * blockingStrength, open.x, open.y, open.z, sent);
 }

@@ -17,7 +17,7 @@ const float GOLDEN_ANGLE = 2.399963;
 void main() {
   vec4 surface = textureLod(surfaces, at, 0.0);
   vec3 point = surfacePoint(at, surface.w);
-  bounce = textureLod(bounces, at, 0.0);
+  bounce = bounceAt(at);
   opening = textureLod(openings, at, 0.0);
 
   float texelWidth = surfaceTexel.x * surfaceLens.x * magnification(surface.w);
@@ -29,10 +29,10 @@ void main() {
     vec2 near = at + surfaceTexel * texels * sqrt(float(tap + 1) / float(TAPS)) * vec2(cos(angle), sin(angle));
     near = (floor(clamp(near, 0.0, 0.99999) / surfaceTexel) + 0.5) * surfaceTexel;
     float weight = likeness(near, point, surface.xyz, texelWidth * (1.0 + 0.1 * texels));
-    bounce += weight * textureLod(bounces, near, 0.0);
+    bounce += weight * bounceAt(near);
     opening += weight * textureLod(openings, near, 0.0);
     total += weight;
   }
-  bounce /= total;
+  bounce = vec4(sqrt(bounce.rgb / total), bounce.a / total);
   opening /= total;
 }

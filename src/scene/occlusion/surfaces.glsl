@@ -10,6 +10,12 @@ uniform float surfacePerspective; // 1, or 0 for an orthographic camera
 uniform sampler2D bounces;
 uniform sampler2D openings;
 
+// Its colour is stored as a root, for the sake of dim light, but must be averaged as it is.
+vec4 bounceAt(vec2 at) {
+  vec4 texel = textureLod(bounces, at, 0.0);
+  return vec4(texel.rgb * texel.rgb, texel.a);
+}
+
 float magnification(float depth) {
   return mix(1.0, depth, surfacePerspective);
 }
