@@ -15,11 +15,13 @@ export type Quaternion = readonly [number, number, number, number];
 export interface Model {
   /** The roots of the node tree, for the scene that is shown. Together they hold at least one primitive. */
   nodes: ModelNode[];
+  /** The paths of the models in the archive that it came from. The first is the one that was read. */
+  entries?: string[];
   /** The names of the file's scenes. Only one is read: see `ModelChoice`. */
   scenes?: string[];
   /** The file's named sets of materials. Only one is read. */
   variants?: string[];
-  /** `z` for a format whose models stand on z by custom, as STL's do. The coordinates are the file's all the same. */
+  /** `z` for a format whose models stand on z by custom, as STL's and 3MF's do. The coordinates are the file's all the same. */
   up?: 'y' | 'z';
   animations?: ModelAnimation[];
   /** What is wrong with each camera that is left out. */
@@ -284,8 +286,11 @@ export interface ModelImage {
 /** Does what `decodeImage` does, perhaps on another thread. */
 export type ImageDecoder = (bytes: Uint8Array) => Promise<Image>;
 
-/** What to read of a glTF file, each by index or name. By default, the scene that the file names, and no variant. */
+/** What to read of a file that holds more than one thing. */
 export interface ModelChoice {
+  /** A model in a zip archive, by its path or its file name. */
+  entry?: string;
+  /** Of a glTF file, each by index or name. By default, the scene that the file names, and no variant. */
   scene?: number | string;
   variant?: number | string;
 }
