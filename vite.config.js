@@ -50,10 +50,12 @@ const SQUOOSH_GLOBALS = {
   globalThis: [fileURLToPath(new URL('src/formats/image/squoosh-globals.ts', import.meta.url)), 'globals'],
 };
 
-/** The decoders' scripts. A classic one is given the variable that it declares, which becomes its default export. */
+/** The codecs' scripts. A classic one is given the variable that it declares, which becomes its default export. */
 const EMSCRIPTEN_SCRIPTS = [
   { path: '@jsquash/jpeg/codec/dec/mozjpeg_dec.js', inject: SQUOOSH_GLOBALS },
   { path: '@jsquash/webp/codec/dec/webp_dec.js', inject: SQUOOSH_GLOBALS },
+  { path: '@jsquash/jpeg/codec/enc/mozjpeg_enc.js' },
+  { path: '@jsquash/webp/codec/enc/webp_enc_simd.js' },
   { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', declares: 'BASIS' },
   { path: 'draco3dgltf/draco_decoder_gltf_nodejs.js', declares: 'DracoDecoderModule' },
 ];

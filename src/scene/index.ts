@@ -1,4 +1,13 @@
-export { decodeHdr, decodeImage, encodePng } from '../formats/index.js';
+export {
+  decodeHdr,
+  decodeImage,
+  decodePanorama,
+  encodeJpeg,
+  encodePng,
+  encodeWebp,
+  type JpegOptions,
+  type WebpOptions,
+} from '../formats/image/index.js';
 export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 export { markChanged } from './changes.js';
 export type { EdgeOptions } from './edges/options.js';

@@ -12,8 +12,9 @@ export type Factory = (options: object) => Promise<unknown>;
 export function emscriptenCodec<Codec extends object>(
   factory: Factory,
   wasmUrl: string,
+  role?: string,
 ): <Result>(task: (codec: Codec, messages: readonly string[]) => Result) => Promise<Result> {
-  const compile = inlineWasm(wasmUrl);
+  const compile = inlineWasm(wasmUrl, role);
   const messages: string[] = [];
   const print = (message: string) => messages.push(message);
   let idle: WeakRef<Codec> | undefined;

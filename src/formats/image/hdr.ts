@@ -19,13 +19,15 @@ const EXPONENT_BIAS = 128;
 const MANTISSA_BITS = 8;
 const RUN_FLAG = 128;
 
+export const isHdr = (bytes: Uint8Array): boolean => String.fromCharCode(bytes[0], bytes[1]) === '#?';
+
 /** Decodes a Radiance `.hdr` file, undoing the `EXPOSURE` that its header records. */
 export function decodeHdr(bytes: Uint8Array): HdrImage {
   if (typedArrayName(bytes) !== 'Uint8Array')
     throw new ArgumentError(`an HDR file must be a Uint8Array, not ${typeof bytes}`);
   // One character a byte, so that offsets carry over.
   const start = new TextDecoder('latin1').decode(bytes.slice(0, MAX_HEADER_BYTES));
-  if (!start.startsWith('#?')) {
+  if (!isHdr(bytes)) {
     throw new ModelError(`this is not a Radiance HDR image: it starts with ${quote(start.slice(0, 12))}`);
   }
   const resolution = RESOLUTION.exec(start);

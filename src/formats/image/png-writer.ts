@@ -3,16 +3,39 @@ import { Deflate, Z_RLE } from 'pako';
 import type { Image } from '../../core/image.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-/** After the size in the header: 8 bits, RGBA, and the only compression, the only set of filters, and no interlacing. */
-const RGBA8 = [8, 6, 0, 0, 0];
+/** By the number of channels. */
+const COLOR_TYPES = { 1: 0, 3: 2, 4: 6 };
+/** The end of the header: the only compression, the only set of filters, and no interlacing. */
+const METHODS = [0, 0, 0];
 const SUB_FILTER = 1;
 /** Rows are compressed in bands of about this size, so that a picture of any size needs little more than its file. */
 const BAND_BYTES = 2 ** 19;
 const CHUNK_BYTES = 2 ** 16;
 
+/** Grey, RGB or RGBA, top row first. */
+export interface Image16 {
+  width: number;
+  height: number;
+  channels: 1 | 3 | 4;
+  data: Uint16Array;
+}
+
+type Layout = Omit<Image16, 'data'> & { depth: 8 | 16 };
+
 export function writePng({ width, height, data }: Image): Uint8Array<ArrayBuffer> {
-  const parts = [SIGNATURE, chunk('IHDR', [...bigEndian(width), ...bigEndian(height), ...RGBA8])];
-  const rowBytes = 1 + 4 * width;
+  return writeSamples({ width, height, channels: 4, depth: 8 }, data);
+}
+
+export function writePng16({ data, ...layout }: Image16): Uint8Array<ArrayBuffer> {
+  const highFirst = data.map((sample) => (sample << 8) | (sample >> 8));
+  return writeSamples({ ...layout, depth: 16 }, new Uint8ClampedArray(highFirst.buffer));
+}
+
+function writeSamples({ width, height, channels, depth }: Layout, data: Uint8ClampedArray): Uint8Array<ArrayBuffer> {
+  const header = [...bigEndian(width), ...bigEndian(height), depth, COLOR_TYPES[channels], ...METHODS];
+  const parts = [SIGNATURE, chunk('IHDR', header)];
+  const pixelBytes = (channels * depth) / 8;
+  const rowBytes = 1 + pixelBytes * width;
   const bandRows = Math.min(height, Math.ceil(BAND_BYTES / rowBytes));
   const band = new Uint8Array(bandRows * rowBytes);
   // The platform's own compressor would give other bytes on other platforms. Runs are most of what filtered rows offer.
@@ -21,7 +44,7 @@ export function writePng({ width, height, data }: Image): Uint8Array<ArrayBuffer
   for (let top = 0; top < height; top += bandRows) {
     const rows = Math.min(bandRows, height - top);
     for (let y = 0; y < rows; y++) {
-      filterRow(data, 4 * width * (top + y), band.subarray(y * rowBytes, (y + 1) * rowBytes));
+      filterRow(data, pixelBytes * width * (top + y), pixelBytes, band.subarray(y * rowBytes, (y + 1) * rowBytes));
     }
     deflate.push(band.subarray(0, rows * rowBytes), top + rows === height);
   }
@@ -37,10 +60,11 @@ export function writePng({ width, height, data }: Image): Uint8Array<ArrayBuffer
 }
 
 /** Each byte becomes its difference from the pixel on its left. */
-function filterRow(data: Uint8ClampedArray, start: number, row: Uint8Array): void {
+function filterRow(data: Uint8ClampedArray, start: number, pixelBytes: number, row: Uint8Array): void {
   row[0] = SUB_FILTER;
-  row.set(data.subarray(start, start + 4), 1);
-  for (let to = 5, from = start; to < row.length; to++, from++) row[to] = data[from + 4] - data[from];
+  row.set(data.subarray(start, start + pixelBytes), 1);
+  for (let to = 1 + pixelBytes, from = start; to < row.length; to++, from++)
+    row[to] = data[from + pixelBytes] - data[from];
 }
 
 function chunk(type: string, content: ArrayLike<number>): Uint8Array<ArrayBuffer> {
