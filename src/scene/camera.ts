@@ -2,6 +2,15 @@ import { mat4, quat, vec3 } from 'gl-matrix';
 import { ArgumentError } from '../core/errors.js';
 import { oneOf } from '../core/validate.js';
 import {
+  type CameraMatrices,
+  type CameraPose,
+  type Convention,
+  checkIntrinsics,
+  type Intrinsics,
+  matricesOf,
+  rigidPose,
+} from './calibration.js';
+import {
   checkBetween,
   checkNumbers,
   column,
@@ -36,6 +45,17 @@ export interface Orbit {
   space?: 'parent' | 'world';
 }
 
+export interface PinholeOptions extends Omit<CameraOptions, 'aspect'> {
+  intrinsics: Intrinsics;
+  /** Sets position and rotation, as `setPose` does. */
+  pose?: CameraPose;
+  /** That of `pose`. By default `opengl`. */
+  convention?: Convention;
+}
+
+/** For `matrices`, which has no scene to fit the planes to. */
+const [USUAL_NEAR, USUAL_RATIO] = [0.1, 10_000];
+
 /** Looks along its -z axis, with y up. The frame gives it its aspect ratio. */
 export abstract class Camera extends SceneNode {
   /** The nearest and farthest depth drawn. Left undefined, each is fitted to the scene in every frame. */
@@ -43,6 +63,9 @@ export abstract class Camera extends SceneNode {
   far: number | undefined;
   /** The width over the height of a view that must show whole. A narrower frame then shows more above and below. */
   aspect: number | undefined;
+
+  /** Whether its rays meet at the eye. If not, they are parallel. */
+  abstract readonly isPerspective: boolean;
 
   constructor(options: CameraOptions = {}) {
     super(options);
@@ -66,6 +89,12 @@ export abstract class Camera extends SceneNode {
     const inParent = toParent && rigidPart(multiply(toParent, inWorld));
     if (!inParent) throw new ArgumentError(`cannot place camera "${this.name}": a node above it has a scale of zero`);
     return this.#place(column(inParent, 3), rotationOf(inParent));
+  }
+
+  /** Sets position and rotation from a matrix that leads from the camera's coordinates to its parent's. */
+  setPose(pose: CameraPose, convention: Convention = 'opengl'): this {
+    const rigid = rigidPose(pose, convention);
+    return this.#place(column(rigid, 3), rotationOf(rigid));
   }
 
   override lookAt(target: Vec3, up?: Vec3): this {
@@ -99,6 +128,15 @@ export abstract class Camera extends SceneNode {
   /** From the camera's coordinates to clip space. `aspect` is the frame's width over its height. */
   abstract projectionMatrix(aspect: number, near: number, far: number): Matrix;
 
+  /** The camera as it takes a picture of this size. In the projection, planes that are fitted are at 0.1 and 1000. */
+  matrices(width: number, height: number): CameraMatrices {
+    checkBetween('width', width, 0);
+    checkBetween('height', height, 0);
+    const near = this.near ?? Math.min(USUAL_NEAR, (this.far ?? Infinity) / USUAL_RATIO);
+    const far = this.far ?? USUAL_RATIO * Math.max(near, USUAL_NEAR);
+    return matricesOf(this.viewMatrix(), this.projectionMatrix(width / height, near, far), width, height);
+  }
+
   /** How much taller the view must be for all its width to show in a frame. */
   protected widening(frameAspect: number): number {
     if (this.aspect === undefined) return 1;
@@ -111,7 +149,14 @@ function rotationOf(rigid: Matrix): Quaternion {
   return mat4.getRotation([0, 0, 0, 1], rigid as number[]) as [number, number, number, number];
 }
 
+function perspective(fov: number, aspect: number, near: number, far: number): number[] {
+  checkBetween('near', near, 0);
+  if (far !== Infinity) checkBetween('far', far, near);
+  return mat4.perspective(newMatrix(), fov, aspect, near, far) as number[];
+}
+
 export class PerspectiveCamera extends Camera {
+  readonly isPerspective = true;
   /** The vertical field of view, in degrees. */
   fov: number;
 
@@ -122,14 +167,40 @@ export class PerspectiveCamera extends Camera {
 
   projectionMatrix(aspect: number, near: number, far: number): Matrix {
     checkBetween('fov', this.fov, 0, 180);
-    checkBetween('near', near, 0);
-    if (far !== Infinity) checkBetween('far', far, near);
     const fov = 2 * Math.atan(Math.tan((this.fov * DEGREE) / 2) * this.widening(aspect));
-    return mat4.perspective(newMatrix(), fov, aspect, near, far) as number[];
+    return perspective(fov, aspect, near, far);
+  }
+}
+
+/** A calibrated camera. A frame of another size shows its image scaled, and one of another shape shows more around it. */
+export class PinholeCamera extends Camera {
+  readonly isPerspective = true;
+  intrinsics: Intrinsics;
+
+  constructor(options: PinholeOptions) {
+    super(options);
+    this.intrinsics = options?.intrinsics;
+    checkIntrinsics(this.intrinsics);
+    if (options.pose !== undefined) this.setPose(options.pose, options.convention);
+  }
+
+  projectionMatrix(aspect: number, near: number, far: number): Matrix {
+    checkIntrinsics(this.intrinsics);
+    const { fx, fy, cx, cy, width, height } = this.intrinsics;
+    // The frame, in the image's pixels.
+    const down = Math.max(height, width / aspect);
+    const across = down * aspect;
+    const projection = perspective(90 * DEGREE, 1, near, far);
+    projection[0] = (2 * fx) / across;
+    projection[5] = (2 * fy) / down;
+    projection[8] = (width - 1 - 2 * cx) / across;
+    projection[9] = (2 * cy + 1 - height) / down;
+    return projection;
   }
 }
 
 export class OrthographicCamera extends Camera {
+  readonly isPerspective = false;
   /** The height of the view, in the world's units. */
   height: number;
 
@@ -149,6 +220,8 @@ export class OrthographicCamera extends Camera {
 
 export function checkCamera(camera: Camera): void {
   if (!(camera instanceof Camera)) {
-    throw new ArgumentError(`camera must be a PerspectiveCamera or an OrthographicCamera, not ${camera}`);
+    throw new ArgumentError(
+      `camera must be a PerspectiveCamera, a PinholeCamera or an OrthographicCamera, not ${camera}`,
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { mat4 } from 'gl-matrix';
 import { ArgumentError } from '../core/errors.js';
 import { flag, invalid, oneOf } from '../core/validate.js';
+import { axisInClipSpace } from './calibration.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 import { type Bounds, boundsOfHull, type Hull, hullOf, middleOf, type Poses, posesOf, sweptHull } from './hull.js';
 import { checkBetween, checkNumbers, DEGREE, newMatrix, subtract, transformPoint, type Vec3 } from './math.js';
@@ -72,10 +73,8 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
   if (camera instanceof OrthographicCamera) {
     const reach = Math.max((max[0] - x) / aspect, (x - min[0]) / aspect, max[1] - y, y - min[1]);
     camera.height = reach > size * 1e-9 ? (2 * reach) / fill : size;
-  } else if (camera instanceof PerspectiveCamera) {
-    checkBetween('fov', camera.fov, 0, 180);
-    const slope = Math.tan((camera.fov * DEGREE) / 2) * fill;
-    const fits = [slope * aspect, slope].map((side, axis) => touch(hull, axis, side));
+  } else if (camera.isPerspective) {
+    const fits = slopesAroundAxis(camera, aspect, fill).map((side, axis) => touch(hull, axis, side));
     const nearestEye = (fit: Touch) => (target ? Math.max(fit.low, fit.high) : (fit.low + fit.high) / 2) / fit.slope;
     eyeZ = Math.max(...fits.map(nearestEye), max[2] + size * CLEARANCE);
     if (!target) [x, y] = fits.map((fit) => centerAxis(hull, fit, eyeZ));
@@ -88,6 +87,14 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
   if (camera.parent && !mat4.exactEquals(camera.parent.worldMatrix() as number[], newMatrix())) orbit.space = 'world';
   camera.orbit(orbit);
   return orbit;
+}
+
+/** Across and up: the widest view around the line of sight that stays within the share `fill` of the frame. */
+function slopesAroundAxis(camera: Camera, aspect: number, fill: number): number[] {
+  const projection = camera.projectionMatrix(aspect, 1, 2);
+  const slopes = axisInClipSpace(projection).map((axis, side) => (fill - Math.abs(axis)) / projection[5 * side]);
+  if (slopes.every((slope) => slope > 0)) return slopes;
+  throw new ArgumentError('cannot frame a scene with a camera whose cx or cy is in the margin or outside the image');
 }
 
 function anglesFor({ yaw, pitch, view }: FrameOptions, poses: Poses): ViewAngles {

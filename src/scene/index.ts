@@ -8,7 +8,16 @@ export {
   type JpegOptions,
   type WebpOptions,
 } from '../formats/image/index.js';
-export { Camera, type CameraOptions, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
+export type { CameraMatrices, CameraPose, Convention, Intrinsics } from './calibration.js';
+export {
+  Camera,
+  type CameraOptions,
+  type Orbit,
+  OrthographicCamera,
+  PerspectiveCamera,
+  PinholeCamera,
+  type PinholeOptions,
+} from './camera.js';
 export { markChanged } from './changes.js';
 export type { EdgeOptions } from './edges/options.js';
 export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
@@ -45,6 +54,7 @@ export {
   renderModel,
   type SequenceOptions,
 } from './picture/index.js';
+export type { GeometryImage, MeshInstance } from './render/geometry-reader.js';
 export type { RenderOptions } from './render/options.js';
 export { SceneRenderer } from './render/renderer.js';
 export type { Section } from './section/options.js';

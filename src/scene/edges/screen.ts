@@ -1,5 +1,6 @@
 // From view space to a grid of cells over the picture, in float64.
 
+import { axisInClipSpace } from '../calibration.js';
 import type { Matrix } from '../math.js';
 import type { DepthRange } from '../render/depth-range.js';
 
@@ -14,19 +15,27 @@ export class Screen {
   readonly isPerspective: boolean;
   readonly #range: DepthRange;
   /** Cells to a unit of length: in perspective, at a depth of 1. */
-  readonly #scale: number;
+  readonly #scaleX: number;
+  readonly #scaleY: number;
+  /** Where the line of sight meets the screen. */
+  readonly #axisX: number;
+  readonly #axisY: number;
 
   constructor(projection: Matrix, range: DepthRange, width: number, height: number) {
     this.width = width;
     this.height = height;
     this.isPerspective = projection[15] === 0;
     this.#range = range;
-    this.#scale = (projection[5] * height) / 2;
+    this.#scaleX = (projection[0] * width) / 2;
+    this.#scaleY = (projection[5] * height) / 2;
+    const [x, y] = axisInClipSpace(projection);
+    this.#axisX = ((1 + x) * width) / 2;
+    this.#axisY = ((1 + y) * height) / 2;
   }
 
   /** The change in nearness over a depth as long as a cell is wide. */
   nearnessOfCell(nearness: number): number {
-    return (this.isPerspective ? nearness : 1) / this.#scale;
+    return (this.isPerspective ? nearness : 1) / Math.min(this.#scaleX, this.#scaleY);
   }
 
   /** Whether the point at `points[at]` is beyond the near plane. */
@@ -37,8 +46,8 @@ export class Screen {
   project(points: Float64Array, at: number, out: Float64Array, to: number): void {
     const z = points[at + 2];
     const shrink = this.isPerspective ? -1 / z : 1;
-    out[to] = this.width / 2 + points[at] * shrink * this.#scale;
-    out[to + 1] = this.height / 2 + points[at + 1] * shrink * this.#scale;
+    out[to] = this.#axisX + points[at] * shrink * this.#scaleX;
+    out[to + 1] = this.#axisY + points[at + 1] * shrink * this.#scaleY;
     out[to + 2] = this.isPerspective ? shrink : z;
   }
 

@@ -43,7 +43,12 @@ in vec4 vertexColor;
 in vec2 mapUv[MAP_UVS];
 #endif
 
-out vec4 fragColor;
+layout(location = 0) out vec4 fragColor;
+#ifdef SHOW_GEOMETRY
+uniform float meshId;
+uniform mat3 viewToWorld;
+layout(location = 1) out float fragId;
+#endif
 
 vec3 shade(vec3 color, vec3 normal);
 vec3 viewedColor();
@@ -155,6 +160,12 @@ void main() {
 
 #if defined(GLASS)
   fragColor = glassColor(ownLight(color.rgb), color.a);
+#elif defined(SHOW_GEOMETRY)
+  fragColor = vec4(0.0, 0.0, 0.0, -viewPosition.z);
+#if defined(VERTEX_NORMALS) || defined(FLAT)
+  fragColor.xyz = viewToWorld * surfaceNormal();
+#endif
+  fragId = meshId;
 #elif defined(SHOW_PLANES)
   vec3 outward = surfaceNormal() * side();
   fragColor = vec4(outward, dot(outward, viewPosition));

@@ -87,11 +87,13 @@ export function describeSurface(material: Material, shape: Shape, pass: Defines)
   const cloud = Boolean(pass.SHOW_SHADED || pass.SHOW_NORMALS) && isCloud(material, shape);
   const hasForm = modeOf(shape) === 'triangles' || shape.normals !== undefined || cloud;
   const lit = Boolean(pass.SHOW_SHADED) && !material.unlit && hasForm;
-  const oriented = lit || Boolean(pass.SHOW_NORMALS);
+  const oriented = lit || Boolean(pass.SHOW_NORMALS || pass.SHOW_GEOMETRY);
   const shading = lit ? material.shading() : undefined;
 
   const maps = mapsOf(material).filter(
-    ({ sampler, map }) => (map.uvSet ? shape.uvs1 : shape.uvs) && (!DIRECTED_MAPS.has(sampler) || (oriented && faces)),
+    ({ sampler, map }) =>
+      (map.uvSet ? shape.uvs1 : shape.uvs) &&
+      (!DIRECTED_MAPS.has(sampler) || (oriented && faces && !pass.SHOW_GEOMETRY)),
   );
   const normalMap = maps.find(({ sampler }) => sampler === 'normalMap')?.map;
   const tangents = normalMap !== undefined && inTangentSpace(material);

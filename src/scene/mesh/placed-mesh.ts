@@ -7,6 +7,8 @@ import { poseOf } from './pose.js';
 /** One copy of a mesh, ready to draw: `shape` is skinned and morphed, and `matrix` includes the instance's. */
 export interface PlacedMesh extends Placed<Mesh> {
   shape: Shape;
+  /** Its place among all the copies in its scene, from 1. What a renderer adds has none. */
+  id?: number;
 }
 
 /** Every copy of the meshes that have something to draw. `view` is the matrix that the nodes were placed with. */
@@ -18,13 +20,14 @@ export function placeMeshes(placed: Placed[], view: Matrix): PlacedMesh[] {
     const { shape, anchor } = poseOf(node, worlds);
     const matrix = anchor ? multiply(view, translation(anchor)) : own;
     if (!node.instances) {
-      meshes.push({ node, shape, matrix });
+      meshes.push({ node, shape, matrix, id: meshes.length + 1 });
       continue;
     }
     // Instances are placed in the mesh's coordinates, which a skinned shape is not in.
     const toMesh = anchor && multiply(inverse(own), matrix);
     for (const instance of instancesOf(node)) {
-      meshes.push({ node, shape, matrix: multiply(own, toMesh ? multiply(instance, toMesh) : instance) });
+      const placement = multiply(own, toMesh ? multiply(instance, toMesh) : instance);
+      meshes.push({ node, shape, matrix: placement, id: meshes.length + 1 });
     }
   }
   return meshes;

@@ -1,7 +1,11 @@
 // The environment behind the scene. The studio is shown out of focus.
 
 uniform sampler2D panorama;
-uniform vec2 backdropSlopes; // of the ray through the picture's top right corner
+uniform vec4 backdropLens; // the scale and offset from clip space to view space, at a depth of 1
+
+vec3 rayThrough(vec2 clip) {
+  return vec3(clip * backdropLens.xy + backdropLens.zw, -1.0);
+}
 
 vec3 backdropLight(vec3 ray) {
 #ifdef PANORAMA

@@ -1,6 +1,7 @@
 // What lies behind the scene: a colour, or the environment as a backdrop.
 
 import type { DrawOptions } from '../../index.js';
+import { unproject } from '../calibration.js';
 import { PerspectiveCamera } from '../camera.js';
 import displaySource from '../materials/display.glsl?raw';
 import environmentSource from '../materials/environment.glsl?raw';
@@ -13,7 +14,7 @@ import { TONE_DEFINES } from './tone-mapping.js';
 const BACKDROP = `${displaySource}${environmentSource}${backdropSource}
 in vec2 corner;
 out vec4 fragColor;
-void main() { fragColor = vec4(encodeSrgb(expose(backdropLight(vec3(corner * backdropSlopes, -1.0)))), 1.0); }`;
+void main() { fragColor = vec4(encodeSrgb(expose(backdropLight(rayThrough(corner)))), 1.0); }`;
 const FILL = `
 uniform vec4 color;
 out vec4 fragColor;
@@ -41,10 +42,11 @@ export function drawBackgroundUnder(context: FrameContext, { target, viewport }:
 /** What backdrop.glsl needs besides the environment's light. */
 export function backdropInputs({ retained, settings, camera, aspect }: FrameContext): ShaderInputs {
   const panorama = retained.surroundings(settings.environment ?? STUDIO).panorama();
-  const projection = (camera instanceof PerspectiveCamera ? camera : STAND_IN).projectionMatrix(aspect, 1, 2);
+  const projection = (camera.isPerspective ? camera : STAND_IN).projectionMatrix(aspect, 1, 2);
+  const backdropLens = Float32Array.of(1 / projection[0], 1 / projection[5], ...unproject(projection, [0, 0], 1));
   return {
     defines: { PANORAMA: Boolean(panorama) },
-    uniforms: { ...(panorama && { panorama }), backdropSlopes: Float32Array.of(1 / projection[0], 1 / projection[5]) },
+    uniforms: { ...(panorama && { panorama }), backdropLens },
   };
 }
 

@@ -2,16 +2,16 @@ import type { DrawOptions, RenderTarget } from '../../index.js';
 import { type Matrix, multiply } from '../math.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { coverageBudget } from './budget.js';
-import type { Painter, Pass } from './painter.js';
+import type { MeshDrawer, Pass } from './mesh-drawer.js';
 
 /** The same meshes in the space that `view` leads to. */
 export function seenFrom(view: Matrix, meshes: PlacedMesh[]): PlacedMesh[] {
-  return meshes.map(({ node, shape, matrix }) => ({ node, shape, matrix: multiply(view, matrix) }));
+  return meshes.map(({ node, shape, matrix, id }) => ({ node, shape, matrix: multiply(view, matrix), id }));
 }
 
 /** Draws both sides of meshes into the target that `state` names, for the sake of its depths alone. */
 export function drawDepths(
-  painter: Painter,
+  meshDrawer: MeshDrawer,
   meshes: PlacedMesh[],
   projection: Matrix,
   state: Partial<DrawOptions> & { target: RenderTarget },
@@ -24,5 +24,5 @@ export function drawDepths(
     state: { ...state, cull: 'none', budget: coverageBudget(state.target) },
     pixelRatio,
   };
-  for (const mesh of meshes) painter.drawSolid(mesh, pass);
+  for (const mesh of meshes) meshDrawer.drawSolid(mesh, pass);
 }

@@ -1,8 +1,9 @@
 // Fits the near and far planes to a scene. Depth is most precise when the near plane is as far out as it can be.
 
 import { vec3 } from 'gl-matrix';
-import { type Camera, PerspectiveCamera } from '../camera.js';
-import { cross, DEGREE, type Matrix, normalized, scaled, subtract, transformPoint, type Vec3 } from '../math.js';
+import { axisInClipSpace } from '../calibration.js';
+import type { Camera } from '../camera.js';
+import { cross, type Matrix, normalized, scaled, subtract, transformPoint, type Vec3 } from '../math.js';
 import { extentOf, farthestVertex } from '../mesh/extent.js';
 import { CORNERS, elementCount, modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
@@ -38,7 +39,7 @@ export function depthRange(meshes: PlacedMesh[], camera: Camera, aspect: number)
 
 /** A depth, no more than `limit`, that nothing visible of a mesh is nearer than. `boxFront` is that of its box. */
 export function frontOf(mesh: PlacedMesh, boxFront: number, limit: number, camera: Camera, aspect: number): number {
-  if (!(camera instanceof PerspectiveCamera && boxFront < limit * BOX_RATIO)) return Math.min(limit, boxFront);
+  if (!(camera.isPerspective && boxFront < limit * BOX_RATIO)) return Math.min(limit, boxFront);
   return nearestVisibleDepth(mesh, limit, cornerCosine(camera, aspect));
 }
 
@@ -85,9 +86,10 @@ export function boxAround(meshes: PlacedMesh[]): { min: number[]; max: number[] 
 }
 
 /** A point in view lies at least this share of its distance deep. */
-function cornerCosine(camera: PerspectiveCamera, aspect: number): number {
-  const slope = Math.tan((camera.fov * DEGREE) / 2);
-  return 1 / Math.hypot(1, slope, slope * aspect);
+function cornerCosine(camera: Camera, aspect: number): number {
+  const projection = camera.projectionMatrix(aspect, 1, 2);
+  const slopes = axisInClipSpace(projection).map((axis, side) => (1 + Math.abs(axis)) / projection[5 * side]);
+  return 1 / Math.hypot(1, ...slopes);
 }
 
 /** For an eye in or near a mesh's box: a depth, no more than `limit`, that nothing visible of the mesh is nearer than. */

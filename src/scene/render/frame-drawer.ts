@@ -2,7 +2,7 @@
 
 import type { Rect } from '../../index.js';
 import type { Camera } from '../camera.js';
-import { EdgePainter } from '../edges/edge-painter.js';
+import { EdgeDrawer } from '../edges/edge-drawer.js';
 import { alphaModeOf } from '../materials/material.js';
 import { isGlass } from '../materials/pbr.js';
 import { newMatrix } from '../math.js';
@@ -11,9 +11,10 @@ import { placeVisible, type SceneNode } from '../node.js';
 import { drawBackground, drawBackgroundUnder } from './background.js';
 import { seenFrom } from './depth-pass.js';
 import { depthRange } from './depth-range.js';
-import { depthSlices } from './depth-slices.js';
+import { type DepthSlice, depthSlices } from './depth-slices.js';
 import { isFace } from './face-offset.js';
 import { FrameLighting } from './frame-lighting.js';
+import type { DrawnPicture } from './geometry-reader.js';
 import { drawGlass, showsBackground } from './glass/glass-drawer.js';
 import { pixelsAround } from './glass/shapes.js';
 import { GlassState, needsOverview } from './glass/targets.js';
@@ -28,6 +29,7 @@ export class FrameDrawer {
   readonly #frame: Destination;
   /** In view space, and without the ground. */
   readonly #meshes: PlacedMesh[];
+  readonly #byId: PlacedMesh[];
 
   /** `viewport` is where the picture lies in the rasterizer's frame, which may hold only a band of it. */
   constructor(retained: RetainedState, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
@@ -38,8 +40,12 @@ export class FrameDrawer {
     const placed = placeVisible(scene, world);
     if (!placed.some(({ node }) => node === camera)) placed.push(...placeVisible(camera, world));
 
-    const meshes = cutMeshes(placeMeshes(placed, world), settings);
-    retained.painter.startFrame(meshes);
+    const uncut = placeMeshes(placed, world);
+    const meshes = cutMeshes(uncut, settings);
+    const last = meshes.at(-1);
+    // A section's cap has the next id.
+    this.#byId = last?.id === uncut.length + 1 ? [...uncut, last] : uncut;
+    retained.meshDrawer.startFrame(meshes);
     const shaded = settings.view === 'shaded';
     const casters = shaded && (shadows || occlusion || groundShadow > 0) ? retained.casters(meshes) : undefined;
     const lighting = new FrameLighting(retained, settings, { scene, camera, picture: viewport, placed, casters });
@@ -57,7 +63,7 @@ export class FrameDrawer {
     this.#frame = { target: retained.rasterizer.frame, viewport, pixelRatio };
   }
 
-  draw(): void {
+  draw(): DrawnPicture {
     const [context, frame] = [this.#context, this.#frame];
     const { retained, camera, aspect, settings, lighting, whole } = context;
     const { rasterizer } = retained;
@@ -85,7 +91,22 @@ export class FrameDrawer {
     if (isBackgroundLast) drawBackgroundUnder(context, frame);
     // Whoever reads the depths, or draws on into the frame, goes by the camera's planes.
     if (slices[0] !== whole) redrawDepths(context, this.#meshes, plainPass(context, whole, frame));
-    if (settings.edges) retained.keep(EdgePainter).draw(this.#meshes, context, frame, settings.edges);
+    if (settings.edges) retained.keep(EdgeDrawer).draw(this.#meshes, context, frame, settings.edges);
+    return this.#describe(slices);
+  }
+
+  #describe(slices: DepthSlice[]): DrawnPicture {
+    const [context, frame] = [this.#context, this.#frame];
+    return {
+      size: { width: frame.target.width, height: frame.target.height },
+      viewport: frame.viewport,
+      view: context.camera.viewMatrix(),
+      slices: slices.map((slice) => ({
+        slice: { ...slice, meshes: slice.meshes.filter((mesh) => mesh !== context.ground) },
+        pass: plainPass(context, slice, frame),
+      })),
+      meshes: this.#byId,
+    };
   }
 
   /** Makes the programs and geometries of the opaque meshes, without looking at any image. */
@@ -95,7 +116,8 @@ export class FrameDrawer {
     const passes = new Passes(this.#context, whole, this.#frame);
     for (const mesh of this.#meshes) {
       const { material } = mesh.node;
-      if (alphaModeOf(material) === 'opaque' && !glass.has(mesh)) retained.painter.prepare(mesh, passes.of(material));
+      if (alphaModeOf(material) === 'opaque' && !glass.has(mesh))
+        retained.meshDrawer.prepare(mesh, passes.of(material));
     }
   }
 

@@ -10,7 +10,7 @@ import { inverse, type Matrix, newMatrix } from '../math.js';
 import { Mesh, type Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
-import type { Painter } from './painter.js';
+import type { MeshDrawer } from './mesh-drawer.js';
 
 const TEXELS = 160;
 /** All lengths are shares of the scene's largest side. */
@@ -34,7 +34,7 @@ const SQUARE: Shape = {
 /** `meshes`, their `bounds` and the result are in world space. */
 export function groundUnder(
   rasterizer: Rasterizer,
-  painter: Painter,
+  meshDrawer: MeshDrawer,
   meshes: PlacedMesh[],
   { min, max }: Bounds,
 ): PlacedMesh {
@@ -47,7 +47,7 @@ export function groundUnder(
   let depths: Float32Array;
   try {
     const projection = mat4.ortho(newMatrix(), -1, 1, -1, 1, 0, 2) as number[];
-    drawDepths(painter, seenFrom(inverse(matrix), meshes), projection, { target });
+    drawDepths(meshDrawer, seenFrom(inverse(matrix), meshes), projection, { target });
     depths = target.readDepth().data;
   } finally {
     target.dispose();

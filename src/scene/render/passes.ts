@@ -2,7 +2,7 @@
 
 import { remember } from '../../core/remember.js';
 import type { Rect, RenderTarget } from '../../index.js';
-import { type Camera, PerspectiveCamera } from '../camera.js';
+import type { Camera } from '../camera.js';
 import type { Material, Uniforms } from '../materials/material.js';
 import { PhysicalMaterial } from '../materials/pbr.js';
 import { isCloud } from '../materials/surface.js';
@@ -14,8 +14,8 @@ import { depthScale } from './depth-range.js';
 import type { DepthSlice } from './depth-slices.js';
 import { faceOffset, LINE_REACH } from './face-offset.js';
 import type { FrameLighting } from './frame-lighting.js';
+import type { Pass } from './mesh-drawer.js';
 import type { Settings } from './options.js';
-import type { Pass } from './painter.js';
 import type { RetainedState } from './retained-state.js';
 import { TONE_DEFINES } from './tone-mapping.js';
 
@@ -67,6 +67,9 @@ export function plainPass(context: FrameContext, slice: DepthSlice, destination:
   };
 }
 
+/** The `inverseDepth` of surface.frag.glsl. */
+export const inverseDepthOf = ({ near, far }: DepthSlice) => 1 / Math.abs(far < Infinity ? far : near);
+
 /** A pass with more macros, uniforms and state, which override its own. */
 export function extendPass(pass: Pass, { defines, uniforms, state, source = pass.source }: Partial<Pass>): Pass {
   return {
@@ -88,21 +91,20 @@ export class Passes {
     const { camera, settings, whole, ground } = context;
     const { view, wireframe, exposure } = settings;
     const { y, width, height } = destination.viewport;
-    const { near, far } = slice;
     const pass = plainPass(context, slice, destination);
     const measured = () => whole.meshes.filter((mesh) => mesh !== ground);
     this.#context = context;
     this.unlit = extendPass(pass, {
       defines: {
         [`SHOW_${view.toUpperCase().replace('-', '_')}`]: true,
-        EYE_AT_ORIGIN: camera instanceof PerspectiveCamera,
+        EYE_AT_ORIGIN: camera.isPerspective,
         WIREFRAME: wireframe === true,
       },
       uniforms: {
         exposure,
         pixelSize: Float32Array.of(2 / width, 2 / height),
         bottomRow: destination.target.height - y - height,
-        inverseDepth: 1 / Math.abs(far < Infinity ? far : near),
+        inverseDepth: inverseDepthOf(slice),
         ...(view === 'depth' && { depthScale: depthScale(measured(), whole.near, whole.far) }),
         ...drawCloudDepths(context, slice.meshes, pass),
       },
@@ -127,6 +129,6 @@ function drawCloudDepths({ retained }: FrameContext, meshes: PlacedMesh[], pass:
   const viewport = pass.state.viewport as Rect;
   const target = retained.cloudTarget(viewport);
   const pixelRatio = (pass.pixelRatio * target.height) / viewport.height;
-  drawDepths(retained.painter, clouds, pass.projection, { target }, { pixelRatio });
+  drawDepths(retained.meshDrawer, clouds, pass.projection, { target }, { pixelRatio });
   return { cloudDepths: target.depth, unprojection: Float32Array.from(inverse(pass.projection)) };
 }

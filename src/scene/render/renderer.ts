@@ -8,6 +8,7 @@ import { mapsOf } from '../materials/surface.js';
 import { Mesh } from '../mesh/mesh.js';
 import { checkNode, type SceneNode } from '../node.js';
 import { FrameDrawer } from './frame-drawer.js';
+import { type DrawnPicture, type GeometryImage, readGeometry } from './geometry-reader.js';
 import { type RenderOptions, settingsOf } from './options.js';
 import { RetainedState } from './retained-state.js';
 
@@ -15,6 +16,7 @@ import { RetainedState } from './retained-state.js';
 export class SceneRenderer {
   readonly rasterizer: Rasterizer;
   #retained: RetainedState;
+  #last: DrawnPicture | undefined;
   #disposed = false;
 
   constructor(rasterizer: Rasterizer) {
@@ -37,11 +39,12 @@ export class SceneRenderer {
 
   /** @internal Draws what the frame holds of a picture that lies at `viewport`. */
   renderPart(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
-    if (this.#disposed) throw new ArgumentError('this SceneRenderer has been disposed', 'DISPOSED');
+    this.#checkAlive();
+    this.#last = undefined;
     checkNode('scene', scene);
     checkCamera(camera);
     try {
-      new FrameDrawer(this.#retained, scene, camera, settingsOf(options), viewport).draw();
+      this.#last = new FrameDrawer(this.#retained, scene, camera, settingsOf(options), viewport).draw();
     } finally {
       this.#retained.resources.endFrame();
     }
@@ -52,6 +55,11 @@ export class SceneRenderer {
     const pixels = this.rasterizer.readPixels(image);
     unpremultiply(pixels.data);
     return pixels;
+  }
+
+  /** The depth, the normal and the mesh at the centre of each pixel of the last `render`. */
+  readGeometry(): GeometryImage {
+    return readGeometry(this.#retained, this.#lastPicture());
   }
 
   /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */
@@ -71,12 +79,25 @@ export class SceneRenderer {
   /** Frees the rasterizer's copies of a tree's shapes and images now. They are uploaded again if it is drawn again. */
   release(scene: SceneNode): void {
     checkNode('scene', scene);
+    this.#last = undefined;
     this.#retained.release([...scene.traverse()].filter((node) => node instanceof Mesh));
   }
 
   /** Frees everything that the renderer made in the rasterizer. */
   dispose(): void {
     this.#retained.dispose();
+    this.#last = undefined;
     this.#disposed = true;
+  }
+
+  #checkAlive(): void {
+    if (this.#disposed) throw new ArgumentError('this SceneRenderer has been disposed', 'DISPOSED');
+  }
+
+  #lastPicture(): DrawnPicture {
+    this.#checkAlive();
+    if (!this.#last)
+      throw new ArgumentError('there is no picture to look into: call render first, and release afterwards');
+    return this.#last;
   }
 }

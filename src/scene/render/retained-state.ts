@@ -7,7 +7,7 @@ import type { Mesh } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import type { SceneNode } from '../node.js';
 import { groundUnder } from './ground.js';
-import { Painter } from './painter.js';
+import { MeshDrawer } from './mesh-drawer.js';
 import { Resources } from './resources.js';
 import { type Casters, ShadowMaps } from './shadow-maps.js';
 import { shrunkTo } from './size.js';
@@ -27,7 +27,7 @@ export interface Kept {
 export class RetainedState {
   readonly rasterizer: Rasterizer;
   readonly resources: Resources;
-  readonly painter: Painter;
+  readonly meshDrawer: MeshDrawer;
   readonly shadowMaps: ShadowMaps;
   readonly #kept = new Map<unknown, Kept>();
   #casters = { snapshot: new Snapshot(), revision: 0 };
@@ -38,8 +38,8 @@ export class RetainedState {
   constructor(rasterizer: Rasterizer) {
     this.rasterizer = rasterizer;
     this.resources = new Resources(rasterizer);
-    this.painter = new Painter(rasterizer, this.resources);
-    this.shadowMaps = new ShadowMaps(rasterizer, this.painter);
+    this.meshDrawer = new MeshDrawer(rasterizer, this.resources);
+    this.shadowMaps = new ShadowMaps(rasterizer, this.meshDrawer);
   }
 
   /** This renderer's one instance of a class, which is made when it is first asked for. */
@@ -78,7 +78,7 @@ export class RetainedState {
       if (this.#ground) this.resources.release([this.#ground.mesh.node]);
       this.#ground = undefined;
       const bounds = boundsOf(scene);
-      if (bounds) this.#ground = { mesh: groundUnder(this.rasterizer, this.painter, meshes, bounds), revision };
+      if (bounds) this.#ground = { mesh: groundUnder(this.rasterizer, this.meshDrawer, meshes, bounds), revision };
     }
     return this.#ground?.mesh;
   }

@@ -54,7 +54,7 @@ export function cutMeshes(meshes: PlacedMesh[], { section }: Settings): PlacedMe
     const shape = remains.get(mesh);
     return shape ? [{ ...mesh, shape }] : [];
   });
-  return cap ? [...kept, cap] : kept;
+  return cap ? [...kept, { ...cap, id: meshes.length + 1 }] : kept;
 }
 
 function cutBody({ meshes, shapes }: Body, plane: CuttingPlane): Cut {

@@ -23,7 +23,7 @@ import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import type { Placed } from '../node.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
 import { boxAround, type DepthRange, depthRange, GREATEST_RATIO } from './depth-range.js';
-import type { Painter } from './painter.js';
+import type { MeshDrawer } from './mesh-drawer.js';
 import { Snapshot } from './snapshot.js';
 
 /** In texels: how far off the surface shadows.glsl looks. */
@@ -55,12 +55,12 @@ interface Lens {
 
 export class ShadowMaps {
   readonly #rasterizer: Rasterizer;
-  readonly #painter: Painter;
+  readonly #meshDrawer: MeshDrawer;
   readonly #maps = new Map<Light, { map: ShadowMap; snapshot: Snapshot; used: boolean }>();
 
-  constructor(rasterizer: Rasterizer, painter: Painter) {
+  constructor(rasterizer: Rasterizer, meshDrawer: MeshDrawer) {
     this.#rasterizer = rasterizer;
-    this.#painter = painter;
+    this.#meshDrawer = meshDrawer;
   }
 
   /** `light` is in world space. */
@@ -137,7 +137,7 @@ export class ShadowMaps {
   #draw(target: RenderTarget, face: number, meshes: PlacedMesh[], { projection, linearScale }: Lens): void {
     this.#rasterizer.clear({ target, face });
     const linear = linearScale ? { defines: { LINEAR_DEPTH: POLYGON_OFFSET.factor }, uniforms: { linearScale } } : {};
-    drawDepths(this.#painter, meshes, projection, { target, face, polygonOffset: POLYGON_OFFSET }, linear);
+    drawDepths(this.#meshDrawer, meshes, projection, { target, face, polygonOffset: POLYGON_OFFSET }, linear);
   }
 }
 

@@ -6,7 +6,7 @@ import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { boxDepths, SLACK } from './depth-range.js';
 import type { DepthSlice } from './depth-slices.js';
 import { faceOffset, isFace, isPoints, widestPoint } from './face-offset.js';
-import { BLENDED, type Pass } from './painter.js';
+import { BLENDED, type Pass } from './mesh-drawer.js';
 import { type Destination, extendPass, type FrameContext, NO_COLOR, Passes } from './passes.js';
 
 /** An alpha that rounds to 255. */
@@ -66,13 +66,14 @@ export class SliceDrawer {
     // On a page, a shadow that the picture's border cuts off would show as a straight edge.
     const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
     const state = { target: this.destination.target, viewport, polygonOffset: unlit.state.polygonOffset };
-    context.retained.painter.draw(ground, { ...unlit, defines, state }, BLENDED);
+    context.retained.meshDrawer.draw(ground, { ...unlit, defines, state }, BLENDED);
   }
 
   /** Draws all blended meshes, for a slice that has no glass. */
   drawBlended(): void {
     const context = this.#context;
-    for (const mesh of this.blended) context.retained.painter.draw(mesh, this.passes.of(mesh.node.material), BLENDED);
+    for (const mesh of this.blended)
+      context.retained.meshDrawer.draw(mesh, this.passes.of(mesh.node.material), BLENDED);
     if (this.#isSetBack && this.#slice === context.whole) redrawDepths(context, this.#meshes, this.passes.unlit);
   }
 }
@@ -90,10 +91,10 @@ export function redrawDepths(context: FrameContext, meshes: PlacedMesh[], pass: 
 
 /** Draws all that writes depth. */
 function drawSolidParts(context: FrameContext, meshes: PlacedMesh[], passOf: (mesh: PlacedMesh) => Pass): void {
-  const { painter } = context.retained;
+  const { meshDrawer } = context.retained;
   const shaded = context.settings.view === 'shaded';
   for (const mesh of shaded ? [...inMode(meshes, 'opaque'), ...inMode(meshes, 'mask')] : meshes) {
-    painter.drawSolid(mesh, passOf(mesh));
+    meshDrawer.drawSolid(mesh, passOf(mesh));
   }
 
   // A texture is often solid but for its edges. Those parts go first and write depth, so that what they hide is neither
@@ -101,6 +102,6 @@ function drawSolidParts(context: FrameContext, meshes: PlacedMesh[], passOf: (me
   for (const mesh of shaded ? inMode(meshes, 'blend') : []) {
     const { material } = mesh.node;
     if (material.opacity < SOLID || material instanceof ShaderMaterial) continue;
-    painter.draw(mesh, passOf(mesh), { cutoff: SOLID });
+    meshDrawer.draw(mesh, passOf(mesh), { cutoff: SOLID });
   }
 }

@@ -86,7 +86,7 @@ vec4 lightBeyond(Ray ray) {
   bend = min(spreadOf(glass.roughness) * float(textureSize(environmentMap, 0).x), 1.0);
 #endif
 #ifdef BACKDROP
-  vec3 toBackdrop = normalize(vec3((toWindow(viewPosition).xy * 2.0 - 1.0) * backdropSlopes, -1.0));
+  vec3 toBackdrop = normalize(rayThrough(toWindow(viewPosition).xy * 2.0 - 1.0));
   if (bend < 1.0) light = mix(backdropLight(toBackdrop + ray.direction + glass.toEye), light, bend);
   bend = 1.0;
 #endif

@@ -13,7 +13,7 @@ import backdropSource from '../backdrop.glsl?raw';
 import { backdropInputs } from '../background.js';
 import { coverageBudget } from '../budget.js';
 import { boxDepths } from '../depth-range.js';
-import { type AlphaUse, BLENDED, type Pass } from '../painter.js';
+import { type AlphaUse, BLENDED, FAINTEST, type Pass } from '../mesh-drawer.js';
 import { extendPass, type FrameContext, NO_COLOR } from '../passes.js';
 import type { SliceDrawer } from '../slice-drawer.js';
 import { prepareForScattering } from './behind.js';
@@ -25,8 +25,6 @@ import { GlassState, type GlassTargets } from './targets.js';
 
 /** Glass behind so many layers is left out. Each costs up to four passes over the glass. */
 const MOST_LAYERS = 8;
-/** Blended glass that is fainter than this is not there. */
-const FAINTEST = 0.5 / 255;
 /** Blended glass mixes its colour with the copy itself. */
 const UNBLENDED = { blend: 'none', sorted: false } as const;
 
@@ -143,14 +141,14 @@ class GlassDrawer {
     for (const mesh of blended) {
       const plain = passes.of(mesh.node.material);
       if (!(mesh.node.material instanceof ShaderMaterial)) {
-        retained.painter.draw(
+        retained.meshDrawer.draw(
           mesh,
           remember(extended, plain, () => extendPass(plain, own)),
           BLENDED,
         );
       } else if (layer === (boxDepths(mesh).middle > nearestGlass ? count : 0)) {
         // No test can be added to a custom shader, so its mesh goes behind all the glass, or before it.
-        retained.painter.draw(mesh, plain, BLENDED);
+        retained.meshDrawer.draw(mesh, plain, BLENDED);
       }
     }
   }
@@ -162,7 +160,7 @@ class GlassDrawer {
   }
 
   #draw(meshes: PlacedMesh[], pass: Pass): void {
-    for (const mesh of meshes) this.#context.retained.painter.draw(mesh, pass, alphaUseOf(mesh));
+    for (const mesh of meshes) this.#context.retained.meshDrawer.draw(mesh, pass, alphaUseOf(mesh));
   }
 
   /** Copies what a layer will show, and gives the uniforms for rays that leave their pixel. */

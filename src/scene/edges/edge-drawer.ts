@@ -34,7 +34,7 @@ const CORNERS = Float32Array.of(-1, -1, 1, -1, -1, 1, 1, 1);
 /** For a picture whose shorter side has so many pixels. */
 const defaultWidth = (side: number) => Math.max(1, 1.25 * Math.sqrt(side / 512));
 
-export class EdgePainter implements Kept {
+export class EdgeDrawer implements Kept {
   readonly #retained: RetainedState;
   /** Of all that the strokes were found from. The bands of a picture, and the frames of a still scene, share them. */
   #snapshot = new Snapshot();

@@ -60,14 +60,14 @@ interface MaterialSetups {
 }
 
 export const BLENDED: AlphaUse = { blend: true };
+/** A blended surface that is fainter than this is not there. */
+export const FAINTEST = 0.5 / 255;
 const OPAQUE: AlphaUse = {};
-/** For a picture that cannot blend: what is more than half there counts as solid. */
-const HALF: AlphaUse = { cutoff: 0.5 };
 
 /** Stands in for any material that makes no difference, so that they all share one program. */
 const BARE = new PhongMaterial();
 
-export class Painter {
+export class MeshDrawer {
   readonly #rasterizer: Rasterizer;
   readonly #resources: Resources;
   readonly #matrices = new MeshMatrices();
@@ -89,11 +89,11 @@ export class Painter {
     for (const { node } of meshes) this.#setupsOf(node.material);
   }
 
-  /** With no blending, whatever the material. */
-  drawSolid(mesh: PlacedMesh, pass: Pass): void {
+  /** With no blending, whatever the material. A blended one is solid where it is at least as opaque as `cutoff`. */
+  drawSolid(mesh: PlacedMesh, pass: Pass, cutoff = 0.5): void {
     const { material } = mesh.node;
     const mode = alphaModeOf(material);
-    this.draw(mesh, pass, mode === 'opaque' ? OPAQUE : mode === 'mask' ? { cutoff: material.alphaCutoff } : HALF);
+    this.draw(mesh, pass, mode === 'opaque' ? OPAQUE : { cutoff: mode === 'mask' ? material.alphaCutoff : cutoff });
   }
 
   draw(mesh: PlacedMesh, pass: Pass, alpha: AlphaUse): void {
@@ -108,6 +108,7 @@ export class Painter {
     const mirrored = this.#matrices.place(matrix, pass.projection);
     if ('handedness' in uniforms) uniforms.handedness = mirrored ? -1 : 1;
     if ('alphaCutoff' in uniforms) uniforms.alphaCutoff = alpha.cutoff;
+    if ('meshId' in uniforms) uniforms.meshId = mesh.id;
     if ('pointSizes' in uniforms) {
       const { height } = pass.state.viewport ?? pass.state.target ?? this.#rasterizer;
       uniforms.pointSizes = pointSizesOf(mesh, pass.projection, height, pass.pixelRatio);
@@ -187,7 +188,7 @@ export class Painter {
     };
     const setup: Setup = { program: findProgram(), needs: surface.needs, uniforms: {}, renew };
     const samplers = Object.fromEntries(surface.maps.map(({ sampler }) => [sampler, undefined]));
-    const perDraw = { ...this.#matrices.uniforms, handedness: 1, alphaCutoff: 0, pointSizes: undefined };
+    const perDraw = { ...this.#matrices.uniforms, handedness: 1, alphaCutoff: 0, meshId: 0, pointSizes: undefined };
     this.#offer(setup, { ...surface.uniforms, ...samplers, ...perDraw });
     return setup;
   }
