@@ -119,6 +119,7 @@ const PARTS = {
         'scene-node': 'src/node/scene.ts',
         'webgl-node': 'src/webgl/node.ts',
         'rastra-decoder': 'src/node/decoder-main.ts',
+        'rastra-renderer': 'src/node/render-main.ts',
       },
       formats: ['es'],
     },
@@ -129,7 +130,10 @@ const PARTS = {
   },
   // For Jest, whose `require` takes no ES modules, and whose jsdom hides some of Node's globals.
   commonjs: {
-    lib: { entry: { ...ENTRIES, webgl: 'src/webgl/required.ts' }, formats: ['cjs'] },
+    lib: {
+      entry: { ...ENTRIES, scene: 'src/node/scene-required.ts', webgl: 'src/webgl/required.ts' },
+      formats: ['cjs'],
+    },
     build: { outDir: 'dist/commonjs' },
     options: {
       external: [/^node:/, ...builtinModules],

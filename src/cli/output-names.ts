@@ -2,8 +2,25 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join, parse } from 'node:path';
 import { fileNameOf } from '../platform/remote.js';
 import { parseUrl } from '../platform/side-paths.js';
+import type { PictureFormat } from '../scene/picture/encode.js';
 
-export type Format = 'png' | 'gif';
+export type Format = PictureFormat | 'gif';
+
+const EXTENSIONS: Record<string, Format> = { png: 'png', jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp', gif: 'gif' };
+
+/** What `-o` takes for stdout. */
+export const STDOUT = '-';
+
+/** From a word such as `jpg`, or a file's name that ends in it. */
+export function formatNamed(text: string): Format | undefined {
+  const word = text.slice(text.lastIndexOf('.') + 1).toLowerCase();
+  return Object.hasOwn(EXTENSIONS, word) ? EXTENSIONS[word] : undefined;
+}
+
+/** `out.png` and `-top` give `out-top.png`. */
+export function withSuffix(path: string, suffix: string, extension = path.slice(path.lastIndexOf('.') + 1)): string {
+  return `${path.slice(0, path.lastIndexOf('.'))}${suffix}.${extension}`;
+}
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
@@ -24,10 +41,11 @@ export function isWebAddress(text: string): boolean {
 
 /** Whether `-o` means a folder, which need not exist yet. */
 export function isFolderName(output: string): boolean {
+  if (output === STDOUT) return false;
   return (
     /[\\/]$/.test(output) ||
     isFolder(output) ||
-    (!existsSync(output) && extname(output) === '' && !/\.(png|gif)$/i.test(output))
+    (!existsSync(output) && extname(output) === '' && !(output.includes('.') && formatNamed(output)))
   );
 }
 
@@ -36,27 +54,29 @@ export function outputNames(models: string[], output: string | undefined, format
   const inFolder = output !== undefined && isFolderName(output);
   if (output !== undefined && !inFolder && models.length === 1) return [output];
 
+  const extension = format === 'jpeg' ? 'jpg' : format;
   const taken = new Set<string>();
   return models.map((model) => {
-    const stem = parse(isWebAddress(model) ? fileNameOf(new URL(model)) : model).name || 'model';
+    const file = isWebAddress(model) ? fileNameOf(new URL(model)) : model;
+    const stem = parse(file.replace(/\.gz$/i, '')).name || 'model';
     let name = stem;
     for (let copy = 2; taken.has(name.normalize().toLowerCase()); copy++) name = `${stem}-${copy}`;
     taken.add(name.normalize().toLowerCase());
     // Not plain NAME.png, which is what a model's texture is often called.
-    if (output === undefined) return `${name}.render.${format}`;
-    return inFolder ? join(output, `${name}.${format}`) : `${output.slice(0, -'.png'.length)}-${name}.${format}`;
+    if (output === undefined) return `${name}.render.${extension}`;
+    return inFolder ? join(output, `${name}.${extension}`) : withSuffix(output, `-${name}`);
   });
 }
 
 /** `spin.png` gives `spin-0000.png` and on. Four digits hold every frame, so that names sort. */
 export function frameName(output: string, index: number): string {
-  return output.replace(/\.png$/i, (extension) => `-${String(index).padStart(4, '0')}${extension}`);
+  return withSuffix(output, `-${String(index).padStart(4, '0')}`);
 }
 
 /** The names of `output`'s frames, from `first` on, that are taken. */
 export function existingFrames(output: string, first: number): string[] {
   // Only the numbers come from the listing: whether letter case matters is the file system's to say.
-  const numbers = new Set(namesIn(dirname(output)).map((name) => Number(/-(\d{4})\.png$/i.exec(name)?.[1])));
+  const numbers = new Set(namesIn(dirname(output)).map((name) => Number(/-(\d{4})\.\w+$/.exec(name)?.[1])));
   return [...numbers]
     .filter((index) => index >= first)
     .map((index) => frameName(output, index))

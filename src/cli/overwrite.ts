@@ -7,6 +7,7 @@ export class OverwriteRule {
   readonly #force: boolean;
   /** By device and inode, since links and letter case give one file many names. */
   readonly #inputs = new Set<string>();
+  readonly #outputs = new Set<string>();
 
   constructor(force: boolean) {
     this.#force = force;
@@ -14,6 +15,11 @@ export class OverwriteRule {
 
   addInput(path: string): void {
     if (existsSync(path)) this.#inputs.add(identity(path));
+  }
+
+  /** For a file that this run has written, which no later model may replace. */
+  addOutput(path: string): void {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) this.#outputs.add(identity(path));
   }
 
   /** Throws if something at `path` must be kept. `isNamed` is for a path that the user gave in full. */
@@ -42,6 +48,7 @@ export class OverwriteRule {
     if (stats?.isDirectory()) throw new Error('it is a folder');
     if (this.#force) return undefined;
     if (stats && this.#inputs.has(identity(path))) return 'it is one of the input files';
+    if (stats && this.#outputs.has(identity(path))) return 'it has just been written for another model';
     if (stats && isReadOnly(path, stats.mode)) return 'it is read-only';
     if (isNamed || (stats?.isFile() && markOf(path))) return undefined;
     return "it is not marked as a picture by rastra, and may be a model's input";

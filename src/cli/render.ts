@@ -1,27 +1,24 @@
 // `rastra render`: pictures of each model. One that fails does not stop the rest.
 
-import { RastraError } from '../core/errors.js';
 import { quote } from '../core/quote.js';
-import { createGifEncoder, encodePng } from '../formats/index.js';
+import { createGifEncoder, type GifEncoder } from '../formats/image/index.js';
 import type { DecoderThread } from '../node/decoder-thread.js';
 import { OutputFiles } from '../platform/output.js';
-import { isSequence, sizeOf } from '../scene/picture/options.js';
 import { type Frame, PictureRenderer } from '../scene/picture/picture-renderer.js';
+import { encodeBuffer } from './buffer-files.js';
 import { hearSignals, onInterrupt } from './interrupt.js';
 import { withMark } from './mark.js';
 import type { RenderSettings } from './options.js';
-import { existingFrames, frameName, outputNames } from './output-names.js';
+import { existingFrames, frameName, outputNames, STDOUT } from './output-names.js';
+import { allPaths, bufferPath, isAnimated, isNumbered, picturePath, possibleBufferPaths } from './outputs.js';
 import { OverwriteRule } from './overwrite.js';
-import { Progress, type Streams, writeLine } from './terminal.js';
+import { type Outcome, report, type WrittenPicture } from './report.js';
+import { Progress, type Streams } from './terminal.js';
 
-interface Job {
-  model: string;
+interface Job extends Outcome {
   output: string;
   files: OutputFiles;
-  triangles: number;
-  frames: number;
-  warnings: string[];
-  error?: Error;
+  stdout: Streams['stdout'];
 }
 
 /** Resolves to whether every picture was written. */
@@ -42,6 +39,8 @@ export async function renderModels(
         model,
         output: outputs[index],
         files: new OutputFiles(),
+        stdout: streams.stdout,
+        pictures: [],
         triangles: 0,
         frames: 1,
         warnings: [],
@@ -60,6 +59,7 @@ export async function renderModels(
         checkOutputs(job, settings, rule);
         if (isNumbered(settings)) removeOlderFrames(job, rule);
         job.files.commit();
+        for (const path of allPaths(job.output, settings, job.frames)) rule.addOutput(path);
       } catch (error) {
         job.error = error as Error;
         job.files.discard();
@@ -75,25 +75,16 @@ export async function renderModels(
   }
 }
 
-/** Whether each frame is a file of its own. */
-function isNumbered({ format, picture }: RenderSettings): boolean {
-  return format === 'png' && isSequence(picture);
-}
-
-function pathOfFrame({ output }: Job, settings: RenderSettings, index: number): string {
-  return isNumbered(settings) ? frameName(output, index) : output;
-}
-
-function checkOutputs(job: Job, settings: RenderSettings, rule: OverwriteRule): void {
-  const paths = new Set(Array.from({ length: job.frames }, (_, index) => pathOfFrame(job, settings, index)));
-  for (const path of paths) rule.check(path, path === settings.output);
+function checkOutputs({ output, frames }: Job, settings: RenderSettings, rule: OverwriteRule): void {
+  for (const path of allPaths(output, settings, frames)) rule.check(path, path === settings.output);
 }
 
 /** A longer sequence of the same name would leave frames that seem to belong to this one. */
 function removeOlderFrames({ output, frames, files, warnings }: Job, rule: OverwriteRule): void {
   for (const path of existingFrames(output, frames)) {
-    if (rule.mayRemove(path)) files.remove(path);
-    else if (path === frameName(output, frames))
+    if (rule.mayRemove(path)) {
+      for (const file of [path, ...possibleBufferPaths(path)]) if (rule.mayRemove(file)) files.remove(file);
+    } else if (path === frameName(output, frames))
       warnings.push(`${quote(path)} is kept, but is not one of these frames`);
   }
 }
@@ -104,39 +95,33 @@ async function draw(
   settings: RenderSettings,
   onFrame: (frame: Frame) => void,
 ): Promise<void> {
-  const gif = settings.format === 'gif' ? await createGifEncoder(sizeOf(settings.picture)) : undefined;
+  let gif: GifEncoder | undefined;
   for await (const frame of frames) {
-    Object.assign(job, { triangles: frame.triangles, warnings: frame.warnings, frames: frame.count });
+    const { width, height, triangles, warnings, meshes, index, count } = frame;
+    Object.assign(job, { width, height, triangles, warnings, meshes, frames: count });
     onFrame(frame);
-    if (gif) {
+    if (settings.format === 'gif') {
+      gif ??= await createGifEncoder({ width, height });
       gif.addFrame(frame, frame.seconds);
-    } else {
-      const png = withMark(await encodePng(frame), isNumbered(settings) ? 'frame' : 'png');
-      await job.files.add(pathOfFrame(job, settings, frame.index), png);
+      if (!isAnimated(settings) || index === count - 1) [frame.bytes, gif] = [gif.finish(), undefined];
     }
+    if (frame.bytes) job.pictures.push(await write(job, frame, frame.bytes, settings));
     await hearSignals();
   }
-  if (gif) await job.files.add(job.output, withMark(gif.finish(), 'gif'));
 }
 
-function report(job: Job, settings: RenderSettings, streams: Streams): void {
-  const { picture, json } = settings;
-  const { model, triangles, warnings, error } = job;
-  for (const warning of warnings) writeLine(streams.stderr, `warning: ${model}: ${warning}`);
-  if (error) writeLine(streams.stderr, `error: ${model}: ${error.message}`);
+async function write(job: Job, frame: Frame, bytes: Uint8Array, settings: RenderSettings): Promise<WrittenPicture> {
+  const kind = isNumbered(settings) ? 'frame' : 'picture';
+  const output = picturePath(job.output, settings, frame.index);
+  const marked = withMark(bytes, settings.format, kind);
+  if (output === STDOUT) job.stdout.write(marked);
+  else await job.files.add(output, marked);
 
-  const frames = isSequence(picture) ? job.frames : undefined;
-  const output = pathOfFrame(job, settings, 0);
-  if (json) {
-    const code = error instanceof RastraError ? error.code : 'INTERNAL';
-    const outcome = error ? { error: error.message, code } : { output, ...sizeOf(picture), frames, triangles };
-    writeLine(streams.stdout, JSON.stringify({ model, ...outcome, warnings }));
-  } else if (!error) {
-    const counts = [counted(triangles, 'triangle'), ...(frames ? [counted(frames, 'frame')] : [])];
-    writeLine(streams.stdout, `${model} -> ${output} (${counts.join(', ')})`);
+  const written: WrittenPicture = { output, view: frame.view, camera: isAnimated(settings) ? undefined : frame.camera };
+  for (const name of settings.picture.buffers ?? []) {
+    const file = await encodeBuffer(frame, name, settings);
+    written[name] = { output: bufferPath(output, name, settings.bufferFormat), scale: file.scale };
+    await job.files.add(written[name].output, withMark(file.bytes, settings.bufferFormat, kind));
   }
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return written;
 }

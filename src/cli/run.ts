@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import type { DecoderThread } from '../node/decoder-thread.js';
 import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
+import { checkDestination } from './outputs.js';
 import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';
 import { expandWildcards } from './wildcards.js';
@@ -19,9 +20,12 @@ Examples:
   rastra render fox.glb -o pose.png --animation Run --time 0.4
   rastra render fox.glb -o run.gif --animation Run --animate --size 320
   rastra render scan.ply -o frames/spin.png --turntable --frames 36
+  rastra render part.3mf -o part.webp --view front,top,iso
+  rastra render upload.zip --entry chair.obj --turntable --frames 9 --sheet -o - > sheet.png
+  rastra render part.stl -o data/part.png --view front,iso --buffers depth,normals,ids --json
   rastra render models/*.glb -o thumbnails/ --size 256 --json
 
-Points are in the model's own coordinates. An STL has z up and the other formats y, unless --up says otherwise.
+Points are in the model's own coordinates. STL and 3MF have z up and the other formats y, unless --up says otherwise.
 Exit status: 0 if every picture was written, 1 if a model or a write failed, 2 for wrong usage.`;
 
 /** Runs the command on the arguments after its name, and resolves to the exit status. */
@@ -41,17 +45,19 @@ export async function run(args: string[], streams: Streams, decoder?: DecoderThr
 
   const render = program
     .command('render')
-    .description('draw each model to a PNG or a GIF')
-    .argument('<model...>', 'glTF, GLB, OBJ, STL or PLY files, by path or URL');
+    .description('draw each model to a PNG, JPEG, WebP or GIF')
+    .argument('<model...>', 'glTF, GLB, VRM, 3MF, OBJ, STL or PLY files, also in a .zip or .gz, by path or URL');
   addRenderOptions(render);
-  render.action(async (models: string[], flags: RenderFlags) => {
+  render.action(async (patterns: string[], flags: RenderFlags) => {
+    const models = patterns.flatMap(expandWildcards);
     let settings: RenderSettings;
     try {
       settings = settingsOf(flags);
+      checkDestination(settings, models.length, streams.stdout.isTTY);
     } catch (error) {
       return render.error(`error: ${(error as Error).message}`);
     }
-    if (!(await renderModels(models.flatMap(expandWildcards), settings, streams, decoder))) status = EXIT.failed;
+    if (!(await renderModels(models, settings, streams, decoder))) status = EXIT.failed;
   });
 
   try {

@@ -1,5 +1,5 @@
 export interface Streams {
-  stdout: { write(text: string): unknown };
+  stdout: { write(content: string | Uint8Array): unknown; isTTY?: boolean };
   stderr: { write(text: string): unknown; isTTY?: boolean };
 }
 
@@ -11,7 +11,7 @@ export function printable(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-export function writeLine(stream: Streams['stdout'], text: string): void {
+export function writeLine(stream: Streams['stderr'], text: string): void {
   stream.write(`${printable(text)}\n`);
 }
 

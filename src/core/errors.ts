@@ -6,6 +6,7 @@ export type ErrorCode =
   | 'SHADER_INVALID'
   | 'SHADER_LOOP_BUDGET'
   | 'TIME_LIMIT'
+  | 'QUEUE_FULL'
   | 'WORKER_FAILED'
   | 'MODEL_INVALID'
   | 'FILE_ACCESS';
@@ -36,7 +37,7 @@ export class LimitError extends RastraError {
 
   constructor(
     message: string,
-    code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' | 'TIME_LIMIT' = 'LIMIT_EXCEEDED',
+    code: 'LIMIT_EXCEEDED' | 'OUT_OF_MEMORY' | 'SHADER_LOOP_BUDGET' | 'TIME_LIMIT' | 'QUEUE_FULL' = 'LIMIT_EXCEEDED',
   ) {
     super(code, message);
   }

@@ -1,13 +1,16 @@
-// `rastra/scene` as Node sees it: the same, but with a thread to decode images on.
+// `rastra/scene` as Node sees it: the same, but with a thread to decode images on, and pools.
 
 import type * as scene from '../scene/index.js';
-import { takePicture, takeSequence } from '../scene/picture/index.js';
+import { takePictures, takeSequence } from '../scene/picture/index.js';
 import { DecoderThread } from './decoder-thread.js';
+import { ThreadPool } from './render-pool.js';
 
 export * from '../scene/index.js';
 
-export const renderModel: typeof scene.renderModel = (source, options = {}) =>
-  takePicture(source, options, DecoderThread.beside(import.meta.url));
+export const renderModel = ((source, options = {}) =>
+  takePictures(source, options, DecoderThread.beside(import.meta.url))) as typeof scene.renderModel;
 
 export const renderFrames: typeof scene.renderFrames = (source, options) =>
   takeSequence(source, options, DecoderThread.beside(import.meta.url));
+
+export const createRenderPool: typeof scene.createRenderPool = (options) => new ThreadPool(import.meta.url, options);

@@ -46,14 +46,17 @@ export { Mesh, type MeshOptions, type MorphTarget, type Shape, type Skin } from 
 export { createBox, createPlane, createSphere, createTorus } from './mesh/primitives.js';
 export type { PoseOptions } from './model/animator.js';
 export { type NodeOptions, SceneNode } from './node.js';
+export type { MeshLabel } from './picture/buffers.js';
 export {
   type Frame,
+  type ModelOptions,
   type Picture,
   type PictureOptions,
   renderFrames,
   renderModel,
   type SequenceOptions,
 } from './picture/index.js';
+export { createRenderPool, type RenderPool, type RenderPoolOptions } from './picture/pool.js';
 export type { GeometryImage, MeshInstance } from './render/geometry-reader.js';
 export type { RenderOptions } from './render/options.js';
 export { SceneRenderer } from './render/renderer.js';

@@ -28,7 +28,7 @@ describe('usage', () => {
     ['--backend', 'gpu'],
     ['--threads', '0'],
     ['--root', 'no/such/folder'],
-    ['-o', 'out.jpg'],
+    ['-o', 'out.bmp'],
     ['--colour'],
     ['--view', 'sideways'],
     ['--yaw', 'left'],

@@ -69,7 +69,7 @@ describe('renderModel', () => {
     [{ background: 'red' }, '"red"'],
     [{ eye: [1, 2] }, 'eye must be'],
     [{ view: 'top', yaw: 0 }, 'view and yaw'],
-    [{ turntable: true }, 'no option "turntable"'],
+    [{ turntable: true }, 'only with "sheet: true"'],
     [{ timeout: 0 }, 'timeout must be'],
     [{ environment: new Uint8Array(4) }, 'the environment cannot be used'],
   ])('refuses %j', async (options, message) => {

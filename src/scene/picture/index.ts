@@ -1,46 +1,67 @@
 import { ArgumentError } from '../../core/errors.js';
+import type { LoadedModel } from '../load.js';
 import type { RemoteDecoder } from '../model/decode-queue.js';
 import type { Source } from '../source.js';
+import type { ViewName } from '../views.js';
 import {
-  checkPictureOptions,
+  checkModelOptions,
   checkSequenceOptions,
   isSequence,
+  type ModelOptions,
   type PictureOptions,
   type SequenceOptions,
+  viewsOf,
 } from './options.js';
 import { type Frame, type Picture, PictureRenderer } from './picture-renderer.js';
 
-export type { Frame, Picture, PictureOptions, SequenceOptions };
+export type { Frame, ModelOptions, Picture, PictureOptions, SequenceOptions };
 
-/** Draws a model, framed and lit. The result is an `Image`, fit for `encodePng` or `new ImageData`. */
-export function renderModel(source: Source, options: PictureOptions = {}): Promise<Picture> {
-  return takePicture(source, options);
+/** A list of views gives a list of pictures, unless they go on a sheet. */
+export interface RenderModel<Model> {
+  (source: Model, options: ModelOptions & { view: readonly ViewName[]; sheet?: false }): Promise<Picture[]>;
+  (source: Model, options?: ModelOptions): Promise<Picture>;
 }
 
-/** Draws a turntable or an animation, each frame when it is asked for. */
-export function renderFrames(source: Source, options: SequenceOptions): AsyncGenerator<Frame> {
+/** Draws a model, framed and lit. The result is an `Image`, fit for `encodePng` or `new ImageData`. */
+export const renderModel = ((source, options = {}) => takePictures(source, options)) as RenderModel<
+  Source | LoadedModel
+>;
+
+/** Draws a turntable, an animation or a list of views, each frame when it is asked for. */
+export function renderFrames(source: Source | LoadedModel, options: SequenceOptions): AsyncGenerator<Frame> {
   return takeSequence(source, options);
 }
 
 /** @internal */
-export async function takePicture(source: Source, options: PictureOptions, decoder?: RemoteDecoder): Promise<Picture> {
-  checkPictureOptions(options);
-  const frames: Frame[] = [];
-  for await (const frame of loadAndRender(source, options, decoder)) frames.push(frame);
-  const [{ width, height, data, triangles, warnings }] = frames;
-  return { width, height, data, triangles, warnings };
+export async function takePictures(
+  source: Source | LoadedModel,
+  options: ModelOptions,
+  decoder?: RemoteDecoder,
+): Promise<Picture | Picture[]> {
+  checkModelOptions(options);
+  const pictures: Picture[] = [];
+  for await (const { index, count, seconds, ...picture } of loadAndRender(source, options, decoder)) {
+    pictures.push(picture);
+  }
+  return viewsOf(options) && !options.sheet ? pictures : pictures[0];
 }
 
 /** @internal */
-export function takeSequence(source: Source, options: SequenceOptions, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
+export function takeSequence(
+  source: Source | LoadedModel,
+  options: SequenceOptions,
+  decoder?: RemoteDecoder,
+): AsyncGenerator<Frame> {
   checkSequenceOptions(options);
-  if (!isSequence(options)) throw new ArgumentError('renderFrames needs "turntable: true" or "animate: true"');
+  if (!isSequence(options) && !viewsOf(options)) {
+    throw new ArgumentError('renderFrames needs "turntable: true", "animate: true" or a list of views');
+  }
   return loadAndRender(source, options, decoder);
 }
 
 async function* loadAndRender(
-  source: Source,
-  options: SequenceOptions,
+  source: Source | LoadedModel,
+  options: ModelOptions,
   decoder?: RemoteDecoder,
 ): AsyncGenerator<Frame> {
   const pictureRenderer = await PictureRenderer.create(options);

@@ -1,7 +1,8 @@
-import { ModelError, RastraError } from '../../core/errors.js';
+import { RastraError } from '../../core/errors.js';
 import type { Color, Image } from '../../core/image.js';
-import { decodeForUpload, decodeHdr } from '../../formats/index.js';
+import { decodeForUpload } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
+import type { CameraMatrices } from '../calibration.js';
 import type { Camera } from '../camera.js';
 import { Environment } from '../environment/environment.js';
 import { measureFileLights } from '../file-lights.js';
@@ -10,21 +11,37 @@ import { DecodeQueue, type RemoteDecoder } from '../model/decode-queue.js';
 import type { SceneNode } from '../node.js';
 import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
-import { openSource, type Source } from '../source.js';
+import type { Source } from '../source.js';
+import type { ViewName } from '../views.js';
+import { heed, untilAborted } from './abort.js';
 import { bandOf, drawInBands } from './bands.js';
+import { borrow, isLoaded, keepingPose } from './borrow.js';
+import { type Buffers, readBuffers } from './buffers.js';
 import { downsample } from './downsample.js';
-import { backgroundOf, loadOptionsOf, type SequenceOptions, sizeOf } from './options.js';
+import { encodePicture } from './encode.js';
+import { loadEnvironment } from './load-environment.js';
+import { backgroundOf, loadOptionsOf, type ModelOptions, sizeOf, viewsOf } from './options.js';
 import { explainOverflow } from './overflow.js';
 import { planSection } from './section.js';
+import { onOneSheet } from './sheet.js';
 import { planTimeline, type Timeline } from './timeline.js';
-import { planCamera } from './viewpoint.js';
+import { matricesInModel, planCamera } from './viewpoint.js';
 import { colorWarnings, lightWarnings } from './warnings.js';
 
+/** Reading a pixel's depth, normal and id takes about as much memory as this many samples. */
+const SAMPLES_FOR_BUFFERS = 8;
+
 /** An image in sRGB with straight alpha, and what is known of the model in it. */
-export interface Picture extends Image {
+export interface Picture extends Image, Buffers {
   triangles: number;
   /** What could not be used; the rest is drawn. */
   warnings: string[];
+  /** In the model's own coordinates. A sheet has none. */
+  camera?: CameraMatrices;
+  /** With a list of views, the one that this is. */
+  view?: ViewName;
+  /** With `format`, the picture as a file. */
+  bytes?: Uint8Array<ArrayBuffer>;
 }
 
 export interface Frame extends Picture {
@@ -45,56 +62,75 @@ interface PreparedModel {
   model: LoadedModel;
   timeline: Timeline;
   cameraAt(frame: number): Camera;
-  renderOptions: RenderOptions;
+  renderOptionsAt(frame: number): RenderOptions;
 }
 
 /** Takes pictures of one model after another with the same options, and keeps nothing of a model once it is done. */
 export class PictureRenderer {
-  readonly #options: SequenceOptions;
+  readonly #options: ModelOptions;
   readonly #environment: Environment | null | undefined;
   readonly #renderer: SceneRenderer;
 
   /** The options must have been checked. */
-  static async create(options: SequenceOptions): Promise<PictureRenderer> {
-    const { samples = 4, supersample = 1, backend, threads } = options;
-    const environment = await loadEnvironment(options);
-    const band = bandOf(enlargedSize(options), samples, supersample);
-    return new PictureRenderer(await createRasterizer({ ...band, samples, backend, threads }), options, environment);
+  static async create(options: ModelOptions): Promise<PictureRenderer> {
+    const { samples = 4, supersample = 1, backend, threads, timeLimit, signal } = options;
+    signal?.throwIfAborted();
+    const environment = await untilAborted(loadEnvironment(options), signal);
+    const band = bandOf(enlargedSize(options), samples + (options.buffers ? SAMPLES_FOR_BUFFERS : 0), supersample);
+    const rasterizer = await createRasterizer({ ...band, samples, backend, threads, timeLimit });
+    return new PictureRenderer(rasterizer, options, environment);
   }
 
-  private constructor(rasterizer: Rasterizer, options: SequenceOptions, environment: Environment | null | undefined) {
+  private constructor(rasterizer: Rasterizer, options: ModelOptions, environment: Environment | null | undefined) {
     this.#options = options;
     this.#environment = environment;
     this.#renderer = new SceneRenderer(rasterizer);
   }
 
-  async *renderFrames(source: Source, { decoder }: NodeHooks = {}): AsyncGenerator<Frame> {
-    const renderer = this.#renderer;
-    const { eye, camera } = this.#options;
-    const { model, timeline, cameraAt, renderOptions } = await this.#setUp(source, decoder);
+  async *renderFrames(source: Source | LoadedModel, { decoder }: NodeHooks = {}): AsyncGenerator<Frame> {
+    const { sheet, format, quality, signal } = this.#options;
+    const prepared = isLoaded(source) ? this.#borrow(source) : await this.#load(source, decoder);
+    const { root } = prepared.model;
     try {
-      const { triangles, warnings } = model;
-      let isBlank = true;
-      for (let index = 0; index < timeline.frames; index++) {
-        timeline.poses?.[index]();
-        const image = this.#draw(model.root, cameraAt(index), renderOptions);
-        isBlank &&= showsOnly(renderOptions.background, image);
-        if (isBlank && index === timeline.frames - 1) {
-          const outOfView = eye || camera !== undefined ? 'out of view, ' : '';
-          const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
-          warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see${hint}`);
-        }
-        yield { ...image, triangles, warnings, index, count: timeline.frames, seconds: timeline.seconds };
+      const frames = this.#drawFrames(prepared);
+      for await (const frame of sheet ? onOneSheet(frames, this.#options) : frames) {
+        if (format) frame.bytes = await encodePicture(frame, format, quality);
+        signal?.throwIfAborted();
+        yield frame;
       }
-    } catch (error) {
-      throw explainOverflow(error, model.root);
     } finally {
-      renderer.release(model.root);
+      this.#renderer.release(root);
     }
   }
 
   dispose(): void {
     this.#renderer.rasterizer.dispose();
+  }
+
+  async *#drawFrames({ model, timeline, cameraAt, renderOptionsAt }: PreparedModel): AsyncGenerator<Frame> {
+    const { eye, pose, signal } = this.#options;
+    const { triangles, warnings } = model;
+    const { frames: count, seconds } = timeline;
+    const views = viewsOf(this.#options);
+    let isBlank = true;
+    for (let index = 0; index < count; index++) {
+      await heed(signal);
+      const renderOptions = renderOptionsAt(index);
+      const image = withModel(model.root, () => {
+        (timeline.poses?.[index] ?? timeline.pose)?.();
+        const camera = cameraAt(index);
+        const colors = this.#draw(model.root, camera, renderOptions);
+        const buffers = this.#options.buffers?.length ? this.#readBuffers(model, camera, renderOptions) : {};
+        return { ...colors, ...buffers, camera: matricesInModel(model, camera, this.#options) };
+      });
+      isBlank &&= showsOnly(renderOptions.background, image);
+      if (isBlank && index === count - 1) {
+        const outOfView = eye || pose || this.#options.camera !== undefined ? 'out of view, ' : '';
+        const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
+        warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see${hint}`);
+      }
+      yield { ...image, triangles, warnings, ...(views && { view: views[index] }), index, count, seconds };
+    }
   }
 
   #draw(root: SceneNode, camera: Camera, renderOptions: RenderOptions): Image {
@@ -106,12 +142,40 @@ export class PictureRenderer {
     });
   }
 
+  /** No pixel of a supersampled frame need lie at the centre of a final one, so the buffers have a plain frame of their own. */
+  #readBuffers(model: LoadedModel, camera: Camera, { section, wireframe }: RenderOptions): Buffers {
+    const renderer = this.#renderer;
+    const { width, height } = renderer.rasterizer;
+    return readBuffers(renderer, model, this.#options, (viewport) => {
+      const isDrawn = viewport.width === width && viewport.height === height;
+      if (!isDrawn) renderer.renderPart(model.root, camera, { section, wireframe, view: 'normals' }, viewport);
+    });
+  }
+
+  #borrow(loaded: LoadedModel): PreparedModel {
+    const model = borrow(loaded, this.#options);
+    return withModel(model.root, () => this.#plan(model, planTimeline(model, this.#options)));
+  }
+
+  #plan(model: LoadedModel, timeline: Timeline): PreparedModel {
+    const options = this.#options;
+    model.warnings.push(...lightWarnings(model, options), ...colorWarnings(model, loadOptionsOf(options).color));
+    const cameraAt = planCamera(model, options, timeline);
+    // A section opens towards each view, but does not turn with a turntable.
+    const shared = this.#renderOptions();
+    const byView = (viewsOf(options) ?? [options.view]).map((_, frame) => ({
+      ...shared,
+      section: options.section && planSection(model, options.section, cameraAt(frame)),
+    }));
+    return { model, timeline, cameraAt, renderOptionsAt: (frame) => byView[frame] ?? byView[0] };
+  }
+
   /** Each image goes to the renderer as soon as it is decoded, so that only one is held twice. */
-  async #setUp(source: Source, decoder?: RemoteDecoder): Promise<PreparedModel> {
+  async #load(source: Source, decoder?: RemoteDecoder): Promise<PreparedModel> {
+    const { signal } = this.#options;
     let root: SceneNode | undefined;
     try {
-      const loadOptions = loadOptionsOf(this.#options);
-      const { model, materials } = await openModel(source, loadOptions);
+      const { model, materials } = await untilAborted(openModel(source, loadOptionsOf(this.#options)), signal);
       root = model.root;
       const queue = new DecodeQueue(
         materials.images,
@@ -121,17 +185,17 @@ export class PictureRenderer {
       const timeline = planTimeline(model, this.#options);
       // The first frame's pose may bring a lamp nearer than it is at rest.
       measureFileLights(root);
-      model.warnings.push(...lightWarnings(model, this.#options), ...colorWarnings(model, loadOptions.color));
-      const cameraAt = planCamera(model, this.#options, timeline);
-      const renderOptions = this.#renderOptions(model, cameraAt(0));
+      const prepared = this.#plan(model, timeline);
       let wantsPreparing = queue.isRemote;
-      await materials.fillImages(model.warnings, queue, (image, users) => {
+      const filled = materials.fillImages(model.warnings, queue, (image, users) => {
+        signal?.throwIfAborted();
         this.#renderer.uploadImage(image, users);
         // Not before the first image: until then, the engine needs this core to optimise the codec.
-        if (wantsPreparing) this.#prepare(model.root, cameraAt(0), renderOptions);
+        if (wantsPreparing) this.#prepare(model.root, prepared.cameraAt(0), prepared.renderOptionsAt(0));
         wantsPreparing = false;
       });
-      return { model, timeline, cameraAt, renderOptions };
+      await untilAborted(filled, signal);
+      return prepared;
     } catch (error) {
       await decoder?.cancel();
       if (root) this.#renderer.release(root);
@@ -153,9 +217,9 @@ export class PictureRenderer {
     }
   }
 
-  #renderOptions(model: LoadedModel, camera: Camera): RenderOptions {
+  #renderOptions(): RenderOptions {
     const { exposure, toneMapping, shadows, occlusion = true, groundShadow, wireframe, edges } = this.#options;
-    const { section, show: view, supersample: pixelRatio } = this.#options;
+    const { show: view, supersample: pixelRatio } = this.#options;
     const background = backgroundOf('background', this.#options.background);
     const needsStudio = this.#environment === undefined && background === 'environment';
     const environment = needsStudio ? new Environment() : this.#environment;
@@ -169,35 +233,27 @@ export class PictureRenderer {
       groundShadow,
       wireframe,
       edges,
-      section: section && planSection(model, section, camera),
       view,
       pixelRatio,
     };
   }
 }
 
-function enlargedSize(options: SequenceOptions): { width: number; height: number } {
+/** Runs synchronous work on a model, and leaves it in the pose that it had. */
+function withModel<T>(root: SceneNode, work: () => T): T {
+  return keepingPose(root, () => {
+    try {
+      return work();
+    } catch (error) {
+      throw explainOverflow(error, root);
+    }
+  });
+}
+
+function enlargedSize(options: ModelOptions): { width: number; height: number } {
   const { width, height } = sizeOf(options);
   const { supersample = 1 } = options;
   return { width: width * supersample, height: height * supersample };
-}
-
-async function loadEnvironment(options: SequenceOptions): Promise<Environment | null | undefined> {
-  const { environment, timeout, maxDownload, onInput } = options;
-  if (environment === undefined || environment instanceof Environment) return environment;
-  if (environment === 'none') return null;
-  if (environment === 'studio') return new Environment();
-  try {
-    const { bytes } = await openSource(environment, { timeout, maxDownload, onInput });
-    return new Environment({ image: decodeHdr(bytes) });
-  } catch (cause) {
-    if (!(cause instanceof ModelError)) throw cause;
-    throw new ModelError(
-      `the environment cannot be used: ${cause.message}`,
-      cause.code as 'MODEL_INVALID' | 'FILE_ACCESS',
-      { cause },
-    );
-  }
 }
 
 function showsOnly(background: Color | 'environment' | undefined, { data }: Image): boolean {

@@ -42,8 +42,10 @@ export function planSection(model: LoadedModel, section: Section | AxisSection, 
 
   const [least, most] = extentAlong(plane.normal);
   const level = vec3.dot(plane.point, plane.normal);
-  if (level <= least) model.warnings.push('the section plane cuts away the whole model');
-  if (level > most + 1e-6 * (most - least)) model.warnings.push('the section plane misses the model');
+  // Each view has a plane of its own.
+  const warn = (text: string) => model.warnings.includes(text) || model.warnings.push(text);
+  if (level <= least) warn('the section plane cuts away the whole model');
+  if (level > most + 1e-6 * (most - least)) warn('the section plane misses the model');
   return plane;
 }
 

@@ -3,11 +3,12 @@
 import { ArgumentError, ModelError } from '../../core/errors.js';
 import { show, showNames } from '../../core/validate.js';
 import { byIndexOrName } from '../../formats/choose.js';
-import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera } from '../camera.js';
+import { type CameraMatrices, matricesOf, rigidPose } from '../calibration.js';
+import { type Camera, type Orbit, OrthographicCamera, PerspectiveCamera, PinholeCamera } from '../camera.js';
 import { boundsOf, frameCamera } from '../framing.js';
 import { middleOf } from '../hull.js';
 import type { LoadedModel } from '../load.js';
-import { DEGREE, subtract, type Vec3 } from '../math.js';
+import { DEGREE, type Matrix, multiply, subtract, type Vec3 } from '../math.js';
 import { type SequenceOptions, samePoint, sizeOf } from './options.js';
 import type { Timeline } from './timeline.js';
 
@@ -25,8 +26,16 @@ export function planCamera(
     return () => own;
   }
   const { fov = 45, yaw, pitch, view, turntable, groundShadow } = options;
+  if (typeof view === 'object') {
+    const cameras = view.map((name) => planCamera(model, { ...options, view: name }, timeline)(0));
+    return (frame) => cameras[frame];
+  }
   const [eye, target] = [options.eye, options.target].map((point) => point && toWorld(model, point));
-  const camera = options.orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
+  const camera = cameraOf(options);
+  if (options.pose) {
+    camera.setPose(multiply(uprightOf(model), rigidPose(options.pose, options.convention ?? 'opengl')));
+    return () => camera;
+  }
 
   let orbit: Orbit;
   if (eye) {
@@ -50,6 +59,26 @@ export function planCamera(
     });
   }
   return (frame) => camera.orbit({ ...orbit, yaw: orbit.yaw + (turntable ? (360 * frame) / timeline.frames : 0) });
+}
+
+function cameraOf(options: SequenceOptions): Camera {
+  const { intrinsics, orthographic, fov } = options;
+  if (!intrinsics) return orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
+  const size = sizeOf(options);
+  const { width = size.width, height = size.height } = intrinsics;
+  return new PinholeCamera({ intrinsics: { ...intrinsics, width, height } });
+}
+
+/** A camera's matrices, with the model's own coordinates in place of the world's. */
+export function matricesInModel(model: LoadedModel, camera: Camera, options: SequenceOptions): CameraMatrices {
+  const { width, height } = sizeOf(options);
+  const { extrinsics, projection } = camera.matrices(width, height);
+  return matricesOf(multiply(extrinsics.opengl, uprightOf(model)), projection, width, height);
+}
+
+function uprightOf(model: LoadedModel): Matrix {
+  const column = (axis: Vec3) => [...toWorld(model, axis), 0];
+  return [...column([1, 0, 0]), ...column([0, 1, 0]), ...column([0, 0, 1]), 0, 0, 0, 1];
 }
 
 /** From the model's own coordinates, for a point or a direction. */
