@@ -11,6 +11,7 @@ import { parseOptions } from './options.js';
 import { canPin } from './renderers/harness.js';
 import { referenceImage, whyNoLlvmpipe } from './renderers/llvmpipe.js';
 import { measureScaling, printScaling } from './scaling.js';
+import { measureServer, printServer } from './server/index.js';
 import { measureStages, printStages } from './stages/index.js';
 import { geometricMean, median, psnr } from './statistics.js';
 import { startTable } from './table.js';
@@ -88,7 +89,7 @@ async function measureAll(threads) {
 
 const machine = describeMachine();
 const timesFrames =
-  options.timesWorkloads || options.reports.some((name) => !['thumbnail', 'three', 'demo'].includes(name));
+  options.timesWorkloads || options.reports.some((name) => !['thumbnail', 'server', 'three', 'demo'].includes(name));
 say(
   `${machine.cpu}, ${machine.arch}, ${machine.cores} cores. ${timesFrames ? `Median ms of ${frames} frames, seed` : 'Seed'} ${seed}.`,
 );
@@ -113,6 +114,7 @@ const REPORTS = {
     (times) => printCompiling(backends, times),
   ],
   thumbnail: [measureThumbnails, (rows) => printThumbnails(rows, options.runs)],
+  server: [measureServer, printServer],
   three: [measureThree, printThree],
   demo: [measureDemo, printDemo],
 };

@@ -4,10 +4,10 @@ import { groups, workloads } from './workloads/index.js';
 
 /** Reports that are made of the named workloads, in place of their timings. */
 const ANALYSES = ['stages', 'gain'];
-const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'three', 'demo'];
+const REPORTS = [...ANALYSES, 'scaling', 'compile', 'thumbnail', 'server', 'three', 'demo'];
 const NAMES_HELP = `workloads, their groups, or reports; every workload and "compile" if none is named. \
 "stages" profiles the workloads, "gain" splits WASM's lead over TypeScript, "scaling" tries ten times the load, \
-"compile" times createProgram, "thumbnail" a file to a PNG, "three" the same through three.js, and "demo" the demo's default scene in Chromium`;
+"compile" times createProgram, "thumbnail" a file to a PNG, "three" the same through three.js, "server" a thumbnail server under load, and "demo" the demo's default scene in Chromium`;
 
 const listOf = (known) => (text) => {
   const chosen = text.split(',');
@@ -34,6 +34,7 @@ export function parseOptions() {
     .option('--out <folder>', 'save every picture there as a PNG')
     .option('--chart <file>', 'save the ratios to the faster peer as an SVG bar chart')
     .option('--runs <count>', 'timed runs per thumbnail', integerFrom(1), 5)
+    .option('--seconds <count>', 'how long the server is under load', integerFrom(1), 30)
     .option(
       '--poppygl <folder>',
       'a folder where poppygl and @tscircuit/alphabet are installed, to time beside the command',
