@@ -27,6 +27,12 @@ export const LIMITS = {
   fileBytes: 2 ** 31 - 1,
   /** A model at a URL and its side files together, unless the caller sets another limit. */
   downloadBytes: 2 ** 30,
+  /** Bytes unpacked from a zip, gzip or 3MF file and from the archives inside it, by the size of that file. */
+  unpackedBytes: { base: 2 ** 26, perFileByte: 64, most: 2 ** 32 },
+  /** Archives inside one another. */
+  archiveDepth: 4,
+  /** Files and folders in one zip archive. */
+  archiveEntries: 2 ** 17,
   /** Pixels in one image file. */
   imagePixels: 2 ** 27,
   /** Pixels in all of a model's images. */
@@ -44,6 +50,7 @@ export const LIMITS = {
   /** The JSON of a glTF file, data URIs included. */
   gltfJsonBytes: 2 ** 28,
   // What a glTF model may cost: `base`, and `perFileByte` more for each byte of its file and buffers, up to `most`.
+  // The last two hold for 3MF too. A file that came packed counts at its packed size.
   /** Its geometry and animations, decoded. */
   gltfBytes: { base: 2 ** 27, perFileByte: 128, most: 2 ** 32 },
   /** Vertices that one picture of it poses and draws. */

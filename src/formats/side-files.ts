@@ -1,6 +1,7 @@
 import { LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
+import { memoize } from '../core/remember.js';
 import type { SideFileReader } from '../core/side-file.js';
 import { decodeImage, inspectImage } from './image/decode.js';
 import type { ImageDecoder, ModelImage } from './model.js';
@@ -15,8 +16,18 @@ export class SideFiles {
   readonly #images = new Map<Uint8Array, ModelImage>();
   #pixels = 0;
   readonly budget = new PixelBudget();
+  /** What a file took up as it was handed over, which may be packed. Budgets grow with this, and not with its length. */
+  readonly storedSize: (bytes: Uint8Array) => number;
+  readonly #count = memoize((bytes: Uint8Array) => this.budget.addFile(bytes.subarray(0, this.storedSize(bytes))));
 
-  constructor(reader: SideFileReader | undefined, warnings: Warnings) {
+  constructor(
+    model: Uint8Array,
+    reader: SideFileReader | undefined,
+    storedSize: SideFiles['storedSize'],
+    warnings: Warnings,
+  ) {
+    this.storedSize = storedSize;
+    this.#count(model);
     this.#reader = reader ?? noSideFiles;
     this.#warnings = warnings;
   }
@@ -31,7 +42,7 @@ export class SideFiles {
     let failure: Error | undefined;
     try {
       const bytes = await this.#reader(path);
-      if (bytes) this.budget.addFile(bytes);
+      if (bytes) this.#count(bytes);
       if (bytes) return bytes;
     } catch (error) {
       failure = error instanceof Error ? error : new Error(String(error));

@@ -1,9 +1,9 @@
 import { LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import type { SideFileReader } from '../core/side-file.js';
+import { foldName, type SideFileReader, sideFileCandidates } from '../core/side-file.js';
 import { fileModules, realPathOf, reasonOf } from './node.js';
-import { foldName, isUrl, sideFileCandidates } from './side-paths.js';
+import { isUrl } from './side-paths.js';
 
 export interface ModelFile {
   name: string;

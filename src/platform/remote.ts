@@ -3,10 +3,10 @@
 import { ArgumentError, LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import { decoded } from '../core/side-file.js';
+import { decoded, sideFileCandidates, splitPath } from '../core/side-file.js';
 import type { ModelFile } from './files.js';
 import { type Reply, request } from './http.js';
-import { isUrl, parseUrl, sideFileCandidates, splitPath } from './side-paths.js';
+import { isUrl, parseUrl } from './side-paths.js';
 
 export interface RemoteOptions {
   /** A URL on the model's origin: another folder that side files may lie in. */

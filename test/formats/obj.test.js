@@ -93,8 +93,8 @@ describe('OBJ syntax', () => {
 
   it('tells the format by content when there is no name', async () => {
     expect(countTriangles(await parseModel(toBytes(`${TRIANGLE}f 1 2 3`)))).toBe(1);
-    await expect(parseModel(toBytes('<html>\x1b[2J'))).rejects.toThrow(
-      'unknown model format: it starts with "<html>\ufffd[2J"',
+    await expect(parseModel(toBytes('hello!\x1b[2J'))).rejects.toThrow(
+      'unknown model format: it starts with "hello!\ufffd[2J"',
     );
   });
 });

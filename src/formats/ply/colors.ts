@@ -9,7 +9,8 @@ const CONSTANT_HARMONIC = 0.5 / Math.sqrt(Math.PI);
 const FAINT_SPLAT = Math.log(1 / 9);
 
 /** Linear RGBA for each row, or empty. */
-export function readColors({ count, red, green, blue, alpha }: Table): Float32Array {
+export function readColors(table: Table): Float32Array {
+  const { count, red, green, blue, alpha } = table.packed && !table.red ? unpack(table, table.packed) : table;
   if (!red || !green || !blue) return new Float32Array(0);
   const colors = new Float32Array(4 * count).fill(1);
   const isSplat = red.name === 'f_dc_0';
@@ -28,6 +29,14 @@ export function readColors({ count, red, green, blue, alpha }: Table): Float32Ar
     for (let row = 0; row < count; row++) colors[4 * row + 3] = clamp(alpha.values[row] / opaque);
   }
   return colors;
+}
+
+/** PCL and ROS keep a colour in one property, as 0xAARRGGBB. */
+function unpack(table: Table, packed: Column): Table {
+  const [blue, green, red, alpha] = [0, 8, 16, 24].map(
+    (shift): Column => ({ ...packed, type: 'uint8', values: packed.values.map((bits) => (bits >> shift) & 255) }),
+  );
+  return { ...table, red, green, blue, alpha: packed.name === 'rgba' ? alpha : table.alpha };
 }
 
 /** Gives NaN for x to the splats that are all but invisible, which as solid points would hide the others. */

@@ -9,6 +9,7 @@ import { leaveOutStrays } from '../mesh/strays.js';
 import type { Model, ModelImage, ModelPrimitive } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import { toUtf8 } from '../text-scanner.js';
+import { COMPRESSED_SPLATS, unsupported } from '../unsupported.js';
 import type { Warnings } from '../warnings.js';
 import { hideFaintSplats, isOneColor, readColors } from './colors.js';
 import { type Elements, edgesOf, facesOf, pointsOf, stripsOf } from './elements.js';
@@ -24,7 +25,10 @@ type Vertices = Pick<Polygons, 'positions' | 'normals' | 'uvs' | 'colors'>;
 export async function parsePly(bytes: Uint8Array, _name: string, files: SideFiles, warnings: Warnings): Promise<Model> {
   const file = toUtf8(bytes);
   const header = readHeader(file);
-  const { textures } = header;
+  const { textures, elements } = header;
+  if (elements.some(({ properties }) => properties.some(({ name }) => name === 'packed_position'))) {
+    throw new ModelError(unsupported(COMPRESSED_SPLATS));
+  }
   const { vertices, parts } = readElements(file, header, warnings);
   const origin = recentre(vertices.positions, parts.length === 1 ? parts[0].corners.view() : undefined);
   const primitives: ModelPrimitive[] = [];

@@ -19,6 +19,7 @@ const ALIASES = {
   green: /^(diffuse_)?g(reen)?$|^f_dc_1$/,
   blue: /^(diffuse_)?b(lue)?$|^f_dc_2$/,
   alpha: /^(diffuse_)?alpha$|^a$/,
+  packed: /^rgba?$/,
   opacity: /^opacity$/,
   texture: /^texnumber$/,
   from: /^vertex_?1$/,
@@ -27,8 +28,8 @@ const ALIASES = {
 const LIST_ALIASES = { corners: /^vertex_?ind(ex|ices|exes)$/, cornerUvs: /^texcoords?$/ };
 type Role = keyof typeof ALIASES | keyof typeof LIST_ALIASES;
 
-/** Vertex indices and far-off coordinates need more than a 32-bit float's 24 bits. */
-const EXACT = new Set<Role>(['x', 'y', 'z', 'from', 'to', 'corners']);
+/** Vertex indices, packed colours and far-off coordinates need more than a 32-bit float's 24 bits. */
+const EXACT = new Set<Role>(['x', 'y', 'z', 'from', 'to', 'corners', 'packed']);
 
 /** One property's values, for all the rows of an element. */
 export interface Column {
@@ -59,7 +60,7 @@ export function readTable({ name, count, properties }: PlyElement, reader: Value
   const fields = fieldsOf(properties, count);
   for (let row = 0; row < count; row++) {
     for (let i = 0; i < fields.length; i++) {
-      const { type, lengthType, values, starts } = fields[i];
+      const { type, lengthType, role, values, starts } = fields[i];
       const length = lengthType ? reader.read(lengthType) : 1;
       if (lengthType) {
         if (!(Number.isInteger(length) && length >= 0)) {
@@ -74,7 +75,7 @@ export function readTable({ name, count, properties }: PlyElement, reader: Value
         }
       }
       for (let item = 0; item < length; item++) {
-        const value = reader.read(type);
+        const value = role === 'packed' ? reader.readBits(type) : reader.read(type);
         values?.push(value);
       }
     }

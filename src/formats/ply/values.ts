@@ -14,6 +14,8 @@ export interface ValueReader {
   /** The least that a value can take. */
   bytesOf(type: PlyType): number;
   read(type: PlyType): number;
+  /** A packed colour. In a float, it is the bits that count, and they may be those of a NaN. */
+  readBits(type: PlyType): number;
   endRow(): void;
   /** Whether more than padding is left. */
   hasMore(): boolean;
@@ -62,6 +64,10 @@ class BinaryReader implements ValueReader {
     return this.#take(8) ? Number(data.getBigInt64(offset, littleEndian)) : 0;
   }
 
+  readBits(type: PlyType): number {
+    return this.read(type === 'float32' ? 'uint32' : type);
+  }
+
   endRow(): void {}
 
   hasMore(): boolean {
@@ -106,6 +112,13 @@ class AsciiReader implements ValueReader {
     this.overrun = !text.seekField();
     this.#rowLine ||= text.line;
     return this.overrun ? 0 : text.number();
+  }
+
+  /** Some programs print the float, and others the integer. A float with alpha 0 is tiny, and one with 255 is huge. */
+  readBits(): number {
+    const value = this.read();
+    if (Number.isInteger(value) && Math.abs(value) < 2 ** 32) return value;
+    return new Uint32Array(Float32Array.of(value).buffer)[0];
   }
 
   endRow(): void {

@@ -16,7 +16,7 @@ import type { MaterialBuilder } from './materials.js';
 export interface BuildOptions {
   /** The name of the root. */
   name?: string;
-  /** The file's axis that is to point up. By default `y`. `auto` is z for STL, and y for the other formats. */
+  /** The file's axis that is to point up. By default `y`. `auto` is z for STL and 3MF, and y for the other formats. */
   up?: 'y' | 'z' | 'auto';
 }
 
