@@ -39,7 +39,7 @@ export interface CameraMatrices {
 /** Leads from either convention to the other. */
 const HALF_TURN: Matrix = [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1];
 /** Allows for a pose that was printed with a few digits. */
-const ROUNDING = 1e-4;
+const POSE_TOLERANCE = 1e-4;
 
 export function checkIntrinsics(intrinsics: Intrinsics): void {
   checkObject('intrinsics', intrinsics);
@@ -51,7 +51,7 @@ export function checkIntrinsics(intrinsics: Intrinsics): void {
 export function rigidPose(pose: CameraPose, convention: Convention): Matrix {
   const matrix = typeof pose?.[0] === 'object' ? fromRows(pose as ArrayLike<number>[]) : (pose as Matrix);
   checkNumbers('pose', matrix, 16);
-  if (Math.hypot(matrix[3], matrix[7], matrix[11], matrix[15] - 1) > ROUNDING) {
+  if (Math.hypot(matrix[3], matrix[7], matrix[11], matrix[15] - 1) > POSE_TOLERANCE) {
     throw new ArgumentError(
       'the last row of pose must be 0, 0, 0, 1: give 16 numbers column by column, or a list of rows',
     );

@@ -18,6 +18,7 @@ import {
   inverse,
   type Matrix,
   multiply,
+  type Numbers,
   newMatrix,
   newVector,
   type Quaternion,
@@ -34,8 +35,8 @@ export interface CameraOptions extends NodeOptions {
 }
 
 /** A view of `target` from `distance` away. At yaw 0 and pitch 0 the camera is on the target's +z side. */
-export interface Orbit {
-  target: Vec3;
+export interface Orbit<Point extends Numbers = Vec3> {
+  target: Point;
   distance: number;
   /** Degrees; 90 is on the +x side. */
   yaw: number;
@@ -75,7 +76,7 @@ export abstract class Camera extends SceneNode {
   }
 
   /** Sets position and rotation. */
-  orbit({ target, distance, yaw, pitch, space = 'parent' }: Orbit): this {
+  orbit({ target, distance, yaw, pitch, space = 'parent' }: Orbit<Numbers>): this {
     checkNumbers('target', target, 3);
     checkNumbers('distance, yaw and pitch', [distance, yaw, pitch], 3);
     const rotation: [number, number, number, number] = [0, 0, 0, 1];
@@ -97,13 +98,13 @@ export abstract class Camera extends SceneNode {
     return this.#place(column(rigid, 3), rotationOf(rigid));
   }
 
-  override lookAt(target: Vec3, up?: Vec3): this {
+  override lookAt(target: Numbers, up?: Numbers): this {
     const eye = column(this.localMatrix(), 3);
     return this.#place(eye, new SceneNode({ position: eye }).lookAt(target, up).rotation);
   }
 
   /** Puts the eye at a place in the parent's coordinates, making up for what the camera's scale and matrix do to it. */
-  #place(eye: Vec3, rotation: Quaternion): this {
+  #place(eye: Vec3, rotation: Numbers): this {
     const inner = new SceneNode({ name: this.name, scale: this.scale, matrix: this.matrix }).localMatrix();
     const undo = inverse(rigidPart(inner) ?? translation(column(inner, 3)));
     const offset = vec3.transformQuat(newVector(), column(undo, 3), rotation);

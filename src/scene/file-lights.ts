@@ -13,29 +13,26 @@ const GLARE = 20;
 /** What dimmed lights add up to at most. The strongest gets at most 1. */
 const DIMMED_TOTAL = 2;
 
-/** For each light of a file, the share of its intensity that reaches its model. */
-const shares = new WeakMap<Light, number>();
-
 /** Marks the lights below a model's root as its file's. They are judged in this pose, so that they never flicker. */
 export function measureFileLights(root: SceneNode): void {
   const lights = placeVisible(root, newMatrix()).filter((item): item is Placed<Light> => item.node instanceof Light);
   const bounds = lights.length > 0 && boundsOf(root);
-  for (const light of lights) shares.set(light.node, bounds ? shareReaching(bounds, light) : 0);
+  for (const light of lights) light.node.shareOnModel = bounds ? shareReaching(bounds, light) : 0;
 }
 
 /** Whether a tree has a light that is no file's. One that is switched off counts: its scene is meant to be dark. */
 export function hasUserLight(root: SceneNode): boolean {
-  for (const node of root.traverse()) if (node instanceof Light && !shares.has(node)) return true;
+  for (const node of root.traverse()) if (node instanceof Light && node.shareOnModel === undefined) return true;
   return false;
 }
 
 /** What to multiply each light by so that no model turns white. Files' lights share one factor, and others have 1. */
 export function dimmingOf(lights: readonly Light[]): (light: Light) => number {
-  const amounts = lights.map((light) => (shares.get(light) ?? 0) * light.intensity * Math.max(...light.color));
+  const amounts = lights.map((light) => (light.shareOnModel ?? 0) * light.intensity * Math.max(...light.color));
   const total = amounts.reduce((sum, amount) => sum + amount, 0);
   const strongest = amounts.reduce((most, amount) => Math.max(most, amount), 0);
   const factor = total > GLARE ? Math.min(1 / strongest, DIMMED_TOTAL / total) : 1;
-  return (light) => (shares.has(light) ? factor : 1);
+  return (light) => (light.shareOnModel === undefined ? 1 : factor);
 }
 
 /** Roughly what reaches a model's middle. A lamp within the model is judged by what reaches its edge. */

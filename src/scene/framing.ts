@@ -4,7 +4,17 @@ import { flag, invalid, oneOf } from '../core/validate.js';
 import { axisInClipSpace } from './calibration.js';
 import { type Camera, checkCamera, type Orbit, OrthographicCamera, PerspectiveCamera } from './camera.js';
 import { type Bounds, boundsOfHull, type Hull, hullOf, middleOf, type Poses, posesOf, sweptHull } from './hull.js';
-import { checkBetween, checkNumbers, DEGREE, newMatrix, subtract, transformPoint, type Vec3 } from './math.js';
+import {
+  checkBetween,
+  checkNumbers,
+  DEGREE,
+  type Numbers,
+  newMatrix,
+  subtract,
+  toVec3,
+  transformPoint,
+  type Vec3,
+} from './math.js';
 import { checkNode, type SceneNode } from './node.js';
 import { chooseView, NAMED_VIEWS, THREE_QUARTERS, type ViewAngles, type ViewName } from './views.js';
 
@@ -22,7 +32,7 @@ export interface FrameOptions {
   /** The share of the frame left free at each side. By default 0.05. */
   margin?: number;
   /** A point to keep in the middle of the picture. By default the scene is centred. */
-  target?: Vec3;
+  target?: Numbers;
   /** Whether the scene must fit at every yaw. */
   turntable?: boolean;
   /** Functions that each pose the scene. It must fit in every pose, and is left in the last. */
@@ -51,7 +61,7 @@ export function frameCamera(camera: Camera, scene: SceneNode, options: FrameOpti
   const { yaw, pitch } = anglesFor(options, poses);
   const bounds = boundsOfHull(hullOf(poses));
   if (!bounds) throw new ArgumentError('the scene has no visible vertex to frame');
-  const pivot = target ?? middleOf(bounds);
+  const pivot = target ? toVec3(target) : middleOf(bounds);
   const inWorld = flag('turntable', turntable) ? sweptHull(poses, pivot, bounds) : hullOf(poses);
 
   // Work in axes that are turned as the camera will be: x right, y up and z towards it.

@@ -69,10 +69,10 @@ export function hullOf(poses: Poses): Hull {
 }
 
 // biome-ignore format: one direction a line would hide the pattern
-const AXES: Vec3[] = [[-1, 0, 0], [0, -1, 0], [0, 0, -1], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
+const BOX_DIRECTIONS: Vec3[] = [[-1, 0, 0], [0, -1, 0], [0, 0, -1], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 export function boundsOfHull(hull: Hull): Bounds | undefined {
-  const points = hull(AXES);
+  const points = hull(BOX_DIRECTIONS);
   const corner = (first: number): Vec3 => [points[first][0], points[first + 1][1], points[first + 2][2]];
   return points.length > 0 ? { min: corner(0), max: corner(3) } : undefined;
 }

@@ -1,3 +1,7 @@
+import type { Background } from './colors.js';
+import type { RenderOptions as OptionsWith } from './render/options.js';
+
+export type RenderOptions = OptionsWith<Background>;
 export {
   decodeHdr,
   decodeImage,
@@ -41,7 +45,7 @@ export {
 } from './materials/pbr.js';
 export { PhongMaterial, type PhongOptions } from './materials/phong.js';
 export { type ShaderMap, ShaderMaterial, type ShaderMaterialOptions } from './materials/shader.js';
-export type { Matrix, Quaternion, Vec2, Vec3 } from './math.js';
+export type { Matrix, Numbers, Quaternion, Vec2, Vec3 } from './math.js';
 export { Mesh, type MeshOptions, type MorphTarget, type Shape, type Skin } from './mesh/mesh.js';
 export { createBox, createPlane, createSphere, createTorus } from './mesh/primitives.js';
 export type { PoseOptions } from './model/animator.js';
@@ -58,7 +62,7 @@ export {
 } from './picture/index.js';
 export { createRenderPool, type RenderPool, type RenderPoolOptions } from './picture/pool.js';
 export type { GeometryImage, MeshInstance } from './render/geometry-reader.js';
-export type { RenderOptions } from './render/options.js';
+export type { Hit } from './render/picking.js';
 export { SceneRenderer } from './render/renderer.js';
 export type { Section } from './section/options.js';
 export type { Source } from './source.js';

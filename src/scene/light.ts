@@ -1,19 +1,21 @@
-import type { Vec3 } from './math.js';
+import type { Numbers } from './math.js';
 import { type NodeOptions, SceneNode } from './node.js';
 
 export interface LightOptions extends NodeOptions {
-  color?: Vec3;
+  color?: Numbers;
   intensity?: number;
   castShadow?: boolean;
 }
 
 export abstract class Light extends SceneNode {
   /** Linear RGB. */
-  color: Vec3;
+  color: Numbers;
   /** At 1, a matte surface that faces the light shows its own colour. One unit is π lux, or π candela. */
   intensity: number;
   /** Whether it casts shadows in a frame that has them. */
   castShadow: boolean;
+  /** @internal Only for a file's light: the share of its intensity that reaches its model. */
+  declare shareOnModel?: number;
 
   constructor(options: LightOptions = {}) {
     super(options);

@@ -6,30 +6,30 @@ import {
   DEGREE,
   type Matrix,
   multiply,
+  type Numbers,
   newMatrix,
   normalized,
-  type Quaternion,
   subtract,
   type Vec3,
 } from './math.js';
 
 export interface NodeOptions {
   name?: string;
-  position?: Vec3;
-  rotation?: Quaternion;
-  scale?: Vec3;
-  matrix?: Matrix;
+  position?: Numbers;
+  rotation?: Numbers;
+  scale?: Numbers;
+  matrix?: Numbers;
   visible?: boolean;
 }
 
 /** A place in a tree of coordinate systems. Meshes, lights and cameras are nodes; a plain one groups others. */
 export class SceneNode {
   name: string;
-  position: Vec3;
-  rotation: Quaternion;
-  scale: Vec3;
+  position: Numbers;
+  rotation: Numbers;
+  scale: Numbers;
   /** Applied before scale, rotation and position: for what they cannot express, such as shear. */
-  matrix: Matrix | undefined;
+  matrix: Numbers | undefined;
   /** If not, neither the node nor anything below it is drawn, framed or gives light. */
   visible: boolean;
   #parent: SceneNode | undefined;
@@ -88,8 +88,39 @@ export class SceneNode {
     }
   }
 
+  /** The first node of that name in `traverse`. */
+  find(name: string): SceneNode | undefined {
+    for (const node of this.traverse()) if (node.name === name) return node;
+    return undefined;
+  }
+
+  /** A copy of the node and all below it, with no parent. Shapes and materials are shared. */
+  clone(): this {
+    const copies = new Map<SceneNode, SceneNode>();
+    for (const node of this.traverse()) {
+      const copy = node.#copy();
+      copies.get(node.#parent as SceneNode)?.add(copy);
+      copies.set(node, copy);
+    }
+    for (const copy of copies.values()) copy.followCopies?.(copies);
+    return copies.get(this) as this;
+  }
+
+  /** @internal For a clone that refers to other nodes: turns from those that were cloned with it to their copies. */
+  followCopies?(copies: Map<SceneNode, SceneNode>): void;
+
+  /** Every option of a node is also a property of it. */
+  #copy(): SceneNode {
+    const fields = Object.entries(this).map(([key, value]) => {
+      const isList = Array.isArray(value) || ArrayBuffer.isView(value);
+      return [key, isList ? (value as number[]).slice() : value];
+    });
+    const options = Object.fromEntries(fields);
+    return Object.assign(new (this.constructor as typeof SceneNode)(options), options);
+  }
+
   /** Turns the node further, counter-clockwise about an axis in its parent's coordinates. */
-  rotate(axis: Vec3, degrees: number): this {
+  rotate(axis: Numbers, degrees: number): this {
     checkNumbers('the axis and angle of a rotation', [...axis, degrees], 4);
     const turn = quat.setAxisAngle([0, 0, 0, 1], normalized(axis), degrees * DEGREE);
     this.rotation = quat.normalize(turn, quat.multiply(turn, turn, this.rotation)) as [number, number, number, number];
@@ -97,7 +128,7 @@ export class SceneNode {
   }
 
   /** Points the node's -z axis, along which cameras look and lights shine, at a point in its parent's coordinates. */
-  lookAt(target: Vec3, up: Vec3 = [0, 1, 0]): this {
+  lookAt(target: Numbers, up: Numbers = [0, 1, 0]): this {
     checkNumbers('position', this.position, 3);
     checkNumbers('target', target, 3);
     checkNumbers('up', up, 3);

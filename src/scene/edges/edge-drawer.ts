@@ -3,10 +3,12 @@
 
 import type { Geometry, Program, RenderTarget } from '../../index.js';
 import displaySource from '../materials/display.glsl?raw';
+import type { Defines } from '../materials/material.js';
 import { headerOf } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import type { DepthRange } from '../render/depth-range.js';
+import { isLinear } from '../render/output.js';
 import type { Destination, FrameContext } from '../render/passes.js';
 import type { Kept, RetainedState } from '../render/retained-state.js';
 import { Snapshot } from '../render/snapshot.js';
@@ -29,7 +31,7 @@ interface StrokeInputs {
 
 /** Along the longer side. In a larger picture, a cell is more than a pixel, as lines are. */
 const MAX_CELLS = 2048;
-const CORNERS = Float32Array.of(-1, -1, 1, -1, -1, 1, 1, 1);
+const STROKE_CORNERS = Float32Array.of(-1, -1, 1, -1, -1, 1, 1, 1);
 
 /** For a picture whose shorter side has so many pixels. */
 const defaultWidth = (side: number) => Math.max(1, 1.25 * Math.sqrt(side / 512));
@@ -63,7 +65,7 @@ export class EdgeDrawer implements Kept {
     if (!this.#strokes) return;
 
     // Blended straight into the frame, the soft sides of strokes would add up, and a curve of many would be wider.
-    const target = this.#clearedCoverage();
+    const target = this.#clearedCoverage(frame.target);
     rasterizer.draw({
       program: this.#program(strokeSource),
       geometry: this.#strokes,
@@ -75,7 +77,8 @@ export class EdgeDrawer implements Kept {
       blend: { equation: 'max' },
     });
     rasterizer.draw({
-      program: this.#program(displaySource + inkSource),
+      program: this.#program(displaySource + inkSource, { LINEAR_OUTPUT: isLinear(frame.target) }),
+      target: frame.target,
       count: 3,
       uniforms: { coverage: target.color, color },
       depthTest: false,
@@ -104,15 +107,14 @@ export class EdgeDrawer implements Kept {
     this.release();
     const screen = new Screen(projection, range, size[0], size[1]);
     const data = strokesOf(meshes, screen, creaseAngle);
-    const attributes = { corner: { data: CORNERS, size: 2 }, stroke: { data, size: 4, divisor: 1 } } as const;
+    const attributes = { corner: { data: STROKE_CORNERS, size: 2 }, stroke: { data, size: 4, divisor: 1 } } as const;
     if (data.length > 0) this.#strokes = this.#retained.rasterizer.createGeometry({ attributes });
     // Only now, so that a failure is not taken for a scene without edges.
     this.#snapshot = snapshot;
   }
 
-  #clearedCoverage(): RenderTarget {
+  #clearedCoverage({ width, height }: RenderTarget): RenderTarget {
     const { rasterizer } = this.#retained;
-    const { width, height } = rasterizer;
     this.#coverage ??= rasterizer.createRenderTarget({ width, height, color: { format: 'r8' }, depth: false });
     const target = this.#coverage;
     if (target.width !== width || target.height !== height) target.resize(width, height);
@@ -120,10 +122,11 @@ export class EdgeDrawer implements Kept {
     return target;
   }
 
-  #program(source: string): Program {
-    return this.#retained.resources.program(source, '', () => ({
+  #program(source: string, defines: Defines = {}): Program {
+    const header = headerOf(defines);
+    return this.#retained.resources.program(source, header, () => ({
       vertex: headerOf({ VERTEX: true }) + source,
-      fragment: headerOf({}) + source,
+      fragment: header + source,
     }));
   }
 }

@@ -12,6 +12,6 @@ out vec4 fragColor;
 void main() {
   float alpha = texelFetch(coverage, ivec2(gl_FragCoord.xy), 0).r;
   if (alpha == 0.0) discard;
-  fragColor = vec4(encodeSrgb(color), alpha);
+  fragColor = vec4(encodeOutput(color), alpha);
 }
 #endif

@@ -1,12 +1,12 @@
 import { LIMITS } from '../../core/limits.js';
 import { checkOptions, invalid } from '../../core/validate.js';
-import { checkBetween, checkNumbers, type Vec3 } from '../math.js';
+import { checkBetween, checkNumbers, type Numbers } from '../math.js';
 
 export interface EdgeOptions {
   /** In pixels. By default it grows slowly with the picture: 1.25 at 512 pixels, and 2.5 at 2048. */
   width?: number;
   /** Linear RGB. By default nearly black. */
-  color?: Vec3;
+  color?: Numbers;
   /** In degrees: a surface that bends by more has a crease. By default 32. */
   creaseAngle?: number;
 }

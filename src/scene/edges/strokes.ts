@@ -12,7 +12,7 @@ import { LineSamples } from './line-samples.js';
 import type { Screen } from './screen.js';
 
 /** A face is seen edge on if the cosine between its normal and the line of sight is less than this. */
-const EDGE_ON = 1e-4;
+const EDGE_ON_COSINE = 1e-4;
 /** A blended surface of a greater opacity shows too little of what is behind it for that to have lines. */
 const SEE_THROUGH = 0.9;
 
@@ -89,7 +89,7 @@ function facing(points: Float64Array, a: number, b: number, c: number, isPerspec
   const z = toBx * toCy - toBy * toCx;
   const towards = isPerspective ? x * points[a] + y * points[a + 1] + z * points[a + 2] : z;
   const sight = isPerspective ? points[a] ** 2 + points[a + 1] ** 2 + points[a + 2] ** 2 : 1;
-  return towards * towards > EDGE_ON ** 2 * sight * (x * x + y * y + z * z) ? Math.sign(towards) : 0;
+  return towards * towards > EDGE_ON_COSINE ** 2 * sight * (x * x + y * y + z * z) ? Math.sign(towards) : 0;
 }
 
 function hideBehindTriangles(

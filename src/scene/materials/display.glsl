@@ -1,4 +1,4 @@
-// From linear light to what the frame holds.
+// From linear light to what the target holds.
 
 uniform float exposure;
 
@@ -65,13 +65,26 @@ vec3 expose(vec3 light) {
   return toneMap(light * exposure);
 }
 
-vec3 encodeSrgb(vec3 linear) {
+#ifdef LINEAR_OUTPUT
+// A half float would turn more into infinity, which any blur spreads over the whole picture.
+const float BRIGHTEST_OUTPUT = 65504.0;
+
+vec3 encodeOutput(vec3 linear) {
+  return clamp(linear, 0.0, BRIGHTEST_OUTPUT);
+}
+
+vec3 decodeOutput(vec3 color) {
+  return color;
+}
+#else
+vec3 encodeOutput(vec3 linear) {
   // 1.055 x^(1/2.4) - 0.055 to a tenth of an 8-bit step, from square roots, which cost far less than pow().
   vec3 root = sqrt(clamp(linear, 0.0, 1.0));
   vec3 curve = -0.076904 + 0.298107 * sqrt(root) + root * (0.833762 - 0.055329 * root);
   return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
-vec3 decodeSrgb(vec3 color) {
+vec3 decodeOutput(vec3 color) {
   return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
 }
+#endif

@@ -3,7 +3,7 @@ import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import { invalid, oneOf } from '../../core/validate.js';
 import type { Texture } from '../../index.js';
-import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
+import { checkNumbers, type Numbers, type Vec3 } from '../math.js';
 
 const FILTERS = ['nearest', 'bilinear', 'trilinear'] as const;
 const ANISOTROPY = 8;
@@ -25,7 +25,7 @@ export interface TextureMap {
   /** 0, the default, for a shape's `uvs`, and 1 for its `uvs1`. */
   uvSet?: number;
   /** The coordinates are scaled, then turned by `rotation` degrees as in KHR_texture_transform, then offset. */
-  transform?: { scale?: Vec2; offset?: Vec2; rotation?: number };
+  transform?: { scale?: Numbers; offset?: Numbers; rotation?: number };
 }
 
 /** The uses of an image that are of one kind share a texture. Spelling out a default must not cost a second one. */
@@ -63,6 +63,8 @@ export interface Shading {
   maps: MapSlot[];
 }
 
+export type MaterialOptions<Kind> = Partial<Omit<Kind, 'shading' | 'check' | 'color'>> & { color?: Numbers };
+
 const COLORS = new Set(['color', 'emissive', 'specular', 'specularColor']);
 
 /** What materials of every kind have. Colours are linear, and each map multiplies the factor of the same name. */
@@ -78,7 +80,7 @@ export abstract class Material {
   alphaMode: 'opaque' | 'mask' | 'blend' | undefined;
   /** For `mask`: less opaque fragments are dropped. */
   alphaCutoff = 0.5;
-  emissive: Vec3 = [0, 0, 0];
+  emissive: Numbers = [0, 0, 0];
   /** sRGB. */
   emissiveMap: TextureMap | undefined;
   /** Linear. In tangent space, red points along +u and green up the image. */
@@ -123,7 +125,7 @@ function checkMap(what: string, { image, uvSet = 0, transform = {} }: TextureMap
   if (!image) throw new ArgumentError(`${what} must be an object with an image`);
   if (uvSet !== 0 && uvSet !== 1) throw invalid(`the uvSet of ${what}`, '0 or 1', uvSet);
   const { scale = [1, 1], offset = [0, 0], rotation = 0 } = transform;
-  checkNumbers(`the scale, offset and rotation of ${what}`, [scale, offset, rotation].flat(), 5);
+  checkNumbers(`the scale, offset and rotation of ${what}`, [...Array.from(scale), ...Array.from(offset), rotation], 5);
 }
 
 export function alphaModeOf(material: Material): 'opaque' | 'mask' | 'blend' {

@@ -1,14 +1,13 @@
 import { invalid } from '../../core/validate.js';
-import { checkNumbers, type Vec2, type Vec3 } from '../math.js';
+import { checkNumbers, type Numbers } from '../math.js';
 import finishSource from './finish.glsl?raw';
-import { fraction, isClear, layersOf, slot } from './layers/index.js';
-import { Material, type Shading, type TextureMap } from './material.js';
+import { fraction, isClear, shadingOfLayers, slot } from './layers/index.js';
+import { Material, type MaterialOptions, type Shading, type TextureMap } from './material.js';
 import microfacetsSource from './microfacets.glsl?raw';
 import shadeSource from './pbr.glsl?raw';
 
-type OptionsOf<Kind> = Partial<Omit<Kind, 'shading' | 'check'>>;
-export type PbrOptions = OptionsOf<PbrMaterial>;
-export type SpecularGlossinessOptions = OptionsOf<SpecularGlossinessMaterial>;
+export type PbrOptions = MaterialOptions<PbrMaterial>;
+export type SpecularGlossinessOptions = MaterialOptions<SpecularGlossinessMaterial>;
 
 /** What glTF's two ways to describe a physically based surface share. */
 export abstract class PhysicalMaterial extends Material {
@@ -34,7 +33,7 @@ export class PbrMaterial extends PhysicalMaterial {
   /** Its alpha. */
   specularIntensityMap: TextureMap | undefined;
   /** Tints a non-metal's head-on reflection. */
-  specularColor: Vec3 = [1, 1, 1];
+  specularColor: Numbers = [1, 1, 1];
   /** sRGB. */
   specularColorMap: TextureMap | undefined;
 
@@ -47,7 +46,7 @@ export class PbrMaterial extends PhysicalMaterial {
   /** Its green channel, linear. */
   thicknessMap: TextureMap | undefined;
   /** The colour that white light has after `attenuationDistance` inside. */
-  attenuationColor: Vec3 = [1, 1, 1];
+  attenuationColor: Numbers = [1, 1, 1];
   /** In the world's units. Without one, no light is absorbed. */
   attenuationDistance: number | undefined;
   /** How far colours are bent apart: 20 over the Abbe number. */
@@ -57,7 +56,7 @@ export class PbrMaterial extends PhysicalMaterial {
   diffuseTransmission = 0;
   /** Its alpha. */
   diffuseTransmissionMap: TextureMap | undefined;
-  diffuseTransmissionColor: Vec3 = [1, 1, 1];
+  diffuseTransmissionColor: Numbers = [1, 1, 1];
   /** sRGB. */
   diffuseTransmissionColorMap: TextureMap | undefined;
 
@@ -73,7 +72,7 @@ export class PbrMaterial extends PhysicalMaterial {
   clearcoatNormalScale = 1;
 
   /** The colour of fibres that stand on the surface, as on velvet. Black for none. */
-  sheenColor: Vec3 = [0, 0, 0];
+  sheenColor: Numbers = [0, 0, 0];
   /** sRGB. */
   sheenColorMap: TextureMap | undefined;
   sheenRoughness = 0;
@@ -86,7 +85,7 @@ export class PbrMaterial extends PhysicalMaterial {
   iridescenceMap: TextureMap | undefined;
   iridescenceIor = 1.3;
   /** In nanometres, where the map is 0 and where it is 1. Without a map, the second counts. */
-  iridescenceThicknessRange: Vec2 = [100, 400];
+  iridescenceThicknessRange: Numbers = [100, 400];
   /** Its green channel, linear. */
   iridescenceThicknessMap: TextureMap | undefined;
 
@@ -136,7 +135,7 @@ export class PbrMaterial extends PhysicalMaterial {
         slot('specularColorMap', this.specularColorMap, true),
       ],
     };
-    return stack(finish, layersOf(this));
+    return stack(finish, shadingOfLayers(this));
   }
 }
 
@@ -147,7 +146,7 @@ export function isGlass(material: Material): material is PbrMaterial {
 
 /** The material of KHR_materials_pbrSpecularGlossiness, in which `color` is the diffuse colour. */
 export class SpecularGlossinessMaterial extends PhysicalMaterial {
-  specular: Vec3 = [1, 1, 1];
+  specular: Numbers = [1, 1, 1];
   glossiness = 1;
   /** Its sRGB colour multiplies the specular factor, and its alpha the glossiness. */
   specularGlossinessMap: TextureMap | undefined;

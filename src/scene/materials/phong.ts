@@ -1,12 +1,12 @@
-import type { Vec3 } from '../math.js';
-import { Material, type Shading, type TextureMap } from './material.js';
+import type { Numbers } from '../math.js';
+import { Material, type MaterialOptions, type Shading, type TextureMap } from './material.js';
 import source from './phong.glsl?raw';
 
-export type PhongOptions = Partial<Omit<PhongMaterial, 'shading' | 'check'>>;
+export type PhongOptions = MaterialOptions<PhongMaterial>;
 
 /** Lambert's diffuse term with a Blinn-Phong highlight. */
 export class PhongMaterial extends Material {
-  specular: Vec3 = [0, 0, 0];
+  specular: Numbers = [0, 0, 0];
   /** sRGB. */
   specularMap: TextureMap | undefined;
   /** The highlight's exponent. */
@@ -19,7 +19,7 @@ export class PhongMaterial extends Material {
 
   /** @internal */
   shading(): Shading {
-    const shiny = this.specular.some((channel) => channel > 0);
+    const shiny = Math.max(...this.specular) > 0;
     return {
       source,
       defines: { SPECULAR: shiny },

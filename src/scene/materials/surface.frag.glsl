@@ -45,7 +45,7 @@ in vec2 mapUv[MAP_UVS];
 
 layout(location = 0) out vec4 fragColor;
 #ifdef SHOW_GEOMETRY
-uniform float meshId;
+flat in float placedId;
 uniform mat3 viewToWorld;
 layout(location = 1) out float fragId;
 #endif
@@ -123,7 +123,7 @@ vec3 displayedColor(vec3 color) {
 #ifdef LIT
   light = expose(light);
 #endif
-  return encodeSrgb(light);
+  return encodeOutput(light);
 }
 
 void main() {
@@ -149,6 +149,10 @@ void main() {
   vec2 toBorder = 1.0 - abs((gl_FragCoord.xy - vec2(0.0, bottomRow)) * pixelSize - 1.0);
   toBorder = smoothstep(0.0, 0.2, toBorder);
   color.a *= toBorder.x * toBorder.y;
+#ifdef LINEAR_OUTPUT
+  // The ground's shadow is as dark as when it is blended in sRGB.
+  color.a = 1.0 - pow(1.0 - color.a, 2.2);
+#endif
 #endif
 #ifdef ROUND_POINTS
   vec2 fromCenter = gl_PointCoord - 0.5;
@@ -165,7 +169,7 @@ void main() {
 #if defined(VERTEX_NORMALS) || defined(FLAT)
   fragColor.xyz = viewToWorld * surfaceNormal();
 #endif
-  fragId = meshId;
+  fragId = placedId;
 #elif defined(SHOW_PLANES)
   vec3 outward = surfaceNormal() * side();
   fragColor = vec4(outward, dot(outward, viewPosition));

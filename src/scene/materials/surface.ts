@@ -2,7 +2,7 @@
 
 import { ArgumentError } from '../../core/errors.js';
 import type { ShaderSources } from '../../core/program.js';
-import { DEGREE } from '../math.js';
+import { DEGREE, isZero } from '../math.js';
 import { modeOf, type Shape } from '../mesh/mesh.js';
 import lookUpSource from '../occlusion/look-up.glsl?raw';
 import surfacesSource from '../occlusion/surfaces.glsl?raw';
@@ -19,6 +19,7 @@ import {
   type Uniforms,
 } from './material.js';
 import { PhysicalMaterial } from './pbr.js';
+import placementSource from './placement.glsl?raw';
 import shadowsSource from './shadows.glsl?raw';
 import fragmentSource from './surface.frag.glsl?raw';
 import vertexSource from './surface.vert.glsl?raw';
@@ -69,7 +70,7 @@ export function isCloud(material: Material, shape: Shape): boolean {
 
 /** Every map that the material can show. */
 export function mapsOf(material: Material): FilledSlot[] {
-  const emissiveMap = material.emissive.some(Boolean) ? material.emissiveMap : undefined;
+  const emissiveMap = !isZero(material.emissive) ? material.emissiveMap : undefined;
   const slots: MapSlot[] = [
     { sampler: 'colorMap', define: 'COLOR_MAP', map: material.colorMap, srgb: true },
     { sampler: 'opacityMap', define: 'OPACITY_MAP', map: material.opacityMap, srgb: false },
@@ -121,7 +122,7 @@ export function describeSurface(material: Material, shape: Shape, pass: Defines)
       VERTEX_TANGENTS: framed,
       TANGENTS: tangents,
       DOUBLE_SIDED: oriented && material.doubleSided,
-      EMISSIVE: material.emissive.some(Boolean),
+      EMISSIVE: !isZero(material.emissive),
       ...placement.defines,
       ...texelMacros(shading?.maps ?? [], maps, placement.defines),
       ...shading?.defines,
@@ -148,7 +149,7 @@ function inTangentSpace({ normalSpace }: Material): boolean {
 /** A map that is flipped or turned has its slopes flipped or turned too. A shape's own tangents allow for that. */
 function slopeTransform(transform: TextureMap['transform'], strength: number): Float32Array {
   const { scale = [1, 1], rotation = 0 } = transform ?? {};
-  const [x, y] = scale.map((factor) => Math.sign(factor) * strength);
+  const [x, y] = Array.from(scale, (factor) => Math.sign(factor) * strength);
   const [cosine, sine] = [Math.cos(rotation * DEGREE), Math.sin(rotation * DEGREE)];
   return Float32Array.of(x * cosine, -y * sine, x * sine, y * cosine);
 }
@@ -214,7 +215,7 @@ export function surfaceShaders({ source, defines }: Surface): ShaderSources {
   ];
   const parts = [header, displaySource, fragmentSource, !defines.SHOW_SHADED && viewsSource];
   return {
-    vertex: header + (defines.CLOUD ? cloudSource : '') + vertexSource,
+    vertex: header + (defines.CLOUD ? cloudSource : '') + placementSource + vertexSource,
     fragment: [...parts, ...(defines.LIT ? [...lighting, source] : [])].filter(Boolean).join(''),
   };
 }

@@ -1,8 +1,5 @@
 // The vertex shader of every material. Lighting is done in view space, where the eye is at the origin.
 
-uniform mat4 modelView;
-uniform mat4 modelViewProjection;
-
 in vec3 position;
 in vec3 normal;
 in vec4 tangent;
@@ -12,11 +9,9 @@ in vec4 color;
 
 out vec3 viewPosition;
 #if defined(VERTEX_NORMALS) || defined(CLOUD)
-uniform mat3 normalMatrix;
 out vec3 viewNormal;
 #endif
 #if defined(TANGENTS) || defined(TANGENT_FRAME)
-uniform float handedness; // -1 for a mirrored node
 out vec3 viewTangent;
 out vec3 viewBitangent;
 #endif
@@ -29,6 +24,9 @@ uniform vec3 pointSizes; // in pixels: at a depth of 1, at least, and at most
 #ifdef CLOUD
 out float openness;
 #endif
+#ifdef SHOW_GEOMETRY
+flat out float placedId;
+#endif
 #ifdef VERTEX_COLORS
 out vec4 vertexColor;
 #endif
@@ -39,7 +37,7 @@ out vec2 mapUv[MAP_UVS];
 #endif
 
 void main() {
-  gl_Position = modelViewProjection * vec4(position, 1.0);
+  gl_Position = clipPosition(position);
   viewPosition = (modelView * vec4(position, 1.0)).xyz;
 #ifdef POINTS
   gl_PointSize = clamp(pointSizes.x / gl_Position.w, pointSizes.y, pointSizes.z);
@@ -49,7 +47,7 @@ void main() {
   viewNormal = form.xyz;
   openness = form.w;
 #elif defined(VERTEX_NORMALS)
-  viewNormal = normalize(normalMatrix * normal);
+  viewNormal = turnNormal(normal);
 #endif
 #if defined(VERTEX_TANGENTS)
   viewTangent = normalize(mat3(modelView) * tangent.xyz);
@@ -61,6 +59,9 @@ void main() {
 #endif
 #ifdef ABSORPTION
   nodeScale = (length(modelView[0].xyz) + length(modelView[1].xyz) + length(modelView[2].xyz)) / 3.0;
+#endif
+#ifdef SHOW_GEOMETRY
+  placedId = meshId;
 #endif
 #ifdef VERTEX_COLORS
   vertexColor = color;

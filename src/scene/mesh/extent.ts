@@ -15,7 +15,7 @@ export interface Extent {
   revision: number | undefined;
 }
 
-const BLOCK = 256;
+export const BLOCK = 256;
 
 const extents = new WeakMap<Shape, Extent>();
 

@@ -39,17 +39,20 @@ export interface Skin {
   inverseBindMatrices?: ArrayLike<number>;
 }
 
-export interface MeshOptions extends NodeOptions {
+export interface MeshOptions<Kind extends Material = Material> extends NodeOptions {
   shape: Shape;
-  material?: Material;
+  material?: Kind;
   morphWeights?: readonly number[];
   skin?: Skin;
   instances?: ArrayLike<number>;
 }
 
-export class Mesh extends SceneNode {
+/** `Kind` is that of the material that it is made with. */
+export class Mesh<Kind extends Material = Material> extends SceneNode {
+  /** Has `instanceof` give a mesh of some `Material`, where it would give one of `any`. */
+  declare static [Symbol.hasInstance]: (value: unknown) => value is Mesh;
   shape: Shape;
-  material: Material;
+  material: Kind;
   /** One for each of the shape's morph targets. Missing ones are 0. */
   morphWeights: readonly number[];
   /** With a skin, its joints alone place the vertices: the mesh's own transform and its parents' do not apply. */
@@ -57,10 +60,10 @@ export class Mesh extends SceneNode {
   /** 16 numbers for each copy to draw: a matrix that is applied before the mesh's own. */
   instances: ArrayLike<number> | undefined;
 
-  constructor(options: MeshOptions) {
+  constructor(options: MeshOptions<Kind>) {
     super(options);
     this.shape = options?.shape;
-    this.material = options?.material ?? new PhongMaterial();
+    this.material = options?.material ?? (new PhongMaterial() as Material as Kind);
     this.morphWeights = options?.morphWeights ?? [];
     this.skin = options?.skin;
     this.instances = options?.instances;
@@ -68,6 +71,11 @@ export class Mesh extends SceneNode {
     if (!(this.material instanceof Material)) {
       throw new ArgumentError(`material must be a material such as PhongMaterial, not ${this.material}`);
     }
+  }
+
+  /** @internal */
+  override followCopies(copies: Map<SceneNode, SceneNode>): void {
+    this.skin &&= { ...this.skin, joints: this.skin.joints.map((joint) => copies.get(joint) ?? joint) };
   }
 }
 

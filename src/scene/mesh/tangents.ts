@@ -62,13 +62,13 @@ export function withTangents(shape: Shape): Shape {
   const tangents = sums.slice(0, vertices * 4);
   const [tangent, normal] = [newVector(), newVector()];
   for (let vertex = 0; vertex < vertices; vertex++) {
-    vec3.normalize(normal, read(normal, normals, sources[vertex] * 3));
-    tangents.set(atRightAngles(read(tangent, tangents, vertex * 4), normal), vertex * 4);
+    vec3.normalize(normal, vectorAt(normal, normals, sources[vertex] * 3));
+    tangents.set(atRightAngles(vectorAt(tangent, tangents, vertex * 4), normal), vertex * 4);
   }
   return { ...gatherVertices(shape, sources.subarray(0, vertices)), tangents, indices: newIndices };
 }
 
-function read(vector: number[], array: Float32Array, at: number): number[] {
+function vectorAt(vector: number[], array: Float32Array, at: number): number[] {
   return vec3.set(vector, array[at], array[at + 1], array[at + 2]) as number[];
 }
 

@@ -6,11 +6,11 @@
 import { remember } from '../../core/remember.js';
 
 /** A shape or an image, or a shader's text. */
-type Source = object | string;
+type Origin = object | string;
 type Variant = string | number;
 
 interface Entry<Resource> {
-  source: Source;
+  source: Origin;
   variant: Variant;
   revision: number | undefined;
   resource: Resource;
@@ -23,9 +23,9 @@ interface Entry<Resource> {
 /** For each cache. */
 const SPARE_BYTES = 32 * 2 ** 20;
 
-export class Cache<Key extends Source, Resource extends { dispose(): void }> {
+export class Cache<Key extends Origin, Resource extends { dispose(): void }> {
   readonly #bytesOf: (source: Key) => number;
-  readonly #entries = new Map<Source, Map<Variant, Entry<Resource>>>();
+  readonly #entries = new Map<Origin, Map<Variant, Entry<Resource>>>();
   /** The last frame that drew each source whose resources were then freed as spare. */
   readonly #evicted = new WeakMap<object, number>();
   #frame = 0;
@@ -68,7 +68,7 @@ export class Cache<Key extends Source, Resource extends { dispose(): void }> {
     for (const entry of this.#entries.get(source)?.values() ?? []) entry.lease = Infinity;
   }
 
-  free(sources: Iterable<Source> = this.#entries.keys()): void {
+  free(sources: Iterable<Origin> = this.#entries.keys()): void {
     for (const source of sources) for (const entry of this.#entries.get(source)?.values() ?? []) this.#remove(entry);
   }
 
@@ -114,4 +114,4 @@ export class Cache<Key extends Source, Resource extends { dispose(): void }> {
 }
 
 /** It grows when a shape or an image is changed in place. */
-const revisionOf = (source: Source): number | undefined => (source as { revision?: number }).revision;
+const revisionOf = (source: Origin): number | undefined => (source as { revision?: number }).revision;

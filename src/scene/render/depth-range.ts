@@ -46,7 +46,7 @@ export function frontOf(mesh: PlacedMesh, boxFront: number, limit: number, camer
 /** The depths of the front, middle and back of a mesh's bounding box. */
 export function boxDepths({ shape, matrix }: PlacedMesh): { front: number; middle: number; back: number } {
   const { center, radii } = extentOf(shape);
-  const middle = -transformPoint(matrix, center)[2];
+  const middle = depthAt(matrix, center, 0);
   const reach = Math.abs(matrix[2]) * radii[0] + Math.abs(matrix[6]) * radii[1] + Math.abs(matrix[10]) * radii[2];
   return { front: middle - reach, middle, back: middle + reach };
 }
@@ -118,7 +118,7 @@ function nearestVisibleDepth({ shape, matrix }: PlacedMesh, limit: number, cosin
   return nearest;
 }
 
-function depthAt(matrix: Matrix, positions: Float32Array, at: number): number {
+function depthAt(matrix: Matrix, positions: ArrayLike<number>, at: number): number {
   return -(matrix[2] * positions[at] + matrix[6] * positions[at + 1] + matrix[10] * positions[at + 2] + matrix[14]);
 }
 

@@ -9,13 +9,13 @@ import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { boxDepths, type DepthRange, frontOf, GREATEST_RATIO, SLACK } from './depth-range.js';
 
 /** What float32 may lose of a vertex's clip coordinates, as a share of the largest term in them. */
-const ROUNDING = 2 ** -22;
+const CLIP_ERROR = 2 ** -22;
 /** That loss moves a slice's far plane by its share of the near depth, which is kept to this where a cut can do so. */
 const GREATEST_DRIFT = 1 / 64;
 /** No slice is cut thinner than this ratio of depths, which bounds their number. */
 const LEAST_RATIO = 16;
 /** Slices overlap by this share of their depth, and by the drift, so that no crack opens between them. */
-const OVERLAP = 2 ** -10;
+const SLICE_OVERLAP = 2 ** -10;
 
 export interface DepthSlice extends DepthRange {
   /** Those that reach into it, in view space. */
@@ -35,7 +35,7 @@ export function depthSlices(whole: DepthSlice, camera: Camera, aspect: number): 
   const isResolved = ({ near, far }: DepthRange) => far - near <= GREATEST_RATIO * (height || near);
   if (isResolved(whole)) return [whole];
   // The camera's planes are how a custom shader's author says where its vertices go.
-  if ((camera.near ?? camera.far) !== undefined && whole.meshes.some(isCustom)) return [whole];
+  if ((camera.near ?? camera.far) !== undefined && whole.meshes.some(hasOwnShaders)) return [whole];
 
   const spans = whole.meshes.map((mesh) => spanOf(mesh, whole, camera, aspect)).filter(({ near, far }) => near < far);
   if (spans.length === 0) return [whole];
@@ -53,7 +53,7 @@ export function depthSlices(whole: DepthSlice, camera: Camera, aspect: number): 
     const fitted = Math.max(front, rangeAround(within).near);
 
     const drift = height ? 0 : Math.min(1, greatestError(within) / fitted);
-    const reach = slices.length > 0 && back === end ? back * (1 + OVERLAP + drift) : back;
+    const reach = slices.length > 0 && back === end ? back * (1 + SLICE_OVERLAP + drift) : back;
     const meshes = spans.filter((span) => span.far > fitted && span.near < reach).map(({ mesh }) => mesh);
     slices.push({ near: fitted, far: Math.min(reach, whole.far), meshes });
     end = fitted;
@@ -62,7 +62,7 @@ export function depthSlices(whole: DepthSlice, camera: Camera, aspect: number): 
   return slices;
 }
 
-const isCustom = ({ node }: PlacedMesh) => node.material instanceof ShaderMaterial;
+const hasOwnShaders = ({ node }: PlacedMesh) => node.material instanceof ShaderMaterial;
 const greatestError = (spans: Span[]) => spans.reduce((most, { error }) => Math.max(most, error), 0);
 
 function rangeAround(spans: Span[]): DepthRange {
@@ -82,9 +82,9 @@ function spanOf(mesh: PlacedMesh, whole: DepthRange, camera: Camera, aspect: num
   const { shape, matrix } = mesh;
   const { center, radii } = extentOf(shape);
   const terms = radii.map((radius, axis) => Math.abs(column(matrix, axis)[2]) * (radius + Math.abs(center[axis])));
-  const error = ROUNDING * Math.max(Math.abs(matrix[14]), ...terms);
+  const error = CLIP_ERROR * Math.max(Math.abs(matrix[14]), ...terms);
   // A custom shader may move its vertices into the gaps between meshes.
-  if (isCustom(mesh)) return { mesh, error, near: whole.near, far: whole.far };
+  if (hasOwnShaders(mesh)) return { mesh, error, near: whole.near, far: whole.far };
 
   const { front, back } = boxDepths(mesh);
   const nearest = back > whole.near ? frontOf(mesh, front, back, camera, aspect) : back;

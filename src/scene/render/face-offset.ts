@@ -8,7 +8,7 @@ import type { DepthRange } from './depth-range.js';
 import { pointSizesOf } from './point-size.js';
 
 /** In units of a polygon offset: what rounding may put between a face and a mark in it, in a deep view. */
-const ROUNDING = 4;
+const OFFSET_UNITS = 4;
 /** Half the width of a diagonal line, along x and y together, with a little for snapping. */
 export const LINE_REACH = 0.75;
 
@@ -19,7 +19,7 @@ export const isPoints = ({ shape }: PlacedMesh) => modeOf(shape) === 'points';
 export function faceOffset({ near, far }: DepthRange, reach: number): { factor: number; units: number } {
   // A thin range magnifies the rounding of the depths in it.
   const magnified = far < Infinity ? Math.max(1, Math.abs(far + near) / (far - near)) : 1;
-  return { factor: reach, units: ROUNDING * magnified };
+  return { factor: reach, units: OFFSET_UNITS * magnified };
 }
 
 /** In pixels, with one to spare for snapping. */

@@ -9,6 +9,7 @@ import { newMatrix } from '../math.js';
 import { type PlacedMesh, placeMeshes } from '../mesh/placed-mesh.js';
 import { placeVisible, type SceneNode } from '../node.js';
 import { drawBackground, drawBackgroundUnder } from './background.js';
+import { batchesOf } from './batches.js';
 import { seenFrom } from './depth-pass.js';
 import { depthRange } from './depth-range.js';
 import { type DepthSlice, depthSlices } from './depth-slices.js';
@@ -31,7 +32,7 @@ export class FrameDrawer {
   readonly #meshes: PlacedMesh[];
   readonly #byId: PlacedMesh[];
 
-  /** `viewport` is where the picture lies in the rasterizer's frame, which may hold only a band of it. */
+  /** `viewport` is where the picture lies in its target, which may hold only a band of it. */
   constructor(retained: RetainedState, scene: SceneNode, camera: Camera, settings: Settings, viewport: Rect) {
     const { shadows, occlusion, groundShadow, pixelRatio } = settings;
     const view = camera.viewMatrix();
@@ -60,7 +61,7 @@ export class FrameDrawer {
     const all = ground ? [...this.#meshes, ground] : this.#meshes;
     const whole = { ...depthRange(all, camera, aspect), meshes: all };
     this.#context = { retained, camera, aspect, settings, lighting, whole, ground, glass };
-    this.#frame = { target: retained.rasterizer.frame, viewport, pixelRatio };
+    this.#frame = { target: settings.target ?? retained.rasterizer.frame, viewport, pixelRatio };
   }
 
   draw(): DrawnPicture {
@@ -114,10 +115,9 @@ export class FrameDrawer {
     const { retained, lighting, whole, glass } = this.#context;
     lighting.drawsMaps = false;
     const passes = new Passes(this.#context, whole, this.#frame);
-    for (const mesh of this.#meshes) {
+    for (const mesh of batchesOf(this.#meshes.filter((each) => !glass.has(each)))) {
       const { material } = mesh.node;
-      if (alphaModeOf(material) === 'opaque' && !glass.has(mesh))
-        retained.meshDrawer.prepare(mesh, passes.of(material));
+      if (alphaModeOf(material) === 'opaque') retained.meshDrawer.prepare(mesh, passes.of(material));
     }
   }
 

@@ -16,7 +16,7 @@ import type { Settings } from './options.js';
 import type { RetainedState } from './retained-state.js';
 import type { Casters } from './shadow-maps.js';
 
-export const STUDIO = new Environment();
+export const DEFAULT_ENVIRONMENT = new Environment();
 const RIG = createLightRig();
 
 const lightsAmong = (placed: Placed[]) => placed.filter((item): item is Placed<Light> => item.node instanceof Light);
@@ -66,7 +66,7 @@ export class FrameLighting {
   #gather(physical: boolean): Lighting {
     const { shadows, occlusion, shadowMapSize, dimsFileLights } = this.#settings;
     const [retained, view, casters] = [this.#retained, this.#view, this.#scene.casters];
-    const environment = this.#isDefault && physical ? STUDIO : this.#settings.environment;
+    const environment = this.#isDefault && physical ? DEFAULT_ENVIRONMENT : this.#settings.environment;
     const rig = this.#isDefault && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
     return gatherLighting(
       {

@@ -6,6 +6,7 @@ import type { Rect } from '../../index.js';
 import { inverse, type Matrix } from '../math.js';
 import type { Mesh } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { batchesOf } from './batches.js';
 import { coverageBudget } from './budget.js';
 import type { DepthSlice } from './depth-slices.js';
 import { faceOffset, isFace, isPoints, widestPoint } from './face-offset.js';
@@ -56,16 +57,10 @@ export function readGeometry(retained: RetainedState, picture: DrawnPicture): Ge
       ids[to] = numbers[4 * from];
     }
   }
-  return { width, height, depth, normals, ids, meshes: instancesAmong(picture.meshes) };
+  return { width, height, depth, normals, ids, meshes: picture.meshes.map(instanceOf) };
 }
 
-function instancesAmong(meshes: PlacedMesh[]): MeshInstance[] {
-  let first = 0;
-  return meshes.map(({ node }, index) => {
-    if (node !== meshes[first].node) first = index;
-    return { mesh: node, instance: node.instances && index - first };
-  });
-}
+export const instanceOf = ({ node, instance }: PlacedMesh): MeshInstance => ({ mesh: node, instance });
 
 /** For some of the target's pixels, bottom row first and four numbers each: normal and depth, and the id first. */
 export function drawGeometry(retained: RetainedState, picture: DrawnPicture, { x, y, width, height }: Rect) {
@@ -97,7 +92,7 @@ function drawSlice({ rasterizer, meshDrawer }: RetainedState, slice: DepthSlice,
   const points = !wireframe && slice.meshes.some(isFace) ? slice.meshes.filter(isPoints) : [];
   const others = points.length > 0 ? slice.meshes.filter((mesh) => !isPoints(mesh)) : slice.meshes;
   const draw = (meshes: PlacedMesh[], own: Pass) => {
-    for (const mesh of meshes) meshDrawer.drawSolid(mesh, own, FAINTEST);
+    for (const mesh of batchesOf(meshes)) meshDrawer.drawSolid(mesh, own, FAINTEST);
   };
   rasterizer.clear({ target, color: false });
   draw(others, pass);

@@ -12,13 +12,13 @@ import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import { drawDepths, seenFrom } from './depth-pass.js';
 import type { MeshDrawer } from './mesh-drawer.js';
 
-const TEXELS = 160;
+const SHADOW_TEXELS = 160;
 /** All lengths are shares of the scene's largest side. */
-const REACH = 0.15;
+const SHADOW_REACH = 0.15;
 /** Keeps the shadow from fighting with a floor that the scene has. */
 const GAP = 0.002;
 /** What is lower than `height` darkens the floor by up to `weight`, blurred by `blur`. */
-const LAYERS = [
+const HEIGHT_BANDS = [
   { height: 0.04, blur: 0.009, weight: 0.65 },
   { height: 0.2, blur: 0.025, weight: 0.55 },
   { height: 1.5, blur: 0.05, weight: 0.5 },
@@ -39,11 +39,11 @@ export function groundUnder(
   { min, max }: Bounds,
 ): PlacedMesh {
   const size = Math.max(...max.map((value, axis) => value - min[axis])) || 1;
-  const radius = Math.max(max[0] - min[0], max[2] - min[2]) / 2 + REACH * size;
+  const radius = Math.max(max[0] - min[0], max[2] - min[2]) / 2 + SHADOW_REACH * size;
   const center = [(min[0] + max[0]) / 2, min[1] - GAP * size, (min[2] + max[2]) / 2];
   const matrix: Matrix = [radius, 0, 0, 0, 0, 0, radius, 0, 0, -size, 0, 0, ...center, 1];
 
-  const target = rasterizer.createRenderTarget({ width: TEXELS, height: TEXELS });
+  const target = rasterizer.createRenderTarget({ width: SHADOW_TEXELS, height: SHADOW_TEXELS });
   let depths: Float32Array;
   try {
     const projection = mat4.ortho(newMatrix(), -1, 1, -1, 1, 0, 2) as number[];
@@ -53,7 +53,11 @@ export function groundUnder(
     target.dispose();
   }
 
-  const image = { width: TEXELS, height: TEXELS, data: darkness(depths, (TEXELS * size) / (2 * radius)) };
+  const image = {
+    width: SHADOW_TEXELS,
+    height: SHADOW_TEXELS,
+    data: darkness(depths, (SHADOW_TEXELS * size) / (2 * radius)),
+  };
   const opacityMap = { image, filter: 'bilinear', wrapS: 'clamp', wrapT: 'clamp' } as const;
   const material = new PhongMaterial({ color: [0, 0, 0], unlit: true, opacityMap });
   return { node: new Mesh({ name: 'ground', shape: SQUARE, material }), shape: SQUARE, matrix };
@@ -63,13 +67,13 @@ export function groundUnder(
 function darkness(depths: Float32Array, texelsPerSize: number): Uint8ClampedArray<ArrayBuffer> {
   const light = new Float32Array(depths.length).fill(1);
   const cover = new Float32Array(depths.length);
-  for (const { height, blur, weight } of LAYERS) {
+  for (const { height, blur, weight } of HEIGHT_BANDS) {
     for (let at = 0; at < depths.length; at++) cover[at] = Math.max(1 - (2 * depths[at]) / height, 0);
-    for (let line = 0; line < TEXELS; line++) {
-      blurLine(cover, { first: line * TEXELS, stride: 1, count: TEXELS }, blur * texelsPerSize, false);
+    for (let line = 0; line < SHADOW_TEXELS; line++) {
+      blurLine(cover, { first: line * SHADOW_TEXELS, stride: 1, count: SHADOW_TEXELS }, blur * texelsPerSize, false);
     }
-    for (let line = 0; line < TEXELS; line++) {
-      blurLine(cover, { first: line, stride: TEXELS, count: TEXELS }, blur * texelsPerSize, false);
+    for (let line = 0; line < SHADOW_TEXELS; line++) {
+      blurLine(cover, { first: line, stride: SHADOW_TEXELS, count: SHADOW_TEXELS }, blur * texelsPerSize, false);
     }
     for (let at = 0; at < light.length; at++) light[at] *= 1 - weight * cover[at];
   }

@@ -17,8 +17,9 @@ import {
   traitsOf,
 } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
-import { modeOf, type Shape } from '../mesh/mesh.js';
+import { modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import type { Batch } from './batches.js';
 import { MeshMatrices } from './mesh-matrices.js';
 import { pointSizesOf } from './point-size.js';
 import type { Resources } from './resources.js';
@@ -90,18 +91,18 @@ export class MeshDrawer {
   }
 
   /** With no blending, whatever the material. A blended one is solid where it is at least as opaque as `cutoff`. */
-  drawSolid(mesh: PlacedMesh, pass: Pass, cutoff = 0.5): void {
+  drawSolid(mesh: Batch, pass: Pass, cutoff = 0.5): void {
     const { material } = mesh.node;
     const mode = alphaModeOf(material);
     this.draw(mesh, pass, mode === 'opaque' ? OPAQUE : { cutoff: mode === 'mask' ? material.alphaCutoff : cutoff });
   }
 
-  draw(mesh: PlacedMesh, pass: Pass, alpha: AlphaUse): void {
+  draw(mesh: Batch, pass: Pass, alpha: AlphaUse): void {
     const { node, shape, matrix } = mesh;
     const { material } = node;
     const { program, needs, uniforms } = this.#setup(
       isShapeAlone(mesh, pass, alpha) ? BARE : material,
-      shape,
+      mesh,
       pass,
       alpha,
     );
@@ -113,9 +114,13 @@ export class MeshDrawer {
       const { height } = pass.state.viewport ?? pass.state.target ?? this.#rasterizer;
       uniforms.pointSizes = pointSizesOf(mesh, pass.projection, height, pass.pixelRatio);
     }
+    const takesAny = pass.defines.SHOW_GEOMETRY && !mesh.copies;
     this.#rasterizer.draw({
       program,
-      geometry: this.#resources.geometry(shape, needs),
+      geometry: takesAny ? this.#resources.anyGeometry(shape) : this.#resources.geometry(mesh, needs),
+      first: mesh.elements?.first,
+      count: mesh.elements?.count,
+      instances: mesh.copies?.length,
       uniforms: isCustom(material, pass) ? this.#withOwn(uniforms, material) : uniforms,
       mode: modeOf(shape),
       frontFace: mirrored ? 'cw' : 'ccw',
@@ -128,10 +133,10 @@ export class MeshDrawer {
   }
 
   /** Compiles and uploads what an opaque draw of the mesh will need, but for its textures. */
-  prepare({ node, shape }: PlacedMesh, pass: Pass): void {
-    const { surface, findProgram } = this.#surface(node.material, shape, pass, OPAQUE);
+  prepare(mesh: Batch, pass: Pass): void {
+    const { surface, findProgram } = this.#surface(mesh.node.material, mesh, pass, OPAQUE);
     findProgram();
-    this.#resources.geometry(shape, surface.needs);
+    this.#resources.geometry(mesh, surface.needs);
   }
 
   #setupsOf(material: Material): Map<number, Setup> {
@@ -145,11 +150,11 @@ export class MeshDrawer {
     return known.byVariant;
   }
 
-  #setup(material: Material, shape: Shape, pass: Pass, alpha: AlphaUse): Setup {
-    const alphaBits = (alpha.blend ? 2 : 0) | (alpha.cutoff === undefined ? 0 : 1);
-    const variant = (this.#numberOf(pass) * 4 + alphaBits) * TRAIT_COMBINATIONS + traitsOf(shape);
+  #setup(material: Material, mesh: Batch, pass: Pass, alpha: AlphaUse): Setup {
+    const bits = (mesh.copies ? 4 : 0) | (alpha.blend ? 2 : 0) | (alpha.cutoff === undefined ? 0 : 1);
+    const variant = (this.#numberOf(pass) * 8 + bits) * TRAIT_COMBINATIONS + traitsOf(mesh.shape);
     const setup = remember(this.#setupsOf(material), variant, () =>
-      isCustom(material, pass) ? this.#customSetup(material) : this.#surfaceSetup(material, shape, pass, alpha),
+      isCustom(material, pass) ? this.#customSetup(material) : this.#surfaceSetup(material, mesh, pass, alpha),
     );
     if (setup.pass !== pass) {
       setup.renew();
@@ -158,6 +163,7 @@ export class MeshDrawer {
         setup,
         isCustom(material, pass) ? { projection: mat4.clone(pass.projection as number[]) } : pass.uniforms,
       );
+      if (mesh.copies) this.#offer(setup, { viewToClip: Float32Array.from(pass.projection) });
     }
     return setup;
   }
@@ -167,8 +173,13 @@ export class MeshDrawer {
     return remember(this.#numbers, pass, () => remember(known, headerOf(pass.defines), () => known.size));
   }
 
-  #surface(material: Material, shape: Shape, pass: Pass, { cutoff, blend = false }: AlphaUse) {
-    const defines = { ...pass.defines, ALPHA_MASK: cutoff !== undefined, ALPHA_BLEND: blend };
+  #surface(material: Material, { shape, copies }: Batch, pass: Pass, { cutoff, blend = false }: AlphaUse) {
+    const defines = {
+      ...pass.defines,
+      ALPHA_MASK: cutoff !== undefined,
+      ALPHA_BLEND: blend,
+      BATCHED: copies !== undefined,
+    };
     const surface = describeSurface(material, shape, defines);
     const header = headerOf(surface.defines);
     const shaders = () => {
@@ -178,8 +189,8 @@ export class MeshDrawer {
     return { surface, findProgram: () => this.#resources.program(surface.source, header, shaders) };
   }
 
-  #surfaceSetup(material: Material, shape: Shape, pass: Pass, alpha: AlphaUse): Setup {
-    const { surface, findProgram } = this.#surface(material, shape, pass, alpha);
+  #surfaceSetup(material: Material, mesh: Batch, pass: Pass, alpha: AlphaUse): Setup {
+    const { surface, findProgram } = this.#surface(material, mesh, pass, alpha);
     const renew = () => {
       setup.program = findProgram();
       for (const { sampler, map, srgb } of surface.maps) {

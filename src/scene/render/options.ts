@@ -1,16 +1,21 @@
 import type { Color } from '../../core/image.js';
 import { checkOptions, flag, integer, invalid, isFraction, oneOf } from '../../core/validate.js';
+import type { RenderTarget } from '../../index.js';
+import { type Background, backgroundOf } from '../colors.js';
 import { type EdgeOptions, type EdgeSettings, edgeSettingsOf } from '../edges/options.js';
 import { Environment } from '../environment/environment.js';
-import { checkBetween, checkNumbers } from '../math.js';
+import { checkBetween, type Numbers } from '../math.js';
 import { type Section, type SectionSettings, sectionSettingsOf } from '../section/options.js';
+import { checkTarget, isFloat } from './output.js';
 
 export const TONE_MAPPINGS = ['neutral', 'aces', 'none'] as const;
 export const VIEWS = ['shaded', 'depth', 'normals', 'mip-levels', 'overdraw'] as const;
 
-export interface RenderOptions {
-  /** sRGB with straight alpha, as the picture will hold it. By default transparent. */
-  background?: Color | 'environment';
+export interface RenderOptions<Page extends Background = Color | 'environment'> {
+  /** By default the rasterizer's frame. A float one gets linear light, by default with no tone mapping. */
+  target?: RenderTarget;
+  /** `#rrggbb`, or sRGB with straight alpha as four numbers. By default transparent. */
+  background?: Page;
   /** Lights the scene along with its own lights. `null` also turns off the default lighting. */
   environment?: Environment | null;
   /** Multiplies the light of lit surfaces and of the environment. Without it, a file's lights may be dimmed. */
@@ -30,18 +35,19 @@ export interface RenderOptions {
   /** Draws creases, borders and silhouettes as lines. */
   edges?: boolean | EdgeOptions;
   /** Cuts away all on one side of a plane in the world, and caps the solids that it cuts. */
-  section?: Section;
+  section?: Section<Numbers>;
   /** What the pixels show. */
   view?: (typeof VIEWS)[number];
   /** Multiplies the widths of points and lines, for a frame that will be shown smaller. By default 1. */
   pixelRatio?: number;
 }
 
-type Unset = 'environment' | 'toneMapping';
+type Unset = 'target' | 'environment' | 'toneMapping';
 
 /** The options, checked and with their defaults. `groundShadow` is an opacity. */
-export type Settings = Required<Omit<RenderOptions, Unset | 'edges' | 'section'>> &
+export type Settings = Required<Omit<RenderOptions, Unset | 'background' | 'edges' | 'section'>> &
   Pick<RenderOptions, Unset> & {
+    background: Color | 'environment';
     groundShadow: number;
     dimsFileLights: boolean;
     edges?: EdgeSettings;
@@ -49,6 +55,7 @@ export type Settings = Required<Omit<RenderOptions, Unset | 'edges' | 'section'>
   };
 
 const OPTIONS = new Set<keyof RenderOptions>([
+  'target',
   'background',
   'environment',
   'exposure',
@@ -65,11 +72,12 @@ const OPTIONS = new Set<keyof RenderOptions>([
 ]);
 const GROUND_OPACITY = 0.7;
 
-export function settingsOf(options: RenderOptions): Settings {
+export function settingsOf(options: RenderOptions<Background>): Settings {
   checkOptions('render', options, OPTIONS);
-  const { background = [0, 0, 0, 0], environment, exposure = 1, toneMapping, pixelRatio = 1 } = options;
+  const { target, environment, exposure = 1, pixelRatio = 1 } = options;
+  if (target !== undefined) checkTarget(target);
+  const { toneMapping = target && isFloat(target) ? 'none' : undefined } = options;
   const { shadows = false, shadowMapSize = 1024, groundShadow = false, wireframe = false, view = 'shaded' } = options;
-  if (background !== 'environment') checkNumbers('background', background, 4);
   if (environment !== undefined && environment !== null && !(environment instanceof Environment)) {
     throw invalid('environment', 'an Environment or null', environment);
   }
@@ -79,7 +87,8 @@ export function settingsOf(options: RenderOptions): Settings {
     throw invalid('groundShadow', 'a boolean, or an opacity from 0 to 1', groundShadow);
   }
   return {
-    background,
+    target,
+    background: backgroundOf('background', options.background),
     environment,
     exposure,
     dimsFileLights: options.exposure === undefined,

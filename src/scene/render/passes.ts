@@ -16,6 +16,7 @@ import { faceOffset, LINE_REACH } from './face-offset.js';
 import type { FrameLighting } from './frame-lighting.js';
 import type { Pass } from './mesh-drawer.js';
 import type { Settings } from './options.js';
+import { colorFor, isLinear } from './output.js';
 import type { RetainedState } from './retained-state.js';
 import { TONE_DEFINES } from './tone-mapping.js';
 
@@ -61,7 +62,7 @@ export function plainPass(context: FrameContext, slice: DepthSlice, destination:
       viewport,
       budget: coverageBudget(target, view === 'shaded' ? lighting.lights.length : 0),
       ...(hasLines && { polygonOffset: faceOffset(slice, LINE_REACH * pixelRatio) }),
-      ...(wireframe && { wireframe, wireframeColor: WIRE_COLOR }),
+      ...(wireframe && { wireframe, wireframeColor: colorFor(target, WIRE_COLOR) }),
       ...(view === 'overdraw' && { blend: 'additive', depthTest: false }),
     },
   };
@@ -98,6 +99,7 @@ export class Passes {
       defines: {
         [`SHOW_${view.toUpperCase().replace('-', '_')}`]: true,
         EYE_AT_ORIGIN: camera.isPerspective,
+        LINEAR_OUTPUT: isLinear(destination.target),
         WIREFRAME: wireframe === true,
       },
       uniforms: {

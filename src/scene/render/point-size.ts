@@ -5,7 +5,7 @@ import type { Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
 /** Discs this many spacings wide, thrown at random, leave a five-hundredth of a surface bare. */
-const COVER = 2.8;
+const DISC_WIDTH = 2.8;
 /** In pixels: smaller round points could miss every pixel's centre. */
 const SMALLEST = 1.5;
 /** As a share of the frame's height. The points of a sparse cloud should stay points. */
@@ -21,7 +21,7 @@ export function pointSizesOf(mesh: PlacedMesh, projection: Matrix, height: numbe
   if (pointSize !== 'auto') return [0, pointSize * pixelRatio, pointSize * pixelRatio];
   const largest = Math.max(height * LARGEST, 4 * pixelRatio);
   const scale = Math.max(...[0, 1, 2].map((axis) => Math.hypot(...column(matrix, axis))));
-  const width = COVER * scale * knownSpacing(mesh);
+  const width = DISC_WIDTH * scale * knownSpacing(mesh);
   return [(width * projection[5] * height) / 2, width > 0 ? SMALLEST * pixelRatio : largest, largest];
 }
 

@@ -3,13 +3,16 @@ import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import type { Rasterizer, Rect } from '../../index.js';
 import { type Camera, checkCamera } from '../camera.js';
+import type { Background } from '../colors.js';
 import type { Material } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
+import { checkNumbers } from '../math.js';
 import { Mesh } from '../mesh/mesh.js';
 import { checkNode, type SceneNode } from '../node.js';
 import { FrameDrawer } from './frame-drawer.js';
 import { type DrawnPicture, type GeometryImage, readGeometry } from './geometry-reader.js';
 import { type RenderOptions, settingsOf } from './options.js';
+import { type Hit, pick } from './picking.js';
 import { RetainedState } from './retained-state.js';
 
 /** Draws scenes through a rasterizer, which remains the caller's. */
@@ -27,18 +30,14 @@ export class SceneRenderer {
     this.#retained = new RetainedState(rasterizer);
   }
 
-  /** Clears the frame and draws a tree of nodes. With no light and no environment, the default lighting is used. */
-  render(scene: SceneNode, camera: Camera, options: RenderOptions = {}): void {
-    this.renderPart(scene, camera, options, {
-      x: 0,
-      y: 0,
-      width: this.rasterizer.width,
-      height: this.rasterizer.height,
-    });
+  /** Clears the frame, or the `target`, and draws a tree of nodes. With no light and no environment, the default lighting is used. */
+  render(scene: SceneNode, camera: Camera, options: RenderOptions<Background> = {}): void {
+    const { width, height } = options?.target ?? this.rasterizer;
+    this.renderPart(scene, camera, options, { x: 0, y: 0, width, height });
   }
 
   /** @internal Draws what the frame holds of a picture that lies at `viewport`. */
-  renderPart(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
+  renderPart(scene: SceneNode, camera: Camera, options: RenderOptions<Background>, viewport: Rect): void {
     this.#checkAlive();
     this.#last = undefined;
     checkNode('scene', scene);
@@ -60,6 +59,12 @@ export class SceneRenderer {
   /** The depth, the normal and the mesh at the centre of each pixel of the last `render`. */
   readGeometry(): GeometryImage {
     return readGeometry(this.#retained, this.#lastPicture());
+  }
+
+  /** What the last `render` shows at a pixel, counted from the top left. */
+  pick(x: number, y: number): Hit | undefined {
+    checkNumbers('x and y', [x, y], 2);
+    return pick(this.#retained, this.#lastPicture(), Math.floor(x), Math.floor(y));
   }
 
   /** @internal Does what it can of a later `render` while some of the scene's images are still empty. */

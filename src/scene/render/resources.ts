@@ -9,6 +9,7 @@ import type { Mesh, Shape } from '../mesh/mesh.js';
 import { withFlatNormals } from '../mesh/normals.js';
 import { shapesOf } from '../mesh/pose.js';
 import { withTangents } from '../mesh/tangents.js';
+import { type Batch, InstanceBuffer } from './batches.js';
 import { Cache } from './cache.js';
 
 /** With the engine's machine code for it, on each thread. */
@@ -17,6 +18,8 @@ const PROGRAM_BYTES = 128 * 1024;
 const HANDLE_BYTES = 4096;
 /** In an image, and in its texture at most. */
 const PIXEL_BYTES = 4 + 11;
+
+export const NO_NEEDS: Needs = { normals: false, tangents: undefined };
 
 const bytesOfImage = ({ width, height }: Image) => HANDLE_BYTES + PIXEL_BYTES * width * height;
 const bytesOfShape = (shape: Shape) =>
@@ -27,8 +30,10 @@ export class Resources {
   readonly #rasterizer: Rasterizer;
   readonly #programs = new Cache<string, Program>(() => PROGRAM_BYTES);
   readonly #geometries = new Cache<Shape, Geometry>(bytesOfShape);
+  readonly #batched = new Cache<Shape, Geometry>(bytesOfShape);
   readonly #textures = new Cache<Image, Texture>(bytesOfImage);
-  readonly #caches = [this.#programs, this.#geometries, this.#textures];
+  readonly #caches = [this.#programs, this.#geometries, this.#batched, this.#textures];
+  #instances: InstanceBuffer | undefined;
 
   constructor(rasterizer: Rasterizer) {
     this.#rasterizer = rasterizer;
@@ -42,21 +47,29 @@ export class Resources {
     return this.#programs.add(source, variant, program);
   }
 
-  geometry(shape: Shape, needs: Needs): Geometry {
+  /** For the next draw only, which may repeat each copy of a batch. */
+  geometry({ shape, copies }: Batch, needs: Needs, repeats = 1): Geometry {
+    if (!copies) return this.#geometry(this.#geometries, shape, needs, 0);
+    this.#instances ??= this.#makeRoomFor(() => new InstanceBuffer(this.#rasterizer));
+    this.#instances.fill(copies);
+    return this.#geometry(this.#batched, shape, needs, repeats);
+  }
+
+  #geometry(cache: Cache<Shape, Geometry>, shape: Shape, needs: Needs, divisor: number): Geometry {
     const addNormals = needs.normals && !shape.normals;
     const tangentSet = shape.tangents ? undefined : needs.tangents;
-    const variant = (tangentSet ?? 2) * 2 + Number(addNormals);
-    const known = this.#geometries.find(shape, variant);
+    const variant = (divisor * 3 + (tangentSet ?? 2)) * 2 + Number(addNormals);
+    const known = cache.find(shape, variant);
     if (known) return known;
     const lit = addNormals ? withFlatNormals(shape) : shape;
     const complete = tangentSet === undefined ? lit : withTangentsAlong(lit, tangentSet);
-    const geometry = this.#makeRoomFor(() => this.#upload(complete));
-    return this.#geometries.add(shape, variant, geometry);
+    const geometry = this.#makeRoomFor(() => this.#upload(complete, divisor));
+    return cache.add(shape, variant, geometry);
   }
 
   /** For a draw that needs no more than the shape has: a geometry that is already there, if there is one. */
   anyGeometry(shape: Shape): Geometry {
-    return this.#geometries.findAny(shape) ?? this.geometry(shape, { normals: false, tangents: undefined });
+    return this.#geometries.findAny(shape) ?? this.#geometry(this.#geometries, shape, NO_NEEDS, 0);
   }
 
   texture(map: TextureMap, srgb: boolean): Texture {
@@ -90,10 +103,12 @@ export class Resources {
 
   releaseShapes(shapes: Shape[]): void {
     this.#geometries.free(shapes);
+    this.#batched.free(shapes);
   }
 
   dispose(): void {
     for (const cache of this.#caches) cache.free();
+    this.#instances?.dispose();
   }
 
   /** A scene that fits by itself must not fail because of the one before it. */
@@ -107,7 +122,7 @@ export class Resources {
     }
   }
 
-  #upload({ positions, normals, uvs, uvs1, colors, tangents, indices }: Shape): Geometry {
+  #upload({ positions, normals, uvs, uvs1, colors, tangents, indices }: Shape, divisor: number): Geometry {
     const attributes = {
       position: { data: positions, size: 3 },
       ...(normals && { normal: { data: normals, size: 3 } }),
@@ -115,6 +130,7 @@ export class Resources {
       ...(uvs1 && { uv1: { data: uvs1, size: 2 } }),
       ...(colors && { color: { data: colors, size: 4 } }),
       ...(tangents && { tangent: { data: tangents, size: 4 } }),
+      ...(divisor > 0 && this.#instances?.attributes(divisor)),
     } as const;
     return this.#rasterizer.createGeometry({ attributes, indices });
   }

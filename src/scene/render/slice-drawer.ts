@@ -3,6 +3,7 @@
 import { alphaModeOf } from '../materials/material.js';
 import { ShaderMaterial } from '../materials/shader.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { type Batch, batchesOf } from './batches.js';
 import { boxDepths, SLACK } from './depth-range.js';
 import type { DepthSlice } from './depth-slices.js';
 import { faceOffset, isFace, isPoints, widestPoint } from './face-offset.js';
@@ -12,7 +13,7 @@ import { type Destination, extendPass, type FrameContext, NO_COLOR, Passes } fro
 /** An alpha that rounds to 255. */
 const SOLID = 254.5 / 255;
 
-const inMode = (meshes: PlacedMesh[], mode: string) => meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
+const inMode = (meshes: Batch[], mode: string) => meshes.filter(({ node }) => alphaModeOf(node.material) === mode);
 
 export class SliceDrawer {
   readonly destination: Destination;
@@ -64,7 +65,7 @@ export class SliceDrawer {
 
     if (!ground) return;
     // On a page, a shadow that the picture's border cuts off would show as a straight edge.
-    const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true };
+    const defines = { SHOW_SHADED: true, FADE_AT_BORDER: true, LINEAR_OUTPUT: unlit.defines.LINEAR_OUTPUT };
     const state = { target: this.destination.target, viewport, polygonOffset: unlit.state.polygonOffset };
     context.retained.meshDrawer.draw(ground, { ...unlit, defines, state }, BLENDED);
   }
@@ -72,7 +73,7 @@ export class SliceDrawer {
   /** Draws all blended meshes, for a slice that has no glass. */
   drawBlended(): void {
     const context = this.#context;
-    for (const mesh of this.blended)
+    for (const mesh of batchesOf(this.blended))
       context.retained.meshDrawer.draw(mesh, this.passes.of(mesh.node.material), BLENDED);
     if (this.#isSetBack && this.#slice === context.whole) redrawDepths(context, this.#meshes, this.passes.unlit);
   }
@@ -90,7 +91,8 @@ export function redrawDepths(context: FrameContext, meshes: PlacedMesh[], pass: 
 }
 
 /** Draws all that writes depth. */
-function drawSolidParts(context: FrameContext, meshes: PlacedMesh[], passOf: (mesh: PlacedMesh) => Pass): void {
+function drawSolidParts(context: FrameContext, all: PlacedMesh[], passOf: (mesh: PlacedMesh) => Pass): void {
+  const meshes = batchesOf(all);
   const { meshDrawer } = context.retained;
   const shaded = context.settings.view === 'shaded';
   for (const mesh of shaded ? [...inMode(meshes, 'opaque'), ...inMode(meshes, 'mask')] : meshes) {

@@ -1,13 +1,13 @@
 import { checkOptions, invalid } from '../../core/validate.js';
-import { checkNumbers, normalized, type Vec3 } from '../math.js';
+import { checkNumbers, isZero, type Numbers, normalized, toVec3, type Vec3 } from '../math.js';
 
-export interface Section {
+export interface Section<Vector extends Numbers = Vec3> {
   /** Any point of the plane. */
-  point: Vec3;
+  point: Vector;
   /** Points to the side that is cut away. */
-  normal: Vec3;
+  normal: Vector;
   /** Of the caps, in linear RGB. By default a brick red. */
-  color?: Vec3;
+  color?: Vector;
 }
 
 /** The normal has a length of 1. */
@@ -15,12 +15,12 @@ export type SectionSettings = Required<Section>;
 
 const OPTIONS = new Set<keyof Section>(['point', 'normal', 'color']);
 
-export function sectionSettingsOf(what: string, section: Section): SectionSettings {
+export function sectionSettingsOf(what: string, section: Section<Numbers>): SectionSettings {
   if (typeof section !== 'object') throw invalid(what, 'a plane, as { point, normal }', section);
   checkOptions(what, section, OPTIONS);
   const { point, normal, color = [0.7, 0.2, 0.12] } = section;
   for (const [name, value] of Object.entries({ point, normal, color }))
     checkNumbers(`the ${name} of ${what}`, value, 3);
-  if (!normal.some(Boolean)) throw invalid(`the normal of ${what}`, 'longer than 0', normal);
-  return { point, normal: normalized(normal), color };
+  if (isZero(normal)) throw invalid(`the normal of ${what}`, 'longer than 0', normal);
+  return { point: toVec3(point), normal: normalized(normal), color: toVec3(color) };
 }

@@ -4,7 +4,7 @@ import { extentOf } from '../mesh/extent.js';
 import type { Shape } from '../mesh/mesh.js';
 
 /** What float32 may have lost of a vertex, as a share of the largest coordinates around. */
-const ROUNDING = 2 ** -21;
+const PLANE_TOLERANCE = 2 ** -21;
 
 /** A section plane in the coordinates of some shapes. */
 export class CuttingPlane {
@@ -18,7 +18,7 @@ export class CuttingPlane {
     this.#normal = [x, y, z];
     this.#offset = vec3.dot(normal, subtract(column(matrix, 3), point));
     const reaches = shapes.map(extentOf).map(({ center, radii }) => Math.hypot(...center) + Math.hypot(...radii));
-    this.#tolerance = ROUNDING * Math.hypot(x, y, z) * reaches.reduce((most, reach) => Math.max(most, reach));
+    this.#tolerance = PLANE_TOLERANCE * Math.hypot(x, y, z) * reaches.reduce((most, reach) => Math.max(most, reach));
   }
 
   /** The same for planes that cut alike. */

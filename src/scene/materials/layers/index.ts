@@ -128,7 +128,7 @@ const iridescence: Layer = (material) => {
 };
 
 const sheen: Layer = (material) => {
-  if (!material.sheenColor.some((channel) => channel > 0)) return undefined;
+  if (Math.max(...material.sheenColor) <= 0) return undefined;
   return {
     source: sheenSource,
     defines: { SHEEN: true },
@@ -158,6 +158,6 @@ const clearcoat: Layer = (material) => {
 /** Each may call the GLSL of those before it. */
 const LAYERS = [tangentFrame, absorption, glass, diffuseTransmission, anisotropy, iridescence, sheen, clearcoat];
 
-export function layersOf(material: PbrMaterial): Shading[] {
+export function shadingOfLayers(material: PbrMaterial): Shading[] {
   return LAYERS.flatMap((layer) => layer(material) ?? []);
 }

@@ -1,5 +1,5 @@
 // The colour of a fragment of glass, from a copy of the frame as it was before this layer. The frame holds what is
-// displayed, in sRGB times alpha. The background is not in it yet, so alpha tells where a ray meets nothing.
+// displayed, encoded and times alpha. The background is not in it yet, so alpha tells where a ray meets nothing.
 
 uniform sampler2D behind; // the whole picture
 uniform sampler2D frameCopy; // untouched, and at the frame's resolution
@@ -13,7 +13,11 @@ const float FULL_BEND = radians(25.0);
 // In pixels of what is behind, for one of the glass.
 const float MOST_SHRINKING = 8.0;
 // One alpha cannot tint a page. In the channels that pass more of it, this grey stands in for it.
+#ifdef LINEAR_OUTPUT
+const float LIKELY_PAGE = 0.52;
+#else
 const float LIKELY_PAGE = 0.75;
+#endif
 
 // Over a black page, and for each channel the share of the page that shows.
 struct Matte {
@@ -71,9 +75,9 @@ vec4 seenAlong(Ray ray) {
 // How a displayed colour looks through the glass. What the tone mapping could not have made of any light, such as an
 // unlit colour, passes it by. `reflected` has been exposed.
 vec3 filtered(vec3 color, vec3 share, vec3 reflected) {
-  vec3 linear = decodeSrgb(color);
+  vec3 linear = decodeOutput(color);
   vec3 light = undoToneMap(linear);
-  return encodeSrgb(toneMap(share * light + reflected) + share * (linear - toneMap(light)));
+  return encodeOutput(toneMap(share * light + reflected) + share * (linear - toneMap(light)));
 }
 
 // The light of a ray that meets nothing, and in alpha how far that takes the place of the page.
@@ -106,7 +110,7 @@ Matte matteAlong(Ray ray, vec3 reflected) {
     vec4 beyond = lightBeyond(ray);
     vec3 dim = min(exposure * beyond.rgb, 1.0);
     reflected += share * (exposure * beyond.rgb - dim) * (open * beyond.a);
-    seen.rgb += encodeSrgb(toneMap(dim)) * (open * beyond.a);
+    seen.rgb += encodeOutput(toneMap(dim)) * (open * beyond.a);
     open *= 1.0 - beyond.a;
   }
 #if defined(OPAQUE_PAGE) || defined(BACKDROP)

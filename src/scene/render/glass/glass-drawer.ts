@@ -11,9 +11,11 @@ import { ShaderMaterial } from '../../materials/shader.js';
 import type { PlacedMesh } from '../../mesh/placed-mesh.js';
 import backdropSource from '../backdrop.glsl?raw';
 import { backdropInputs } from '../background.js';
+import { batchesOf } from '../batches.js';
 import { coverageBudget } from '../budget.js';
 import { boxDepths } from '../depth-range.js';
 import { type AlphaUse, BLENDED, FAINTEST, type Pass } from '../mesh-drawer.js';
+import { colorFor } from '../output.js';
 import { extendPass, type FrameContext, NO_COLOR } from '../passes.js';
 import type { SliceDrawer } from '../slice-drawer.js';
 import { prepareForScattering } from './behind.js';
@@ -138,7 +140,7 @@ class GlassDrawer {
     };
     const extended = new Map<Pass, Pass>();
     const nearestGlass = glass.reduce((least, mesh) => Math.min(least, boxDepths(mesh).middle), Infinity);
-    for (const mesh of blended) {
+    for (const mesh of batchesOf(blended)) {
       const plain = passes.of(mesh.node.material);
       if (!(mesh.node.material instanceof ShaderMaterial)) {
         retained.meshDrawer.draw(
@@ -160,7 +162,7 @@ class GlassDrawer {
   }
 
   #draw(meshes: PlacedMesh[], pass: Pass): void {
-    for (const mesh of meshes) this.#context.retained.meshDrawer.draw(mesh, pass, alphaUseOf(mesh));
+    for (const mesh of batchesOf(meshes)) this.#context.retained.meshDrawer.draw(mesh, pass, alphaUseOf(mesh));
   }
 
   /** Copies what a layer will show, and gives the uniforms for rays that leave their pixel. */
@@ -229,7 +231,7 @@ class GlassDrawer {
   #pageInputs(): Partial<Pass> {
     const { background } = this.#context.settings;
     if (background !== 'environment') {
-      const pageColor = Float32Array.from(background.slice(0, 3));
+      const pageColor = Float32Array.from(colorFor(this.#drawer.destination.target, background).slice(0, 3));
       return { defines: { OPAQUE_PAGE: background[3] >= 1 }, uniforms: { pageColor } };
     }
     if (!showsBackground(this.#context)) return {};

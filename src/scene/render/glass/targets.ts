@@ -1,7 +1,7 @@
-// The render targets that glass needs. Each is made when it is first used, and kept while the size stays the same.
+// The render targets that glass needs. Each is made when it is first used, and kept while size and format stay the same.
 
 import { remember } from '../../../core/remember.js';
-import type { Rasterizer, RenderTarget, RenderTargetOptions, Texture } from '../../../index.js';
+import type { Rasterizer, RenderTarget, RenderTargetOptions, Texture, TextureFormat } from '../../../index.js';
 import type { Destination } from '../passes.js';
 import type { RetainedState } from '../retained-state.js';
 import { type Size, shrunkTo } from '../size.js';
@@ -20,13 +20,16 @@ export class GlassTargets {
   readonly #rasterizer: Rasterizer;
   readonly #made = new Map<string, RenderTarget | Texture>();
   #size: Size = { width: 0, height: 0 };
+  /** Of the colours. */
+  #format: TextureFormat = 'rgba8';
 
   constructor(rasterizer: Rasterizer) {
     this.#rasterizer = rasterizer;
   }
 
-  fit({ width, height }: Size): this {
-    if (width !== this.#size.width || height !== this.#size.height) this.dispose();
+  fit({ width, height }: Size, format: TextureFormat): this {
+    if (width !== this.#size.width || height !== this.#size.height || format !== this.#format) this.dispose();
+    this.#format = format;
     this.#size = { width, height };
     return this;
   }
@@ -41,13 +44,13 @@ export class GlassTargets {
   }
 
   get copy(): RenderTarget {
-    return this.target('copy', {});
+    return this.target('copy', { color: { format: this.#format } });
   }
 
   /** The colours of the copy, with room for mipmaps. */
   get uncovered(): RenderTarget {
     const levels = 32 - Math.clz32(Math.max(this.#size.width, this.#size.height));
-    const create = () => this.#rasterizer.createTexture({ ...this.#size, levels, wrap: 'clamp' });
+    const create = () => this.#rasterizer.createTexture({ ...this.#size, format: this.#format, levels, wrap: 'clamp' });
     const texture = remember(this.#made, 'mipmaps', create) as Texture;
     return this.target('uncovered', { color: { texture }, depth: false });
   }
@@ -55,7 +58,7 @@ export class GlassTargets {
   /** Colours and depths, both as colour buffers. */
   get blurred(): RenderTarget {
     const size = shrunkTo(BLURRED_TEXELS, this.#size);
-    return this.target('blurred', { ...size, color: [{ format: 'rgba8' }, { format: 'r32f' }], depth: false });
+    return this.target('blurred', { ...size, color: [{ format: this.#format }, { format: 'r32f' }], depth: false });
   }
 
   target(name: string, options: RenderTargetOptions): RenderTarget {
@@ -70,25 +73,24 @@ export class GlassTargets {
 }
 
 export class GlassState {
-  readonly #rasterizer: Rasterizer;
   readonly #ofFrame: GlassTargets;
   readonly #ofOverview: GlassTargets;
 
   constructor({ rasterizer }: RetainedState) {
-    this.#rasterizer = rasterizer;
     this.#ofFrame = new GlassTargets(rasterizer);
     this.#ofOverview = new GlassTargets(rasterizer);
   }
 
   /** Where the whole picture is drawn beside the frame, smaller if it is large. */
-  overviewOf({ viewport, pixelRatio }: Destination): Destination {
+  overviewOf({ target: { color, samples }, viewport, pixelRatio }: Destination): Destination {
     const size = shrunkTo(OVERVIEW_PIXELS, viewport);
-    const target = this.#ofOverview.fit(size).target('overview', { samples: this.#rasterizer.samples });
+    const { format } = color;
+    const target = this.#ofOverview.fit(size, format).target(`overview ${samples}`, { samples, color: { format } });
     return { target, viewport: { x: 0, y: 0, ...size }, pixelRatio: (pixelRatio * size.height) / viewport.height };
   }
 
   targetsOf({ target }: Destination, isOverview: boolean): GlassTargets {
-    return (isOverview ? this.#ofOverview : this.#ofFrame).fit(target);
+    return (isOverview ? this.#ofOverview : this.#ofFrame).fit(target, target.color.format);
   }
 
   release(): void {
