@@ -46,7 +46,16 @@ export class Beam {
         for (let vertex = start; vertex < end; vertex++)
           codes[vertex] = this.#outcode(positions, 3 * vertex, 3 * vertex);
     }
-    return primitivesWithin(codes, indices, elementCount(shape), CORNERS[modeOf(shape)]);
+    // A block's code has only the bits that all its vertices share.
+    const corners = CORNERS[modeOf(shape)];
+    return primitivesWithin(codes, indices, elementCount(shape), corners).filter((first) => {
+      let shared = 15;
+      for (let element = first; element < first + corners; element++) {
+        const at = 3 * (indices ? indices[element] : element);
+        shared &= this.#outcode(positions, at, at);
+      }
+      return shared === 0;
+    });
   }
 
   #enter(matrix: Matrix): void {

@@ -9,7 +9,7 @@ import type { PlacedMesh } from '../mesh/placed-mesh.js';
 import type { Batch } from './batches.js';
 import { Beam } from './beam.js';
 import { seenFrom } from './depth-pass.js';
-import { isPoints, widestPoint } from './face-offset.js';
+import { isFace, isPoints, widestPoint } from './face-offset.js';
 import { type DrawnPicture, drawGeometry, instanceOf, type MeshInstance } from './geometry-reader.js';
 import type { RetainedState } from './retained-state.js';
 
@@ -23,18 +23,23 @@ export interface Hit extends MeshInstance {
   depth: number;
 }
 
+/** In pixels: more than a vertex moves when it is drawn. */
+const SNAPPING = 1 / 8;
+
 export function pick(retained: RetainedState, picture: DrawnPicture, x: number, y: number): Hit | undefined {
   const { size, viewport, view, slices } = picture;
   if (x < 0 || y < 0 || x >= size.width || y >= size.height || slices.length === 0) return undefined;
   // Slices differ only in their near and far planes.
-  const { projection, pixelRatio } = slices[0].pass;
+  const { projection, pixelRatio, state } = slices[0].pass;
   const clip = [(2 * (x + 0.5 - viewport.x)) / viewport.width - 1, 1 - (2 * (y + 0.5 - viewport.y)) / viewport.height];
+  const beamOf = (reach: number) => new Beam(projection, clip, [(2 * reach) / viewport.width, (2 * reach) / viewport.height]);
   const points = slices.flatMap(({ slice }) => slice.meshes.filter(isPoints));
-  const reach = Math.max(widestPoint(points, projection, viewport.height, pixelRatio), pixelRatio);
-  const beam = new Beam(projection, clip, [(2 * reach) / viewport.width, (2 * reach) / viewport.height]);
+  const wide = beamOf(Math.max(widestPoint(points, projection, viewport.height, pixelRatio), pixelRatio));
+  const narrow = state.wireframe === true ? wide : beamOf(SNAPPING);
+  const beamFor = (mesh: PlacedMesh) => (isFace(mesh) ? narrow : wide);
 
   const narrowed = slices.map(({ slice, pass }) => ({
-    slice: { ...slice, meshes: slice.meshes.flatMap((mesh) => partInBeam(beam, mesh)) },
+    slice: { ...slice, meshes: partsInBeams(slice.meshes, beamFor) },
     pass,
   }));
   const { surfaces, numbers } = drawGeometry(retained, { ...picture, slices: narrowed }, { x, y, width: 1, height: 1 });
@@ -45,21 +50,24 @@ export function pick(retained: RetainedState, picture: DrawnPicture, x: number, 
   const [mesh] = seenFrom(view, [picture.meshes[id - 1]]);
   return {
     ...instanceOf(mesh),
-    triangle: nearestPrimitive(mesh, beam, point, projection[11] ? point : [0, 0, -1]),
+    triangle: nearestPrimitive(mesh, beamFor(mesh), point, projection[11] ? point : [0, 0, -1]),
     point: transformPoint(inverse(view), point),
     normal: [surfaces[0], surfaces[1], surfaces[2]],
     depth,
   };
 }
 
-/** What is worth drawing of a mesh. Instances are drawn together, so each is taken whole. */
-function partInBeam(beam: Beam, mesh: PlacedMesh): Batch[] {
-  if (!beam.meetsBox(mesh)) return [];
-  if (mesh.instance !== undefined) return [mesh];
-  const found = beam.primitivesOf(mesh);
-  if (found.length === 0) return [];
-  const count = found[found.length - 1] - found[0] + CORNERS[modeOf(mesh.shape)];
-  return [{ ...mesh, elements: { first: found[0], count } }];
+/** What is worth drawing of each mesh. Instances are drawn together, so each is taken whole. */
+function partsInBeams(meshes: PlacedMesh[], beamFor: (mesh: PlacedMesh) => Beam): Batch[] {
+  return meshes
+    .filter((mesh) => beamFor(mesh).meetsBox(mesh))
+    .flatMap((mesh) => {
+      if (mesh.instance !== undefined) return [mesh];
+      const found = beamFor(mesh).primitivesOf(mesh);
+      if (found.length === 0) return [];
+      const count = found[found.length - 1] - found[0] + CORNERS[modeOf(mesh.shape)];
+      return [{ ...mesh, elements: { first: found[0], count } }];
+    });
 }
 
 /** Vertices are snapped when they are drawn, so the ray itself may just miss the triangle that covers its pixel. */
