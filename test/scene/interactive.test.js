@@ -107,7 +107,7 @@ describe.each(['wasm', 'js'])('on %s', (backend) => {
     expect(together.ids).toEqual(apart.ids);
     expectNear(together.normals, [...apart.normals], 0.01);
     expect(apart.pixels.filter((value, at) => Math.abs(value - together.pixels[at]) > 2).length).toBeLessThan(12);
-    expect(draw(new Mesh({ shape, material, instances: matrices.slice(0, 4).flat() })).count).toBe(together.count);
+    expect(draw(new Mesh({ shape, material, instances: [matrices, matrices].flat(2) })).count).toBe(together.count);
   });
 
   describe.each(['rgba8', 'srgba8', 'rgba16f', 'rgba32f'])('a target of %s', (format) => {

@@ -3,12 +3,15 @@ import type { DrawOptions, Program } from '../../index.js';
 import { tintOf } from '../materials/layers/index.js';
 import { alphaModeOf, type Defines, type Material, type Uniforms } from '../materials/material.js';
 import { isGlass, PbrMaterial } from '../materials/pbr.js';
+import placementSource from '../materials/placement.glsl?raw';
 import { ShaderMaterial } from '../materials/shader.js';
-import { describeSurface, headerOf, traitsOf } from '../materials/surface.js';
+import { describeSurface, headerOf, TRAIT_COMBINATIONS, traitsOf } from '../materials/surface.js';
 import type { Matrix } from '../math.js';
-import { modeOf, type Shape } from '../mesh/mesh.js';
+import { modeOf } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import { type Batch, batchesOf } from '../render/batches.js';
 import { MeshMatrices } from '../render/mesh-matrices.js';
+import { NO_NEEDS } from '../render/resources.js';
 import type { RetainedState } from '../render/retained-state.js';
 import fragmentSource from './mesh.frag.glsl?raw';
 import vertexSource from './mesh.vert.glsl?raw';
@@ -39,8 +42,10 @@ export function declaredBy({ uniformNames }: Program, values: Uniforms): Uniform
 export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: PlacedMesh[], pass: MeshPass): void {
   const isColored = Boolean(pass.defines.BLOCKERS);
   const matrices = new MeshMatrices();
+  const { instances: repeats = 1 } = pass.state;
+  const viewToClip = Float32Array.from(pass.projection);
 
-  function prepare(material: Material, shape: Shape) {
+  function prepare(material: Material, { shape, copies }: Batch) {
     const mode = alphaModeOf(material);
     const surface = describeSurface(material, shape, {});
     const {
@@ -57,32 +62,47 @@ export function drawMeshes({ rasterizer, resources }: RetainedState, meshes: Pla
       ...pass.defines,
       ...(readsColor && { VERTEX_COLORS, COLOR_MAP, OPACITY_MAP, FINISH_MAP: isMetal && FINISH_MAP }),
       ...(readsColor && surface.maps.length > 0 ? { MAP_UVS, UV_SOURCES } : { MAP_UVS: 0 }),
+      ...(copies && { BATCHED: true, REPEATS: repeats }),
       ALPHA_MASK: mode !== 'opaque',
       VERTEX_NORMALS: !isColored && shape.normals !== undefined,
     });
-    const shaders = () => ({ vertex: header + vertexSource, fragment: header + fragmentSource });
+    const shaders = () => ({ vertex: header + placementSource + vertexSource, fragment: header + fragmentSource });
     const program = resources.program(fragmentSource, header, shaders);
     const maps = surface.maps.filter(({ sampler }) => readsColor && program.uniformNames.includes(sampler));
     const textures = Object.fromEntries(maps.map(({ sampler, map, srgb }) => [sampler, resources.texture(map, srgb)]));
     const alphaCutoff = mode === 'mask' ? material.alphaCutoff : 0.5;
-    const values: Uniforms = { ...surface.uniforms, ...textures, ...matrices.uniforms, ...pass.uniforms, alphaCutoff };
-    values.metallicFactor = isMetal ? Math.min(material.metallic, 1) : 0;
+    const values: Uniforms = {
+      ...surface.uniforms,
+      ...textures,
+      ...matrices.uniforms,
+      ...pass.uniforms,
+      alphaCutoff,
+      metallicFactor: isMetal ? Math.min(material.metallic, 1) : 0,
+      viewToClip,
+      handedness: 1,
+    };
     // Tinted glass passes its colour on, much as a wall bounces its own.
     if (isGlass(material)) values.colorFactor = tintOf(material);
     return { program, uniforms: declaredBy(program, values) };
   }
 
   const prepared = new Map<Material, Map<number, ReturnType<typeof prepare>>>();
-  for (const { node, shape, matrix } of meshes) {
+  for (const batch of batchesOf(meshes)) {
+    const { node, shape, matrix, copies } = batch;
     const { material } = node;
     const variants = remember(prepared, material, () => new Map());
     const mirrored = matrices.place(matrix, pass.projection);
+    const variant = traitsOf(shape) + (copies ? TRAIT_COMBINATIONS : 0);
+    const { program, uniforms } = remember(variants, variant, () => prepare(material, batch));
+    if ('handedness' in uniforms) uniforms.handedness = mirrored ? -1 : 1;
     rasterizer.draw({
-      ...remember(variants, traitsOf(shape), () => prepare(material, shape)),
-      geometry: resources.anyGeometry(shape),
+      program,
+      uniforms,
+      geometry: copies ? resources.geometry(batch, NO_NEEDS, repeats) : resources.anyGeometry(shape),
       frontFace: mirrored ? 'cw' : 'ccw',
       cull: isColored || material.doubleSided ? 'none' : 'back',
       ...pass.state,
+      instances: repeats * (copies?.length ?? 1),
     });
   }
 }

@@ -1,9 +1,5 @@
 // Places a mesh in every map of blockers at once, an instance for each; or else in the picture, for its surfaces.
 
-uniform mat4 modelView;
-uniform mat4 modelViewProjection;
-uniform mat3 normalMatrix;
-
 in vec3 position;
 in vec3 normal;
 in vec2 uv;
@@ -23,13 +19,15 @@ uniform mat4x3 toMaps[MAPS]; // to clip space in the atlas
 
 void main() {
   viewPosition = (modelView * vec4(position, 1.0)).xyz;
-#ifdef BLOCKERS
+#if defined(BLOCKERS) && defined(BATCHED)
+  gl_Position = vec4(toMaps[gl_InstanceID % REPEATS] * vec4(viewPosition, 1.0), 1.0);
+#elif defined(BLOCKERS)
   gl_Position = vec4(toMaps[gl_InstanceID] * vec4(viewPosition, 1.0), 1.0);
 #else
-  gl_Position = modelViewProjection * vec4(position, 1.0);
+  gl_Position = clipPosition(position);
 #endif
 #ifdef VERTEX_NORMALS
-  viewNormal = normalize(normalMatrix * normal);
+  viewNormal = turnNormal(normal);
 #endif
 #ifdef VERTEX_COLORS
   vertexColor = color;

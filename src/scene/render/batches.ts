@@ -7,11 +7,16 @@ import { mirrors } from '../math.js';
 import type { Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
 
+export interface ElementRange {
+  first: number;
+  count: number;
+}
+
 /** What one draw takes: a mesh, or the first of some `copies` that have one shape, and all mirror or all do not. */
 export interface Batch extends PlacedMesh {
   copies?: PlacedMesh[];
   /** By default all. */
-  elements?: { first: number; count: number };
+  elements?: ElementRange;
 }
 
 const MOST_COPIES = 2 ** 16;

@@ -5,6 +5,7 @@ import type { Matrix } from '../math.js';
 import { BLOCK, extentOf } from '../mesh/extent.js';
 import { CORNERS, elementCount, modeOf, type Shape } from '../mesh/mesh.js';
 import type { PlacedMesh } from '../mesh/placed-mesh.js';
+import type { Batch, ElementRange } from './batches.js';
 
 /** Meshes are given in view space. */
 export class Beam {
@@ -33,7 +34,7 @@ export class Beam {
   }
 
   /** The first element of each primitive that may lie in it, in order. */
-  primitivesOf({ shape, matrix }: PlacedMesh): number[] {
+  primitivesOf({ shape, matrix, elements = { first: 0, count: elementCount(shape) } }: Batch): number[] {
     const { positions, indices } = shape;
     const { blocks } = extentOf(shape);
     this.#enter(matrix);
@@ -48,7 +49,7 @@ export class Beam {
     }
     // A block's code has only the bits that all its vertices share.
     const corners = CORNERS[modeOf(shape)];
-    return primitivesWithin(codes, indices, elementCount(shape), corners).filter((first) => {
+    return primitivesWithin(codes, indices, elements, corners).filter((first) => {
       let shared = 15;
       for (let element = first; element < first + corners; element++) {
         const at = 3 * (indices ? indices[element] : element);
@@ -82,12 +83,17 @@ export class Beam {
   }
 }
 
-function primitivesWithin(codes: Uint8Array, indices: Shape['indices'], end: number, corners: number): number[] {
+function primitivesWithin(
+  codes: Uint8Array,
+  indices: Shape['indices'],
+  range: ElementRange,
+  corners: number,
+): number[] {
   const found: number[] = [];
   // For a line or a point, some of the three are the same.
   const second = corners >> 1;
   const third = corners - 1;
-  for (let first = 0; first < end; first += corners) {
+  for (let first = range.first, end = first + range.count; first < end; first += corners) {
     const shared = indices
       ? codes[indices[first]] & codes[indices[first + second]] & codes[indices[first + third]]
       : codes[first] & codes[first + second] & codes[first + third];

@@ -32,7 +32,8 @@ export function pick(retained: RetainedState, picture: DrawnPicture, x: number, 
   // Slices differ only in their near and far planes.
   const { projection, pixelRatio, state } = slices[0].pass;
   const clip = [(2 * (x + 0.5 - viewport.x)) / viewport.width - 1, 1 - (2 * (y + 0.5 - viewport.y)) / viewport.height];
-  const beamOf = (reach: number) => new Beam(projection, clip, [(2 * reach) / viewport.width, (2 * reach) / viewport.height]);
+  const beamOf = (reach: number) =>
+    new Beam(projection, clip, [(2 * reach) / viewport.width, (2 * reach) / viewport.height]);
   const points = slices.flatMap(({ slice }) => slice.meshes.filter(isPoints));
   const wide = beamOf(Math.max(widestPoint(points, projection, viewport.height, pixelRatio), pixelRatio));
   const narrow = state.wireframe === true ? wide : beamOf(SNAPPING);
@@ -47,7 +48,9 @@ export function pick(retained: RetainedState, picture: DrawnPicture, x: number, 
   if (id === 0) return undefined;
   const [across, up] = unproject(projection, clip, depth);
   const point: Vec3 = [across, up, -depth];
-  const [mesh] = seenFrom(view, [picture.meshes[id - 1]]);
+  const [uncut] = seenFrom(view, [picture.meshes[id - 1]]);
+  const parts = narrowed.flatMap(({ slice }) => slice.meshes);
+  const mesh = parts.find((part) => part.id === id && part.shape === uncut.shape) ?? uncut;
   return {
     ...instanceOf(mesh),
     triangle: nearestPrimitive(mesh, beamFor(mesh), point, projection[11] ? point : [0, 0, -1]),
@@ -71,7 +74,7 @@ function partsInBeams(meshes: PlacedMesh[], beamFor: (mesh: PlacedMesh) => Beam)
 }
 
 /** Vertices are snapped when they are drawn, so the ray itself may just miss the triangle that covers its pixel. */
-function nearestPrimitive(mesh: PlacedMesh, beam: Beam, point: Vec3, sight: Vec3): number {
+function nearestPrimitive(mesh: Batch, beam: Beam, point: Vec3, sight: Vec3): number {
   const { node, shape, matrix } = mesh;
   const { positions, indices } = shape;
   const count = CORNERS[modeOf(shape)];
