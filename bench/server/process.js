@@ -2,7 +2,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { createRenderPool } from 'rastra/scene';
 
@@ -15,7 +14,7 @@ const pool = createRenderPool();
 let served = 0;
 const server = createServer(async (request, response) => {
   const format = FORMATS[served++ % FORMATS.length];
-  const { bytes } = await pool.renderModel(await buffer(request), { width: 256, format });
+  const { bytes } = await pool.renderModel(Buffer.concat(await request.toArray()), { width: 256, format });
   response.writeHead(200, { 'content-type': `image/${format}` }).end(bytes);
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
