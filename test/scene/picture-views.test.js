@@ -19,6 +19,11 @@ describe('a list of views', () => {
     }
   });
 
+  it('names a view that is blank', async () => {
+    const [{ warnings }] = await renderModel(SLIDING_SQUARE, { ...SMALL, view: ['front', 'top'], orthographic: true });
+    expect(warnings).toEqual([expect.stringMatching(/^the top view is blank/)]);
+  });
+
   it('goes on a sheet in rows, with the background in an empty cell', async () => {
     const options = { ...SMALL, view, background: '#102030' };
     const [sheet, pictures] = [

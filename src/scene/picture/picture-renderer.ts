@@ -1,5 +1,5 @@
 import { RastraError } from '../../core/errors.js';
-import type { Color, Image } from '../../core/image.js';
+import type { Image } from '../../core/image.js';
 import { decodeForUpload } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { CameraMatrices } from '../calibration.js';
@@ -26,7 +26,7 @@ import { planSection } from './section.js';
 import { onOneSheet } from './sheet.js';
 import { planTimeline, type Timeline } from './timeline.js';
 import { matricesInModel, planCamera } from './viewpoint.js';
-import { colorWarnings, lightWarnings } from './warnings.js';
+import { blankWarning, colorWarnings, lightWarnings, showsOnly } from './warnings.js';
 
 /** Reading a pixel's depth, normal and id takes about as much memory as this many samples. */
 const SAMPLES_FOR_BUFFERS = 8;
@@ -108,13 +108,12 @@ export class PictureRenderer {
   }
 
   async *#drawFrames({ model, timeline, cameraAt, renderOptionsAt }: PreparedModel): AsyncGenerator<Frame> {
-    const { eye, pose, signal } = this.#options;
     const { triangles, warnings } = model;
     const { frames: count, seconds } = timeline;
-    const views = viewsOf(this.#options);
     let isBlank = true;
     for (let index = 0; index < count; index++) {
-      await heed(signal);
+      await heed(this.#options.signal);
+      const view = viewsOf(this.#options)?.[index];
       const renderOptions = renderOptionsAt(index);
       const image = withModel(model.root, () => {
         (timeline.poses?.[index] ?? timeline.pose)?.();
@@ -123,13 +122,10 @@ export class PictureRenderer {
         const buffers = this.#options.buffers?.length ? this.#readBuffers(model, camera, renderOptions) : {};
         return { ...colors, ...buffers, camera: matricesInModel(model, camera, this.#options) };
       });
-      isBlank &&= showsOnly(renderOptions.background, image);
-      if (isBlank && index === count - 1) {
-        const outOfView = eye || pose || this.#options.camera !== undefined ? 'out of view, ' : '';
-        const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
-        warnings.push(`the picture is blank: the model is ${outOfView}too thin or too faint to see${hint}`);
-      }
-      yield { ...image, triangles, warnings, ...(views && { view: views[index] }), index, count, seconds };
+      // Each view counts by itself, and a sequence as a whole.
+      isBlank = (isBlank || view !== undefined) && showsOnly(renderOptions.background, image);
+      if (isBlank && (view || index === count - 1)) warnings.push(blankWarning(model, this.#options, timeline, view));
+      yield { ...image, triangles, warnings, ...(view && { view }), index, count, seconds };
     }
   }
 
@@ -254,11 +250,4 @@ function enlargedSize(options: ModelOptions): { width: number; height: number } 
   const { width, height } = sizeOf(options);
   const { supersample = 1 } = options;
   return { width: width * supersample, height: height * supersample };
-}
-
-function showsOnly(background: Color | 'environment' | undefined, { data }: Image): boolean {
-  if (typeof background !== 'object') return false;
-  const bytes = background.map((value) => Math.round(value * 255));
-  for (let at = 0; at < data.length; at++) if (data[at] !== bytes[at & 3]) return false;
-  return true;
 }

@@ -1,9 +1,11 @@
+import type { Color, Image } from '../../core/image.js';
 import { dimmingOf } from '../file-lights.js';
 import type { LoadedModel } from '../load.js';
 import type { Vec3 } from '../math.js';
 import { Mesh } from '../mesh/mesh.js';
 import type { SceneNode } from '../node.js';
 import type { PictureOptions } from './options.js';
+import type { Timeline } from './timeline.js';
 
 /** Says why a model comes out black, or less bright than its file asks. */
 export function lightWarnings({ root, lights }: LoadedModel, options: PictureOptions): string[] {
@@ -27,4 +29,17 @@ export function colorWarnings({ root }: LoadedModel, color: Vec3 | undefined): s
   return [...root.traverse()].some(hasColor)
     ? []
     : ['the colour is not used: the model has materials or colours of its own'];
+}
+
+export function blankWarning(model: LoadedModel, options: PictureOptions, timeline: Timeline, view?: string): string {
+  const outOfView = options.eye || options.pose || options.camera !== undefined ? 'out of view, ' : '';
+  const hint = model.animations.length > 0 && !timeline.poses ? '; try another time in its animation' : '';
+  return `the ${view ? `${view} view` : 'picture'} is blank: the model is ${outOfView}too thin or too faint to see${hint}`;
+}
+
+export function showsOnly(background: Color | 'environment' | undefined, { data }: Image): boolean {
+  if (typeof background !== 'object') return false;
+  const bytes = background.map((value) => Math.round(value * 255));
+  for (let at = 0; at < data.length; at++) if (data[at] !== bytes[at & 3]) return false;
+  return true;
 }
