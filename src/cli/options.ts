@@ -117,17 +117,15 @@ export function addRenderOptions(command: Command): void {
   add('--backend <wasm|js>', 'WebAssembly SIMD or plain TypeScript (default: wasm)');
   add('--threads <auto|N>', 'how many threads may draw (default: auto)', parseThreads);
   add('--time-limit <seconds>', 'for the draws of one frame (default: none)', parseNumber);
-  refuseRepeats(command);
 }
 
-/** Commander would keep the last of two values, and drop the first in silence. */
-function refuseRepeats(command: Command): void {
+/** A later value overrides an earlier one, as scripts expect. It is said, since the user may have meant both. */
+export function warnOfRepeats(command: Command, warn: (text: string) => void): void {
   for (const option of command.options.filter(({ required, parseArg }) => required && parseArg !== addToList)) {
-    let first: string | undefined;
+    let last: string | undefined;
     command.on(`option:${option.name()}`, (text: string) => {
-      first ??= text;
-      if (text !== first)
-        command.error(`error: ${option.long} takes one value, but has ${show(first)} and ${show(text)}`);
+      if (text !== (last ?? text)) warn(`${option.long} takes one value: ${show(text)} replaces ${show(last)}`);
+      last = text;
     });
   }
 }

@@ -97,8 +97,8 @@ async function draw(
 ): Promise<void> {
   let gif: GifEncoder | undefined;
   for await (const frame of frames) {
-    const { width, height, triangles, warnings, meshes, index, count } = frame;
-    Object.assign(job, { width, height, triangles, warnings, meshes, frames: count });
+    const { width, height, triangles, warnings, variants, entries, meshes, index, count } = frame;
+    Object.assign(job, { width, height, triangles, warnings, variants, entries, meshes, frames: count });
     onFrame(frame);
     if (settings.format === 'gif') {
       gif ??= await createGifEncoder({ width, height });

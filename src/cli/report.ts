@@ -21,6 +21,8 @@ export interface Outcome {
   width?: number;
   height?: number;
   triangles: number;
+  variants?: string[];
+  entries?: string[];
   frames: number;
   pictures: WrittenPicture[];
   meshes?: MeshLabel[];
@@ -42,7 +44,8 @@ export function report(outcome: Outcome, settings: RenderSettings, { stdout, std
   }
 }
 
-function fieldsOf({ width, height, frames, triangles, pictures, meshes }: Outcome, settings: RenderSettings): object {
+function fieldsOf(outcome: Outcome, settings: RenderSettings): object {
+  const { width, height, frames, triangles, variants, entries, pictures, meshes } = outcome;
   const { buffers, pose, intrinsics, sheet } = settings.picture;
   const hasCameras = Boolean(buffers || pose || intrinsics);
   const listed = pictures.map(({ camera, ...files }) => ({
@@ -55,6 +58,8 @@ function fieldsOf({ width, height, frames, triangles, pictures, meshes }: Outcom
     height,
     frames: isSequence(settings.picture) && !sheet ? frames : undefined,
     triangles,
+    variants: variants?.length ? variants : undefined,
+    entries: entries?.length ? entries : undefined,
     pictures: hasCameras || separateViews(settings) ? listed : undefined,
     meshes,
   };

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import type { DecoderThread } from '../node/decoder-thread.js';
-import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf } from './options.js';
+import { addRenderOptions, type RenderFlags, type RenderSettings, settingsOf, warnOfRepeats } from './options.js';
 import { checkDestination } from './outputs.js';
 import { renderModels } from './render.js';
 import { printable, type Streams, writeLine } from './terminal.js';
@@ -48,6 +48,7 @@ export async function run(args: string[], streams: Streams, decoder?: DecoderThr
     .description('draw each model to a PNG, JPEG, WebP or GIF')
     .argument('<model...>', 'glTF, GLB, VRM, 3MF, OBJ, STL or PLY files, also in a .zip or .gz, by path or URL');
   addRenderOptions(render);
+  warnOfRepeats(render, (text) => writeLine(streams.stderr, `warning: ${text}`));
   render.action(async (patterns: string[], flags: RenderFlags) => {
     const models = patterns.flatMap(expandWildcards);
     let settings: RenderSettings;

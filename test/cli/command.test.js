@@ -30,7 +30,6 @@ describe('usage', () => {
     ['--root', 'no/such/folder'],
     ['-o', 'out.bmp'],
     ['--colour'],
-    ['--yaw', '10', '--yaw', '20'],
     ['--quality', '80'],
     ['--sheet'],
     ['--view', 'top,iso', '--turntable'],

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { outputNames } from '../../src/cli/output-names.js';
 import { run } from '../../src/cli/run.js';
-import { decodeImage } from '../../src/scene/index.js';
+import { decodeImage, renderModel } from '../../src/scene/index.js';
+import { Gltf } from '../formats/gltf/support.js';
 import { TOWER } from '../scene/picture-models.js';
 import { rastra, scratchFolder } from './support.js';
 
@@ -54,6 +56,36 @@ it.each([
   expect(sizes[0]).toBeLessThan(sizes[1]);
   for (const frames of ['3', '1']) await render(`out/s.${format}`, '--turntable', '--frames', frames);
   expect(files()).toEqual([`a.${format}`, `s-0000.${format}`]);
+});
+
+it.each([
+  ['a.jpg', 'jpeg', ['--format', 'jpeg']],
+  ['a.webp', 'webp', ['--format', 'webp']],
+  ['a.depth.png', 'png', ['--buffers', 'depth']],
+  ['a.depth.npy', undefined, ['--buffers', 'depth', '--buffer-format', 'npy']],
+])('keeps a file %s that has no mark', async (name, format, args) => {
+  const { path, render } = project();
+  const { bytes = Buffer.from('\x93NUMPY', 'latin1') } = await renderModel(path('a.obj'), { width: 8, format });
+  writeFileSync(path(name), bytes);
+  expect(await render('.', ...args)).toMatchObject({ status: 1, stderr: expect.stringContaining('is not marked') });
+  expect(readFileSync(path(name))).toEqual(Buffer.from(bytes));
+});
+
+it('takes the last value of a flag, and says so', async () => {
+  const { stdout, stderr } = await project().render('x.png', '--size', '8', '--json');
+  expect([JSON.parse(stdout).width, stderr]).toEqual([8, 'warning: --size takes one value: "8" replaces "16"\n']);
+});
+
+it("lists a zip's models and a model's variants, and draws the entry that is named", async () => {
+  const gltf = new Gltf();
+  gltf.extensions = { KHR_materials_variants: { variants: [{ name: 'Day' }, { name: 'Night' }] } };
+  const zip = zipSync({ 'in/a.obj': Buffer.from(TOWER), 'b.gltf': Buffer.from(JSON.stringify(gltf)) });
+  const path = scratchFolder({ 'x.zip': zip });
+  const report = async (...args) =>
+    JSON.parse((await rastra('render', path('x.zip'), '--size', '8', '--json', '-o', path('x.png'), ...args)).stdout);
+  expect(await report()).toMatchObject({ triangles: 1, variants: ['Day', 'Night'], entries: ['b.gltf', 'in/a.obj'] });
+  const named = await report('--entry', 'a.obj', '--view', 'top,iso', '--sheet');
+  expect([named.triangles, named.variants, named.entries]).toEqual([12, undefined, ['in/a.obj', 'b.gltf']]);
 });
 
 describe('stdout', () => {

@@ -93,6 +93,25 @@ export function itDrawsEverywhere(project) {
     expect([JSON.parse(stdout), stderr]).toEqual([EVERYTHING, '']);
   });
 
+  it.each([
+    ['import', 'pool.js', "import { createRenderPool } from 'rastra/scene';"],
+    ['require', 'pool.cjs', "const { createRenderPool } = require('rastra/scene');"],
+  ])('draws in a pool by %s, and lets Node end', async (_, name, firstLine) => {
+    project.write(
+      name,
+      `${firstLine}
+      const pool = createRenderPool({ workers: 2 });
+      const view = { width: 128, eye: [0, 0, 2], target: [0, 0, 0], fov: 90, format: 'webp' };
+      Promise.all(process.argv.slice(2).map(async (path) => {
+        const { data, warnings } = await pool.renderModel(path, view);
+        const [left, right] = [48, 80].map((x) => [...data.subarray(4 * (48 * 128 + x)).subarray(0, 4)]);
+        return { left, right, warnings };
+      })).then((pictures) => console.log(JSON.stringify(pictures)));`,
+    );
+    const { stdout, stderr } = await project.run(process.execPath, name, ...MODELS.map((model) => join(CASES, model)));
+    expect([JSON.parse(stdout), stderr]).toEqual([EVERYTHING.pictures, '']);
+  });
+
   it('draws in Node with frozen intrinsics', async () => {
     const flags = ['--frozen-intrinsics', '--no-warnings'];
     const paths = MODELS.map((model) => join(CASES, model));

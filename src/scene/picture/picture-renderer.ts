@@ -32,10 +32,7 @@ import { blankWarning, colorWarnings, lightWarnings, showsOnly } from './warning
 const SAMPLES_FOR_BUFFERS = 8;
 
 /** An image in sRGB with straight alpha, and what is known of the model in it. */
-export interface Picture extends Image, Buffers {
-  triangles: number;
-  /** What could not be used; the rest is drawn. */
-  warnings: string[];
+export interface Picture extends Image, Buffers, Pick<LoadedModel, 'triangles' | 'warnings' | 'variants' | 'entries'> {
   /** In the model's own coordinates. A sheet has none. */
   camera?: CameraMatrices;
   /** With a list of views, the one that this is. */
@@ -108,7 +105,7 @@ export class PictureRenderer {
   }
 
   async *#drawFrames({ model, timeline, cameraAt, renderOptionsAt }: PreparedModel): AsyncGenerator<Frame> {
-    const { triangles, warnings } = model;
+    const { triangles, warnings, variants, entries } = model;
     const { frames: count, seconds } = timeline;
     let isBlank = true;
     for (let index = 0; index < count; index++) {
@@ -125,7 +122,7 @@ export class PictureRenderer {
       // Each view counts by itself, and a sequence as a whole.
       isBlank = (isBlank || view !== undefined) && showsOnly(renderOptions.background, image);
       if (isBlank && (view || index === count - 1)) warnings.push(blankWarning(model, this.#options, timeline, view));
-      yield { ...image, triangles, warnings, ...(view && { view }), index, count, seconds };
+      yield { ...image, triangles, warnings, variants, entries, ...(view && { view }), index, count, seconds };
     }
   }
 

@@ -10,8 +10,8 @@ import type { Frame } from './picture-renderer.js';
 export async function* onOneSheet(frames: AsyncIterable<Frame>, options: ModelOptions): AsyncGenerator<Frame> {
   let sheet: Frame | undefined;
   for await (const frame of frames) {
-    const { triangles, warnings, seconds } = frame;
-    sheet ??= { ...createSheet(frame, options), triangles, warnings, index: 0, count: 1, seconds };
+    const { triangles, warnings, variants, entries, seconds } = frame;
+    sheet ??= { ...createSheet(frame, options), triangles, warnings, variants, entries, index: 0, count: 1, seconds };
     place(sheet, frame);
   }
   if (sheet) yield sheet;
