@@ -97,7 +97,7 @@ function formatOf(bytes: Uint8Array, name: string): Format {
   const named = FORMATS.find(({ extension }) => extension.test(name));
   if (isBinaryStl) candidates.push(STL);
   // The header of a binary STL may say anything.
-  const other = isBinaryStl || (named === STL && looksLikeBinaryStl(bytes)) ? undefined : kindByContent(bytes);
+  const other = isBinaryStl || (named === STL && looksLikeBinaryStl(bytes)) ? undefined : kindByContent(bytes, name);
   if (other) throw new ModelError(unsupported(other));
   if (named && candidates.includes(named)) return named;
   const format = candidates[0] ?? named;

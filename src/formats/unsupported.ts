@@ -20,6 +20,7 @@ const REPACK = 'unpack it, or pack its files as a zip archive';
 const DOWNLOAD = 'a download may have failed, so check the address and whether it needs a login';
 const GIVE_MODEL = 'give the model that uses it';
 const HEAD_BYTES = 1024;
+const WINDOW_BYTES = 2 ** 16;
 
 export const COMPRESSED_SPLATS: Kind = {
   what: 'a file of compressed Gaussian splats',
@@ -97,12 +98,12 @@ export function unsupported({ what, advice }: Kind, subject = 'the file'): strin
   return `${subject} is ${what}, and rastra reads ${SUPPORTED}: ${advice}`;
 }
 
-export function kindByContent(bytes: Uint8Array): Kind | undefined {
+/** A name can say more than a general wrapper does: Blender packs its projects with Zstandard. */
+export function kindByContent(bytes: Uint8Array, name: string): Kind | undefined {
   const head = String.fromCharCode(...toUtf8(bytes.slice(0, HEAD_BYTES))).replace(/^\xef\xbb\xbf/, '');
-  const isJson = /^\s*(\{\s*["}]|\[\s*[[{"\d\]])/.test(head);
-  return (
-    KINDS.find(({ signature }) => signature?.test(head)) ?? (isJson && isOtherJson(bytes) ? OTHER_JSON : undefined)
-  );
+  const known = KINDS.find(({ signature }) => signature?.test(head));
+  if (known) return known.advice === REPACK ? (kindByName(name) ?? known) : known;
+  return /^\s*(\{\s*["}]|\[\s*[[{"\d\]])/.test(head) && isOtherJson(bytes) ? OTHER_JSON : undefined;
 }
 
 /** Of several names, the one that is most likely the model. */
@@ -118,7 +119,12 @@ export function kindByName(...names: string[]): (Kind & { name: string }) | unde
 /** A glTF file that is cut short or lacks a part still has some of its keys, and gets its own reader's error. */
 function isOtherJson(bytes: Uint8Array): boolean {
   const text = toUtf8(bytes);
-  const start = new TextDecoder().decode(text.slice(0, 2 ** 16));
-  if (/"(geometricError|geometries)"/.test(start) && !/"(accessors|bufferViews|meshes|nodes)"/.test(start)) return true;
-  return text.length <= 2 ** 16 && !/"(asset|accessors|buffers|bufferViews|meshes|scenes)"/.test(start);
+  const has = (key: RegExp) => {
+    for (let at = 0; at < text.length; at += WINDOW_BYTES) {
+      if (key.test(new TextDecoder().decode(text.slice(at, at + WINDOW_BYTES + HEAD_BYTES)))) return true;
+    }
+    return false;
+  };
+  // A 3D Tiles tileset has an asset too.
+  return !has(/"(accessors|buffers|bufferViews|meshes|scenes)"\s*:/) && (!has(/"asset"/) || has(/"geometricError"/));
 }

@@ -1,13 +1,16 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { RastraError } from '../../src/core/errors.js';
 import { decodeHdr, decodeImage, parseModel } from '../../src/formats/index.js';
+import { modelPart, PROPERTIES, squareMesh, threeMf, zip, zip64 } from './archive-writers.js';
 import {
   expectSound,
   fixture,
   HDR_RUNS,
   imageInCase,
   parseObj,
+  primitivesOf,
   rgbaPng,
   toBytes,
   writeHdr,
@@ -100,12 +103,52 @@ it.each([
   ['binary STL', 'a.stl', binaryStl(FACETS, { header: 'COLOR=abcd', attributes: [1, 2] })],
   ['ASCII PLY', 'a.ply', ply(ELEMENTS, { comments: ['comment TextureFile a.png'] })],
   ['binary PLY', 'a.ply', ply(ELEMENTS, { format: 'binary_big_endian' })],
+  ['PLY with packed colours', 'a.ply', ply({ vertex: ['float x, float y, float z, float rgba', [0, 0, 0, 2e-38]] })],
+  ['zip', 'a.zip', zip({ 'a/a.obj': OBJ, 'a/a.mtl': MTL, 'a.png': PNG })],
+  ['zip64', 'a.zip', zip64('a.stl', binaryStl(FACETS))],
+  ['gzip', 'a.obj.gz', gzipSync(OBJ)],
 ])('gives a sound model or a clear error for any damaged %s', async (_, name, file) => {
   expectSound(await parseModel(file, { name }));
   const property = fc.asyncProperty(mutated(file), (bytes) =>
     parseModel(bytes, { name }).then(expectSound, expectClearError),
   );
   await fc.assert(property, { seed: 1, numRuns: 1500 });
+});
+
+const PACKAGE = {
+  '3D/main.model': modelPart(
+    `${PROPERTIES}
+    <object id="10" pid="6" pindex="0">${squareMesh('pid="9" p1="0" p2="1" p3="2"')}</object>
+    <object id="11" pid="7" pindex="0">${squareMesh('pid="5" p1="0" p2="1" p3="2"', 'pid="8" p1="0"')}</object>
+    <object id="1"><components>
+      <component objectid="10" transform="1 0 0 0 1 0 0 0 1 2 0 0"/><component objectid="11"/>
+      <component objectid="1" p:path="/3D/b.model"/>
+    </components></object>`,
+  ),
+  '3D/b.model': modelPart(`<object id="1">${squareMesh()}</object>`, '', 'unit="inch"'),
+  '3D/a.png': PNG,
+  'Metadata/model_settings.config': `<config><object id="1"><part id="10" subtype="normal_part"/></object>
+    <object id="10"><volume firstid="1" lastid="1"><metadata key="modifier" value="1"/></volume></object></config>`,
+  'Metadata/PrusaSlicer3_project.json': '{"objects":[{"id":11,"volumes":[{"id":1,"type":"ModelPart"}]}]}',
+};
+
+// The part is damaged before it is packed, or else its checksum would refuse nearly every one.
+it.each([
+  ['3D/main.model', 500],
+  ['3D/b.model', 200],
+  ['Metadata/model_settings.config', 100],
+  ['Metadata/PrusaSlicer3_project.json', 100],
+])('gives a sound model or a clear error for a 3MF with any damaged %s', async (path, numRuns) => {
+  async function expectSoundPackage(bytes) {
+    const model = await parseModel(threeMf('', { ...PACKAGE, [path]: bytes }));
+    for (const { material } of primitivesOf(model)) await material?.colorMap?.image.decode();
+    expectSound(model);
+  }
+  await expectSoundPackage(PACKAGE[path]);
+  const property = fc.asyncProperty(mutated(toBytes(PACKAGE[path])), (bytes) =>
+    expectSoundPackage(bytes).catch(expectClearError),
+  );
+  await fc.assert(property, { seed: 1, numRuns });
 });
 
 it('gives finite pixels or a clear error for any damaged HDR', async () => {

@@ -20,7 +20,8 @@ export async function loadModel(path, options) {
   return parseModel(file.bytes, file);
 }
 
-export const primitivesOf = (model) => model.nodes.flatMap((node) => node.mesh.primitives);
+export const primitivesOf = ({ nodes }) =>
+  nodes.flatMap(({ mesh, children = [] }) => [...(mesh?.primitives ?? []), ...primitivesOf({ nodes: children })]);
 
 const indicesOf = ({ indices, positions }) => indices ?? new Uint32Array(positions.length / 3).map((_, i) => i);
 

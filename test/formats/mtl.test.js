@@ -82,8 +82,10 @@ describe('MTL statements', () => {
     );
   });
 
-  it('says why it cannot find a texture named in a Windows code page', async () => {
-    const model = await load('', { 'a.mtl': Buffer.from('newmtl m\nmap_Kd T\xfcr.png', 'latin1'), 'Tür.png': RED });
+  it('finds a texture named in a Windows code page if only one fits, or says why not', async () => {
+    const files = { 'a.mtl': Buffer.from('newmtl m\nmap_Kd T\xfcr.png', 'latin1'), 'Tür.png': RED };
+    expect((await load('', files)).warnings).toEqual([]);
+    const model = await load('', { ...files, 'Tör.png': RED });
     expect(model.warnings).toEqual([expect.stringMatching(/not found.*as UTF-8/)]);
   });
 

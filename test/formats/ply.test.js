@@ -24,6 +24,22 @@ const primitiveOf = async (elements) => primitivesOf(await parse(ply(elements)))
 const verticesWith = (properties, values) => [`${XYZ}, ${properties}`, ...SQUARE.map((xyz) => [...xyz, ...values])];
 
 describe('PLY', () => {
+  it.each([
+    ['a float, with alpha 0', 'float rgb', new Float32Array(Uint32Array.of(0x00ff0000).buffer)[0], [1, 0, 0, 1]],
+    ['a float, with alpha 255', 'float rgb', new Float32Array(Uint32Array.of(0xff00ff00).buffer)[0], [0, 1, 0, 1]],
+    ['an integer that is declared a float', 'float rgb', 0xffff00ff, [1, 0, 1, 1]],
+    ['a signed integer', 'int rgba', 0xff0000ff | 0, [0, 0, 1, 1]],
+    ['an integer with alpha', 'uint rgba', 0x33ffff00, [1, 1, 0, 0.2]],
+  ])('reads a colour packed in %s', async (_, property, value, color) => {
+    expect(cornersOf(await primitiveOf({ vertex: verticesWith(property, [value]) }), 'colors')[0]).toEqual(color);
+  });
+
+  it('keeps the bits of a packed colour that is NaN as a float', async () => {
+    const file = ply({ vertex: verticesWith('uint rgb', [0xffff00ff]) }, { format: 'binary_big_endian' });
+    const model = await parse(Buffer.from(file.toString('latin1').replace('uint rgb', 'float rgb'), 'latin1'));
+    expect(cornersOf(primitivesOf(model)[0], 'colors')[0]).toEqual([1, 0, 1, 1]);
+  });
+
   describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (format) => {
     it.each(['\n', '\r\n', '\r'])('reads any types, order and extra data, with %j line ends', async (lineEnd) => {
       const elements = {

@@ -2,11 +2,10 @@ import { LimitError, ModelError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
 import { memoize } from '../../core/remember.js';
-import { decoded } from '../../core/side-file.js';
 import { allowance } from '../allowance.js';
 import type { ZipEntry } from '../archive/directory.js';
 import type { Zip } from '../archive/zip.js';
-import type { Model, ModelNode } from '../model.js';
+import type { Model, ModelMaterial, ModelMesh, ModelNode } from '../model.js';
 import type { SideFiles } from '../side-files.js';
 import type { Warnings } from '../warnings.js';
 import { buildMesh } from './mesh.js';
@@ -19,6 +18,8 @@ import { readXml } from './xml.js';
 interface Assembly {
   node: Omit<ModelNode, 'children'>;
   children: Placed[];
+  /** For the meshes below it that have none. SolidWorks colours a part so, although the standard forbids it. */
+  material?: ModelMaterial;
   depth: number;
   draws: number;
   vertices: number;
@@ -34,7 +35,7 @@ const MAX_DEPTH = 256;
 
 /** Gives a node for each build item and each component, in millimetres. Only the parts that these name are unpacked. */
 export async function parse3mf(zip: Zip, fileBytes: number, files: SideFiles, warnings: Warnings): Promise<Model> {
-  const items = await new Assembler(zip, files, warnings).readBuild();
+  const items = await new Assembler(zip, fileBytes, files, warnings).readBuild();
   const { draws, vertices } = costOf(items);
   if (vertices === 0) {
     const isSliced = zip.entries.some(({ path }) => /\.gcode$/i.test(path));
@@ -43,21 +44,35 @@ export async function parse3mf(zip: Zip, fileBytes: number, files: SideFiles, wa
       : 'its build has no triangles';
     throw new ModelError(`the model is empty: ${reason}`);
   }
-  for (const [need, limit, unit] of [
-    [draws, LIMITS.gltfDraws, 'copies of objects'],
-    [vertices, LIMITS.gltfVertices, 'vertices'],
-  ] as const) {
-    const most = allowance(limit, fileBytes);
-    if (need > most)
-      throw new LimitError(
-        `the model has ${need} ${unit} to draw; the limit for a file of ${fileBytes} bytes is ${most}`,
-      );
-  }
-  return { nodes: items.map(toNode), origin: [0, 0, 0], up: 'z', warnings: warnings.list };
+  checkCost(draws, 'copies of objects to draw', LIMITS.gltfDraws, fileBytes);
+  checkCost(vertices, 'vertices to draw', LIMITS.gltfVertices, fileBytes);
+  return { nodes: toNodes(items), origin: [0, 0, 0], up: 'z', warnings: warnings.list };
 }
 
-function toNode({ assembly: { node, children }, name, matrix }: Placed): ModelNode {
-  return { ...node, name: name ?? node.name, matrix, children: children.map(toNode) };
+function checkCost(need: number, unit: string, limit: Parameters<typeof allowance>[0], fileBytes: number): void {
+  const most = allowance(limit, fileBytes);
+  if (need > most)
+    throw new LimitError(`the model has more than ${most} ${unit}, the limit for a file of ${fileBytes} bytes`);
+}
+
+function toNodes(items: Placed[]): ModelNode[] {
+  const painted = memoize((mesh: ModelMesh) =>
+    memoize((material: ModelMaterial) => ({
+      ...mesh,
+      primitives: mesh.primitives.map((primitive) => (primitive.material ? primitive : { ...primitive, material })),
+    })),
+  );
+  const toNode = (
+    { assembly: { node, children, material }, name, matrix }: Placed,
+    above?: ModelMaterial,
+  ): ModelNode => ({
+    ...node,
+    name: name ?? node.name,
+    matrix,
+    mesh: node.mesh && above ? painted(node.mesh)(above) : node.mesh,
+    children: children.map((child) => toNode(child, material ?? above)),
+  });
+  return items.map((item) => toNode(item));
 }
 
 function costOf(placed: Placed[]): Pick<Assembly, 'depth' | 'draws' | 'vertices'> {
@@ -74,12 +89,15 @@ class Assembler {
   readonly #zip: Zip;
   readonly #files: SideFiles;
   readonly #warnings: Warnings;
+  readonly #countObject: () => void;
   readonly #root: ZipEntry;
   readonly #settings: Map<number, ObjectSettings>;
   /** Undefined while an object's components are being read. */
   readonly #assemblies = new Map<PartObject, Assembly | undefined>();
 
-  constructor(zip: Zip, files: SideFiles, warnings: Warnings) {
+  constructor(zip: Zip, fileBytes: number, files: SideFiles, warnings: Warnings) {
+    let objects = 0;
+    this.#countObject = () => checkCost(++objects, 'objects, items and components', LIMITS.gltfDraws, fileBytes);
     this.#zip = zip;
     this.#files = files;
     this.#warnings = warnings;
@@ -92,7 +110,7 @@ class Assembler {
   }
 
   readonly #read = memoize((entry: ZipEntry) => {
-    const part = new Part(this.#warnings);
+    const part = new Part(this.#warnings, this.#countObject);
     readXml(this.#zip, entry, part);
     return { part, palette: new Palette(part.properties, this.#files, this.#warnings) };
   });
@@ -104,7 +122,7 @@ class Assembler {
       // One mesh may be placed twice, as a solid and as a modifier.
       const volume = volumes[at]?.id === id ? volumes[at] : volumesById.get(id);
       if (volume && isHelper(volume, this.#warnings)) continue;
-      const entry = path ? partAt(this.#zip, path) : from;
+      const entry = path ? this.#zip.index.find(path) : from;
       if (!entry) throw new ModelError(`the part ${quote(path as string)} is missing`);
       const object = this.#read(entry).part.objects.get(id);
       if (!object) throw new ModelError(`${quote(entry.path)} has no object ${id}`);
@@ -124,13 +142,15 @@ class Assembler {
     const settings = entry === this.#root ? this.#settings.get(object.id) : undefined;
     const { name = object.name, volumes = [] } = settings ?? {};
     const hidden = helperTriangles(volumes, object.corners.length / 3, this.#warnings);
-    const own = await buildMesh(object, this.#read(entry).palette, hidden);
+    const { palette } = this.#read(entry);
+    const own = await buildMesh(object, palette, hidden);
     const children = await this.#placeAll(object.components, entry, volumes, depth + 1);
     const primitives = own.mesh?.primitives ?? [];
     const below = costOf(children);
     const assembly = {
       node: { name, ...own },
       children,
+      material: children.length > 0 ? await palette.uniformLook(object.group, object.index)?.() : undefined,
       depth: below.depth + 1,
       draws: below.draws + Math.max(1, primitives.length),
       vertices: primitives.reduce((sum, { indices }) => sum + (indices?.length ?? 0), below.vertices),
@@ -142,8 +162,6 @@ class Assembler {
 
 const tooDeep = () => new LimitError(`components lie more than ${MAX_DEPTH} deep in one another`);
 
-const partAt = ({ index }: Zip, path: string) => index.at(path) ?? index.at(decoded(path));
-
 /** The package's relationships name it. Where they are missing or wrong, it has its usual name or is the only one. */
 function rootPart(zip: Zip): ZipEntry {
   let root: ZipEntry | undefined;
@@ -151,7 +169,7 @@ function rootPart(zip: Zip): ZipEntry {
   if (relationships) {
     readXml(zip, relationships, {
       open(_, { Type = '', Target = '' }) {
-        if (Type.endsWith('/3dmodel')) root ??= partAt(zip, Target);
+        if (Type.endsWith('/3dmodel')) root ??= zip.index.find(Target);
       },
     });
   }

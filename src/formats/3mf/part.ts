@@ -46,11 +46,14 @@ export class Part implements XmlVisitor {
   readonly items: Placement[] = [];
   readonly properties = new Properties();
   readonly #warnings: Warnings;
+  readonly #count: () => void;
   #unit = 1;
   #object: PartObject | undefined;
   #isHelperSetting = false;
 
-  constructor(warnings: Warnings) {
+  /** `count` is called before each object and placement is kept, and throws if there are too many. */
+  constructor(warnings: Warnings, count: () => void) {
+    this.#count = count;
     this.#warnings = warnings;
   }
 
@@ -91,6 +94,7 @@ export class Part implements XmlVisitor {
   }
 
   #addObject(attributes: Attributes): void {
+    this.#count();
     const id = indexOf(attributes, 'id');
     if (this.objects.has(id)) throw new ModelError(`two objects have the id ${id}`);
     this.#object = {
@@ -119,6 +123,7 @@ export class Part implements XmlVisitor {
   }
 
   #placement(attributes: Attributes): Placement {
+    this.#count();
     const id = indexOf(attributes, 'objectid');
     const path = Object.entries(attributes).find(([name]) => name.endsWith(':path'))?.[1];
     const rows = numbersOf(attributes, 'transform');

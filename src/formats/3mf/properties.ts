@@ -20,7 +20,7 @@ export type Layer = { multiplies?: boolean } & (
 );
 
 type Group =
-  | { type: 'basematerials' | 'colorgroup'; colors: (Layer | undefined)[] }
+  | { type: 'basematerials' | 'colorgroup'; colors: number[]; names: (string | undefined)[] }
   | { type: 'texture2dgroup'; texture: number; uvs: number[] }
   | { type: 'compositematerials'; base: number; indices: number[]; shares: number[][] }
   | { type: 'multiproperties'; groups: number[]; methods: string[]; indices: number[][] };
@@ -46,8 +46,8 @@ export class Properties {
     else if (group.type === 'compositematerials') group.shares.push(numbersOf(attributes, 'values'));
     else if (group.type === 'multiproperties') group.indices.push(numbersOf(attributes, 'pindices'));
     else {
-      const color = parseColor(attributes.displaycolor ?? attributes.color);
-      group.colors.push(color && { color, name: attributes.name, isMaterial: name === 'base' });
+      group.colors.push(parseColor(attributes.displaycolor ?? attributes.color));
+      if (name === 'base') group.names.push(attributes.name);
     }
   }
 
@@ -79,7 +79,10 @@ export class Properties {
     const group = this.#groups.get(id);
     if (!group || group.type === 'multiproperties') return undefined;
     if (group.type === 'compositematerials') return this.#mixture(group, group.shares[index]);
-    if (group.type !== 'texture2dgroup') return group.colors[index];
+    if (group.type !== 'texture2dgroup') {
+      const color = toRgba(group.colors[index]);
+      return color && { color, name: group.names[index], isMaterial: group.type === 'basematerials' };
+    }
     const texture = this.#textures.get(group.texture);
     const uv = [group.uvs[2 * index], group.uvs[2 * index + 1]] as const;
     return texture && uv.every(fitsFloat32) ? { texture, uv } : undefined;
@@ -93,10 +96,10 @@ export class Properties {
     const total = weights.reduce((sum, weight) => sum + weight);
     const color = [0, 0, 0, 0];
     for (const [at, index] of indices.entries()) {
-      const material = materials.colors[index];
-      if (!material || material.texture) return undefined;
+      const material = toRgba(materials.colors[index]);
+      if (!material) return undefined;
       const share = total > 0 ? weights[at] / total : 1 / indices.length;
-      for (let channel = 0; channel < 4; channel++) color[channel] += share * material.color[channel];
+      for (let channel = 0; channel < 4; channel++) color[channel] += share * material[channel];
     }
     return { color: color.map(Math.fround), isMaterial: true };
   }
@@ -108,7 +111,7 @@ function newGroup(type: string, attributes: Attributes): Group | undefined {
     if (values.length <= MAX_LAYERS) return values;
     throw new LimitError(`a property combines ${values.length} others; the limit is ${MAX_LAYERS}`);
   };
-  if (type === 'basematerials' || type === 'colorgroup') return { type, colors: [] };
+  if (type === 'basematerials' || type === 'colorgroup') return { type, colors: [], names: [] };
   if (type === 'texture2dgroup') return { type, texture: indexOf(attributes, 'texid', NONE), uvs: [] };
   if (type === 'compositematerials') {
     return { type, base: indexOf(attributes, 'matid', NONE), indices: layersOf('matindices'), shares: [] };
@@ -117,11 +120,13 @@ function newGroup(type: string, attributes: Attributes): Group | undefined {
   return { type, groups: layersOf('pids'), methods: wordsOf(attributes.blendmethods), indices: [] };
 }
 
-/** #RRGGBB or #RRGGBBAA, in sRGB. */
-function parseColor(text = ''): Rgba | undefined {
-  const digits = /^#?([\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1].padEnd(8, 'f');
-  const channel = (at: number) => Number(`0x${digits?.slice(at, at + 2)}`) / 255;
-  return digits
-    ? [srgbToLinear(channel(0)), srgbToLinear(channel(2)), srgbToLinear(channel(4)), channel(6)]
-    : undefined;
+/** From #RRGGBB or #RRGGBBAA to 0xRRGGBBAA, or NONE. */
+function parseColor(text = ''): number {
+  const digits = /^#?([\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1];
+  return digits ? Number(`0x${digits.padEnd(8, 'f')}`) : NONE;
+}
+
+function toRgba(packed = NONE): Rgba | undefined {
+  const channel = (shift: number) => ((packed >>> shift) & 255) / 255;
+  return packed === NONE ? undefined : [...[24, 16, 8].map(channel).map(srgbToLinear), channel(0)];
 }

@@ -1,12 +1,13 @@
 // Slicers save modifiers, support blockers and negative parts as ordinary meshes, and say which they are in files of their own.
 
+import { ModelError } from '../../core/errors.js';
 import { remember } from '../../core/remember.js';
 import type { Zip } from '../archive/zip.js';
 import { NONE } from '../mesh/polygons.js';
 import type { Warnings } from '../warnings.js';
 import { indexOf, readXml } from './xml.js';
 
-/** A piece of an object. PrusaSlicer gives a range of its triangles; Bambu Studio and OrcaSlicer the id of a component. */
+/** A piece of an object. PrusaSlicer 2 gives a range of its triangles, and other slicers the id of a component. */
 export interface Volume {
   id: number;
   first: number;
@@ -21,11 +22,12 @@ export interface ObjectSettings {
 }
 
 const SETTINGS_FILES = ['Metadata/Slic3r_PE_model.config', 'Metadata/model_settings.config'];
+const PROJECT_FILE = 'Metadata/PrusaSlicer3_project.json';
 
 /** By the object's id in the root part. */
 export function readSettings(zip: Zip): Map<number, ObjectSettings> {
   const settings = new Map<number, ObjectSettings>();
-  for (const entry of SETTINGS_FILES.flatMap((path) => zip.index.at(path) ?? [])) {
+  for (const entry of SETTINGS_FILES.flatMap((path) => zip.index.find(path) ?? [])) {
     let object: ObjectSettings = { volumes: [] };
     readXml(zip, entry, {
       open(name, attributes, parent) {
@@ -42,7 +44,22 @@ export function readSettings(zip: Zip): Map<number, ObjectSettings> {
       },
     });
   }
+  const project = zip.index.find(PROJECT_FILE);
+  if (project) readProject(zip.read(project), settings);
   return settings;
+}
+
+/** PrusaSlicer 3 has components, and lists their types in JSON. */
+function readProject(bytes: Uint8Array, settings: Map<number, ObjectSettings>): void {
+  try {
+    const { objects = [] } = JSON.parse(new TextDecoder().decode(bytes));
+    for (const { id, volumes = [] } of objects) {
+      const toVolume = ({ id, type }: Volume) => ({ id, type: `${type}`, first: NONE, last: NONE });
+      if (!settings.has(id)) settings.set(id, { volumes: volumes.map(toVolume) });
+    }
+  } catch (cause) {
+    throw new ModelError(`"${PROJECT_FILE}" is damaged`, 'MODEL_INVALID', { cause });
+  }
 }
 
 /** A hole would change the picture, so the user is told that it is missing. */

@@ -53,10 +53,7 @@ export function unpack(given: GivenFile, entry: string | undefined, warnings: Wa
       continue;
     }
     const zip = new Zip(file.bytes, budget);
-    const is3mf =
-      zip.entries.some(({ path }) => /\.model$/i.test(path)) &&
-      (modelsIn(zip).length === 0 || zip.index.at('_rels/.rels'));
-    if (is3mf || (/\.3mf$/i.test(file.name) && modelsIn(zip).length === 0)) {
+    if (is3mf(zip, file.name)) {
       readers.unshift((path) => readFrom(zip, zip.index.find(path)));
       file = { ...file, parts: zip, readSideFile };
       continue;
@@ -76,6 +73,14 @@ export function unpack(given: GivenFile, entry: string | undefined, warnings: Wa
     warnings.add(`the archive has ${entries.length} models, and ${choice}: ${list(entries.slice(1))}`);
   }
   return file;
+}
+
+/** A package has a model part and relationships. With only one of them, it must not be an archive of other models. */
+function is3mf(zip: Zip, name: string): boolean {
+  const hasPart = zip.entries.some(({ path }) => /\.model$/i.test(path));
+  const hasRelationships = zip.index.at('_rels/.rels') !== undefined;
+  if (hasPart && hasRelationships) return true;
+  return (hasPart || (hasRelationships && /\.3mf$/i.test(name))) && modelsIn(zip).length === 0;
 }
 
 const readFrom = (zip: Zip, entry?: ZipEntry) => entry && zip.read(entry);
