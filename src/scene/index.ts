@@ -1,7 +1,3 @@
-import type { Background } from './colors.js';
-import type { RenderOptions as OptionsWith } from './render/options.js';
-
-export type RenderOptions = OptionsWith<Background>;
 export {
   decodeHdr,
   decodeImage,
@@ -62,6 +58,7 @@ export {
 } from './picture/index.js';
 export { createRenderPool, type RenderPool, type RenderPoolOptions } from './picture/pool.js';
 export type { GeometryImage, MeshInstance } from './render/geometry-reader.js';
+export type { RenderOptions } from './render/options.js';
 export type { Hit } from './render/picking.js';
 export { SceneRenderer } from './render/renderer.js';
 export type { Section } from './section/options.js';

@@ -14,10 +14,10 @@ import {
   invalid,
   isFraction,
   oneOf,
-  rgba,
   withinLimit,
 } from '../../core/validate.js';
 import { type CameraPose, type Convention, checkIntrinsics, type Intrinsics, rigidPose } from '../calibration.js';
+import { backgroundOf, parseHex } from '../colors.js';
 import { edgeSettingsOf } from '../edges/options.js';
 import type { Environment } from '../environment/environment.js';
 import type { LoadOptions } from '../load.js';
@@ -309,13 +309,6 @@ export function sizeOf({ width, height, intrinsics }: PictureOptions): { width: 
   return { width: width ?? height ?? 512, height: height ?? width ?? 512 };
 }
 
-export function backgroundOf(what: string, value: PictureOptions['background'] = 'transparent'): Color | 'environment' {
-  if (value === 'environment') return value;
-  if (value === 'transparent') return [0, 0, 0, 0];
-  if (typeof value !== 'string') return rgba(what, value);
-  return [...parseHex(what, value, 'transparent, environment or a colour such as #ffffff'), 1];
-}
-
 export function loadOptionsOf({ color, up = 'auto', ...rest }: PictureOptions): LoadOptions {
   return { ...rest, up, color: color && colorOf('color', color) };
 }
@@ -328,10 +321,4 @@ function colorOf(what: string, value: Vec3 | string): Vec3 {
   }
   const [red, green, blue] = parseHex(what, value, 'a colour such as #4080c0').map(srgbToLinear);
   return [red, green, blue];
-}
-
-function parseHex(what: string, text: string, expected: string): Vec3 {
-  if (!/^#[\da-f]{6}$/i.test(text)) throw invalid(what, expected, text);
-  const channel = (at: number) => Number.parseInt(text.slice(at, at + 2), 16) / 255;
-  return [channel(1), channel(3), channel(5)];
 }

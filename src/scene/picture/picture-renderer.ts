@@ -4,6 +4,7 @@ import { decodeForUpload } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { CameraMatrices } from '../calibration.js';
 import type { Camera } from '../camera.js';
+import { backgroundOf } from '../colors.js';
 import { Environment } from '../environment/environment.js';
 import { measureFileLights } from '../file-lights.js';
 import { type LoadedModel, openModel } from '../load.js';
@@ -20,7 +21,7 @@ import { type Buffers, readBuffers } from './buffers.js';
 import { downsample } from './downsample.js';
 import { encodePicture } from './encode.js';
 import { loadEnvironment } from './load-environment.js';
-import { backgroundOf, loadOptionsOf, type ModelOptions, sizeOf, viewsOf } from './options.js';
+import { loadOptionsOf, type ModelOptions, sizeOf, viewsOf } from './options.js';
 import { explainOverflow } from './overflow.js';
 import { planSection } from './section.js';
 import { onOneSheet } from './sheet.js';
@@ -120,7 +121,8 @@ export class PictureRenderer {
         return { ...colors, ...buffers, camera: matricesInModel(model, camera, this.#options) };
       });
       // Each view counts by itself, and a sequence as a whole.
-      isBlank = (isBlank || view !== undefined) && showsOnly(renderOptions.background, image);
+      isBlank =
+        (isBlank || view !== undefined) && showsOnly(backgroundOf('background', renderOptions.background), image);
       if (isBlank && (view || index === count - 1)) warnings.push(blankWarning(model, this.#options, timeline, view));
       yield { ...image, triangles, warnings, variants, entries, ...(view && { view }), index, count, seconds };
     }

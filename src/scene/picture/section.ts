@@ -5,7 +5,7 @@ import { invalid } from '../../core/validate.js';
 import { type Camera, PerspectiveCamera } from '../camera.js';
 import { hullOf, posesOf } from '../hull.js';
 import type { LoadedModel } from '../load.js';
-import { column, inverse, scaled, subtract, type Vec3 } from '../math.js';
+import { column, inverse, type Numbers, scaled, subtract, toVec3, type Vec3 } from '../math.js';
 import { type Section, sectionSettingsOf } from '../section/options.js';
 import { toWorld } from './viewpoint.js';
 
@@ -22,12 +22,16 @@ export function checkSection(what: string, section: Section | AxisSection): void
 /** Without a sign, it cuts away the side that the camera is on. Warns of a plane that misses the model. */
 export function planSection(model: LoadedModel, section: Section | AxisSection, camera: Camera): Section {
   const hull = hullOf(posesOf(model.root));
-  const extentAlong = (direction: Vec3) =>
-    hull([scaled(direction, -1), direction]).map((point) => vec3.dot(point, direction));
+  const extentAlong = (direction: Numbers) =>
+    hull([scaled(direction, -1), toVec3(direction)]).map((point) => vec3.dot(point, direction));
 
   let plane: Section;
   if (typeof section === 'object') {
-    plane = { ...section, point: toWorld(model, section.point), normal: toWorld(model, section.normal) };
+    plane = {
+      ...section,
+      point: toWorld(model, toVec3(section.point)),
+      normal: toWorld(model, toVec3(section.normal)),
+    };
   } else {
     const { sign, axis, place, isShare } = parse('section', section);
     const direction = toWorld(model, axis);

@@ -3,7 +3,8 @@
 import type { Image } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
 import { allocate, withinLimit } from '../../core/validate.js';
-import { backgroundOf, type ModelOptions } from './options.js';
+import { backgroundOf } from '../colors.js';
+import type { ModelOptions } from './options.js';
 import type { Frame } from './picture-renderer.js';
 
 /** Gives one frame in place of all. */

@@ -37,7 +37,7 @@ export function blankWarning(model: LoadedModel, options: PictureOptions, timeli
   return `the ${view ? `${view} view` : 'picture'} is blank: the model is ${outOfView}too thin or too faint to see${hint}`;
 }
 
-export function showsOnly(background: Color | 'environment' | undefined, { data }: Image): boolean {
+export function showsOnly(background: Color | 'environment', { data }: Image): boolean {
   if (typeof background !== 'object') return false;
   const bytes = background.map((value) => Math.round(value * 255));
   for (let at = 0; at < data.length; at++) if (data[at] !== bytes[at & 3]) return false;

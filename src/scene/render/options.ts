@@ -4,18 +4,18 @@ import type { RenderTarget } from '../../index.js';
 import { type Background, backgroundOf } from '../colors.js';
 import { type EdgeOptions, type EdgeSettings, edgeSettingsOf } from '../edges/options.js';
 import { Environment } from '../environment/environment.js';
-import { checkBetween, type Numbers } from '../math.js';
+import { checkBetween } from '../math.js';
 import { type Section, type SectionSettings, sectionSettingsOf } from '../section/options.js';
 import { checkTarget, isFloat } from './output.js';
 
 export const TONE_MAPPINGS = ['neutral', 'aces', 'none'] as const;
 export const VIEWS = ['shaded', 'depth', 'normals', 'mip-levels', 'overdraw'] as const;
 
-export interface RenderOptions<Page extends Background = Color | 'environment'> {
+export interface RenderOptions {
   /** By default the rasterizer's frame. A float one gets linear light, by default with no tone mapping. */
   target?: RenderTarget;
   /** `#rrggbb`, or sRGB with straight alpha as four numbers. By default transparent. */
-  background?: Page;
+  background?: Background;
   /** Lights the scene along with its own lights. `null` also turns off the default lighting. */
   environment?: Environment | null;
   /** Multiplies the light of lit surfaces and of the environment. Without it, a file's lights may be dimmed. */
@@ -35,7 +35,7 @@ export interface RenderOptions<Page extends Background = Color | 'environment'> 
   /** Draws creases, borders and silhouettes as lines. */
   edges?: boolean | EdgeOptions;
   /** Cuts away all on one side of a plane in the world, and caps the solids that it cuts. */
-  section?: Section<Numbers>;
+  section?: Section;
   /** What the pixels show. */
   view?: (typeof VIEWS)[number];
   /** Multiplies the widths of points and lines, for a frame that will be shown smaller. By default 1. */
@@ -72,7 +72,7 @@ const OPTIONS = new Set<keyof RenderOptions>([
 ]);
 const GROUND_OPACITY = 0.7;
 
-export function settingsOf(options: RenderOptions<Background>): Settings {
+export function settingsOf(options: RenderOptions): Settings {
   checkOptions('render', options, OPTIONS);
   const { target, environment, exposure = 1, pixelRatio = 1 } = options;
   if (target !== undefined) checkTarget(target);

@@ -3,7 +3,6 @@ import { ArgumentError } from '../../core/errors.js';
 import type { Image } from '../../core/image.js';
 import type { Rasterizer, Rect } from '../../index.js';
 import { type Camera, checkCamera } from '../camera.js';
-import type { Background } from '../colors.js';
 import type { Material } from '../materials/material.js';
 import { mapsOf } from '../materials/surface.js';
 import { checkNumbers } from '../math.js';
@@ -31,13 +30,13 @@ export class SceneRenderer {
   }
 
   /** Clears the frame, or the `target`, and draws a tree of nodes. With no light and no environment, the default lighting is used. */
-  render(scene: SceneNode, camera: Camera, options: RenderOptions<Background> = {}): void {
+  render(scene: SceneNode, camera: Camera, options: RenderOptions = {}): void {
     const { width, height } = options?.target ?? this.rasterizer;
     this.renderPart(scene, camera, options, { x: 0, y: 0, width, height });
   }
 
   /** @internal Draws what the frame holds of a picture that lies at `viewport`. */
-  renderPart(scene: SceneNode, camera: Camera, options: RenderOptions<Background>, viewport: Rect): void {
+  renderPart(scene: SceneNode, camera: Camera, options: RenderOptions, viewport: Rect): void {
     this.#checkAlive();
     this.#last = undefined;
     checkNode('scene', scene);
