@@ -71,6 +71,25 @@ describe.each(['wasm', 'js'])('on %s', (backend) => {
     ]);
   });
 
+  test('pick finds a skinned and morphed shape where it is drawn', async () => {
+    const renderer = await createRenderer(backend);
+    const joint = new SceneNode({ position: [0.5, 0, 0], scale: [0.25, 0.25, 2] });
+    const shape = {
+      ...SQUARE,
+      joints: new Uint8Array(4),
+      weights: new Float32Array(4).fill(1),
+      morphTargets: [{ positions: SQUARE.normals }],
+    };
+    const mesh = new Mesh({ shape, skin: { joints: [joint] }, morphWeights: [0.5] });
+    for (const middle of [24, 8]) {
+      joint.position[0] = middle / 16 - 1;
+      renderer.render(group(joint, mesh), front());
+      expect(renderer.pick(16, 16)).toBeUndefined();
+      expect([renderer.pick(middle + 2, 18).triangle, renderer.pick(middle - 3, 13).triangle]).toEqual([0, 1]);
+      expectNear(renderer.pick(middle + 2, 18).point, [(middle + 2.5) / 16 - 1, -2.5 / 16, 1]);
+    }
+  });
+
   test.each([
     ['solid', {}],
     ['blended', { opacity: 0.6 }],
