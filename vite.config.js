@@ -54,6 +54,7 @@ const SQUOOSH_GLOBALS = {
 const EMSCRIPTEN_SCRIPTS = [
   { path: '@jsquash/jpeg/codec/dec/mozjpeg_dec.js', inject: SQUOOSH_GLOBALS },
   { path: '@jsquash/webp/codec/dec/webp_dec.js', inject: SQUOOSH_GLOBALS },
+  { path: '@jsquash/avif/codec/dec/avif_dec.js', inject: SQUOOSH_GLOBALS },
   { path: '@jsquash/jpeg/codec/enc/mozjpeg_enc.js' },
   { path: '@jsquash/webp/codec/enc/webp_enc_simd.js' },
   { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', declares: 'BASIS' },
@@ -65,7 +66,7 @@ const HOST_NAMES = 'process globalThis.process require module define __dirname _
  * Emscripten's scripts look at their host to find their WebAssembly, which we hand them instead. So they are compiled as
  * ES modules for no host in particular: they import nothing of Node's, and name no file that a bundler would copy.
  */
-export const emscriptenScripts = {
+const emscriptenScripts = {
   name: 'emscripten-scripts',
   enforce: 'pre',
   // The development server would bundle them without this plugin.
@@ -78,6 +79,22 @@ export const emscriptenScripts = {
     return transformWithOxc(source, script.path, { define, inject: script.inject, tsconfig: false });
   },
 };
+
+const EXR_LOADER = 'three/examples/jsm/loaders/EXRLoader.js';
+
+/** three's EXR loader gets an inflater that has a bound. */
+const exrLoader = {
+  name: 'exr-loader',
+  enforce: 'pre',
+  config: () => ({ optimizeDeps: { exclude: [EXR_LOADER] } }),
+  resolveId(source, importer) {
+    if (!importer?.includes(EXR_LOADER) || !source.includes('fflate')) return undefined;
+    return fileURLToPath(new URL('src/formats/image/exr-inflate.ts', import.meta.url));
+  },
+};
+
+/** What any build of the codecs needs. */
+export const codecScripts = [emscriptenScripts, exrLoader];
 
 /** AssemblyScript's loader assigns its polyfill to `Object.hasOwn`, which may be frozen. It gets a variable instead. */
 const localPolyfill = {
@@ -167,7 +184,7 @@ export default defineConfig(({ mode }) => {
   const { lib, build, plugins = [], options, output } = PARTS[words[0]] ?? PARTS.modules;
   return {
     logLevel: 'warn',
-    plugins: [emscriptenScripts, localPolyfill],
+    plugins: [codecScripts, localPolyfill],
     // Rolldown inlines enums only if it is given them as TypeScript.
     oxc: { exclude: [/\.js$/, /layout\.generated/] },
     build: {

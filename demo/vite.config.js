@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
-import { completeNotices, emscriptenScripts } from '../vite.config.js';
+import { codecScripts, completeNotices } from '../vite.config.js';
 
 const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
@@ -9,7 +9,7 @@ const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Emb
 
 export default defineConfig({
   base: './',
-  plugins: [emscriptenScripts, completeNotices],
+  plugins: [codecScripts, completeNotices],
   // The demo imports the package as its users do, but gets the sources, so that an edit shows at once.
   resolve: {
     alias: [
@@ -19,7 +19,7 @@ export default defineConfig({
   },
   server: { headers },
   preview: { headers },
-  worker: { format: 'es', plugins: () => [emscriptenScripts] },
+  worker: { format: 'es', plugins: () => [codecScripts] },
   build: {
     outDir: '../build/demo',
     emptyOutDir: true,

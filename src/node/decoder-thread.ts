@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Image } from '../core/image.js';
 import { decodeForUpload } from '../formats/image/decode.js';
+import type { DecodeOptions } from '../formats/image/pixels.js';
 
 /** decoder-main.ts, built. Once this code is bundled, the name must not be that of one of the program's own files. */
 const SCRIPT = './rastra-decoder.js';
@@ -26,15 +27,15 @@ export class DecoderThread {
   }
 
   /** Whatever goes wrong there is tried again here: that gives the right error, and works if a bundler lost the script. */
-  readonly decode = async (bytes: Uint8Array): Promise<Image> => {
+  readonly decode = async (bytes: Uint8Array, options?: DecodeOptions): Promise<Image> => {
     const copy = new Uint8Array(bytes);
     const image = await new Promise<Image | undefined>((resolve) => {
       this.#worker ??= this.#spawn();
       this.#worker.ref();
       this.#waiting.push(resolve);
-      this.#worker.postMessage(copy, [copy.buffer]);
+      this.#worker.postMessage({ bytes: copy, options }, [copy.buffer]);
     }).catch(() => undefined);
-    return image ?? decodeForUpload(bytes);
+    return image ?? decodeForUpload(bytes, options);
   };
 
   /** Gives it a head start. Until it has work, it does not keep the process alive. */

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { expect, it } from 'vitest';
 import { createGifEncoder, decodeImage } from '../../src/formats/index.js';
-import { emscriptenScripts } from '../../vite.config.js';
+import { codecScripts } from '../../vite.config.js';
 import { describeInChromium } from '../support/browser.js';
 import { fixture, imageInCase, makeImage, rgbaPng, writeTga } from './helpers.js';
 
@@ -12,7 +12,7 @@ describeInChromium('formats in a browser', ({ openPage }) => {
     const [{ output }] = await build({
       configFile: false,
       logLevel: 'silent',
-      plugins: [emscriptenScripts],
+      plugins: [codecScripts],
       build: { write: false, lib: { entry, formats: ['iife'], name: 'formats' } },
     });
     const { page, errors } = await openPage();
@@ -21,6 +21,7 @@ describeInChromium('formats in a browser', ({ openPage }) => {
     const files = [
       rgbaPng(9, 5, (x, y) => [20 * x, 40 * y, 7, 255]),
       fixture('progressive.jpg'),
+      ...['plain.avif', 'plain.bmp', 'lzw.tif', 'zip.exr', 'ycck.jpg'].map((name) => fixture(`ramps/${name}`)),
       imageInCase('webp-lossy'),
       imageInCase('ktx2-uastc'),
       writeTga({ width: 2, height: 1, type: 2, bits: 24, pixels: [1, 2, 3, 4, 5, 6] }),

@@ -178,10 +178,13 @@ describe('JPEG', () => {
     );
   });
 
-  it('refuses CMYK and a truncated file, prints nothing and leaves no global', async () => {
+  it('decodes CMYK', async () => {
+    expectNear(quarters(await decodeImage(fixture('cmyk.jpg'))), QUARTERS, 3);
+  });
+
+  it('refuses a truncated file, prints nothing and leaves no global', async () => {
     const spies = ['log', 'warn', 'error'].map((method) => vi.spyOn(console, method));
     onTestFinished(() => vi.restoreAllMocks());
-    await expect(decodeImage(fixture('cmyk.jpg'))).rejects.toThrow('color conversion');
     await expect(decodeImage(fixture('baseline.jpg').subarray(0, -12))).rejects.toThrow('truncated');
     for (const spy of spies) expect(spy).not.toHaveBeenCalled();
     expect(globalThis).not.toHaveProperty('ImageData');

@@ -6,6 +6,7 @@ import { quote } from '../../core/quote.js';
 import type { Warnings } from '../warnings.js';
 import { LAYER_EXTENSIONS } from './layers.js';
 import { GltfObject } from './object.js';
+import { VRM_EXTENSIONS } from './vrm.js';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
@@ -14,8 +15,10 @@ const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 
 const EXTENSIONS = new Set([
+  'CESIUM_RTC',
   'EXT_mesh_gpu_instancing',
   'EXT_meshopt_compression',
+  'EXT_texture_avif',
   'EXT_texture_webp',
   'KHR_draco_mesh_compression',
   'KHR_lights_punctual',
@@ -25,9 +28,11 @@ const EXTENSIONS = new Set([
   'KHR_materials_variants',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
+  'KHR_node_visibility',
   'KHR_texture_basisu',
   'KHR_texture_transform',
   ...LAYER_EXTENSIONS,
+  ...VRM_EXTENSIONS,
   // These hold only metadata, such as the licence.
   'KHR_xmp',
   'KHR_xmp_json_ld',

@@ -44,7 +44,7 @@ export class GeometryReader {
 
     const readerOf = (owner: GltfObject, decoded?: DracoGeometry): AttributeReader => {
       return async (name, type) => {
-        if (!owner.has(name)) return undefined;
+        if (!owner.hasLink(name)) return undefined;
         const isColor = name === 'COLOR_0';
         const elements = await this.#attribute(owner, name, isColor ? ['VEC3', 'VEC4'] : [type], decoded);
         const count = elements.values.length / elements.size;
@@ -123,7 +123,7 @@ export class GeometryReader {
     const geometry = this.#draco(packed, bytes);
     const attributes = primitive.child('attributes');
     for (const [name, values] of geometry.attributes) {
-      if (attributes.has(name)) normalize(values, attributes.link(name, 'accessors'));
+      if (attributes.hasLink(name)) normalize(values, attributes.link(name, 'accessors'));
     }
     return geometry;
   }

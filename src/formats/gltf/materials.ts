@@ -4,6 +4,7 @@ import { type MapReader, readLayers, scaled, unit } from './layers.js';
 import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 import { TextureReader, uvSetOf } from './textures.js';
+import { isToon } from './vrm.js';
 
 const ALPHA_MODES = { OPAQUE: 'opaque', MASK: 'mask', BLEND: 'blend' } as const;
 const MAX_UV_SETS = 2;
@@ -28,7 +29,7 @@ export class MaterialReader {
   readonly read = memoize(async (object: GltfObject): Promise<MaterialUse> => {
     const uvSets: number[] = [];
     const map: MapReader = async (owner, key, shows = true) => (shows ? this.#map(owner, key, uvSets) : undefined);
-    const unlit = !!object.extension('KHR_materials_unlit');
+    const unlit = !!object.extension('KHR_materials_unlit') || isToon(object);
     const glossy = unlit ? undefined : object.extension('KHR_materials_pbrSpecularGlossiness');
     const pbr = glossy ?? object.child('pbrMetallicRoughness');
     const [r, g, b, opacity] = pbr.numbers(glossy ? 'diffuseFactor' : 'baseColorFactor', [1, 1, 1, 1]);
@@ -78,7 +79,7 @@ export class MaterialReader {
 
   /** Adds the set of coordinates that the map reads to `uvSets`. */
   async #map(owner: GltfObject, key: string, uvSets: number[]): Promise<ModelTexture | undefined> {
-    if (!owner.has(key)) return undefined;
+    if (!owner.has(key) || owner.child(key).json.index === -1) return undefined;
     const reference = owner.child(key);
     const set = uvSetOf(reference);
     if (!uvSets.includes(set) && uvSets.length === MAX_UV_SETS) {

@@ -22,6 +22,8 @@ export class NodeReader {
   readonly #tops: Map<GltfObject, GltfObject>;
   readonly #meshes: MeshReader;
   readonly #lights = memoize((root: GltfObject) => root.child('extensions').child('KHR_lights_punctual'));
+  /** By `KHR_node_visibility`, their own or an ancestor's. They keep their places, cameras and joints. */
+  readonly #hidden = new Set<ModelNode>();
   #hasMesh = false;
 
   constructor(source: Source, tops: Map<GltfObject, GltfObject>) {
@@ -33,8 +35,10 @@ export class NodeReader {
   async readScene(roots: readonly GltfObject[]): Promise<void> {
     for (const root of roots) this.#addTree(root);
     for (const [object, node] of [...this.nodes]) {
-      if (object.has('mesh')) await this.#attachMesh(object, node);
+      const isShown = !this.#hidden.has(node);
+      if (isShown && object.hasLink('mesh')) await this.#attachMesh(object, node);
       node.camera = this.#camera(object.optionalLink('camera', 'cameras'));
+      if (!isShown) continue;
       const light = object.extension('KHR_lights_punctual')?.link('light', 'lights', this.#lights(object.root));
       node.light = light && readLight(light);
     }
@@ -50,19 +54,24 @@ export class NodeReader {
   }
 
   refuseEmpty(): void {
-    if (!this.#hasMesh) throw new ModelError('the model is empty: its scene has no points, lines or triangles to draw');
+    if (this.#hasMesh) return;
+    const hint = this.#hidden.size > 0 ? ' outside the nodes that KHR_node_visibility hides' : '';
+    throw new ModelError(`the model is empty: its scene has no points, lines or triangles to draw${hint}`);
   }
 
   /** Adds bare nodes, down to any that are there already. */
   #addTree(top: GltfObject): void {
-    const waiting = [{ object: top, siblings: this.roots, parent: IDENTITY }];
-    for (const { object, siblings, parent } of waiting) {
+    const waiting = [{ object: top, siblings: this.roots, parent: IDENTITY, hidden: false }];
+    for (const { object, siblings, parent, hidden: isBelowHidden } of waiting) {
       if (this.nodes.has(object)) continue;
       const node: ModelNode = { name: object.name, ...readTransform(object), children: [] };
       const world = worldMatrixOf(object, node, parent);
       this.nodes.set(object, node);
       siblings.push(node);
-      for (const child of childrenOf(object)) waiting.push({ object: child, siblings: node.children, parent: world });
+      const hidden = isBelowHidden || object.extension('KHR_node_visibility')?.json.visible === false;
+      if (hidden) this.#hidden.add(node);
+      for (const child of childrenOf(object))
+        waiting.push({ object: child, siblings: node.children, parent: world, hidden });
     }
   }
 

@@ -101,8 +101,13 @@ export class GltfObject {
     return this.#follow(key, this.count(key), list, owner);
   }
 
+  /** Older VRM exporters write -1 for an index that is absent. */
+  hasLink(key: string): boolean {
+    return this.has(key) && this.json[key] !== -1;
+  }
+
   optionalLink(key: string, list: string): GltfObject | undefined {
-    return this.has(key) ? this.link(key, list) : undefined;
+    return this.hasLink(key) ? this.link(key, list) : undefined;
   }
 
   links(key: string, list: string): GltfObject[] {

@@ -7,6 +7,8 @@ import { isDataUri, pathsOf, readDataUri } from './buffers.js';
 import type { GltfObject } from './object.js';
 import type { Source } from './source.js';
 
+/** In the order of preference. */
+const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp', 'EXT_texture_avif'];
 const NEAREST = 9728;
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
 const MIN_FILTERS: Record<number, Pick<ModelTexture, 'minFilter' | 'mipmapFilter'>> = {
@@ -54,7 +56,7 @@ export class TextureReader {
   }
 
   async #imageOf(texture: GltfObject): Promise<ModelImage | undefined> {
-    const images = [texture.extension('KHR_texture_basisu'), texture.extension('EXT_texture_webp'), texture].flatMap(
+    const images = [...IMAGE_EXTENSIONS.map((name) => texture.extension(name)), texture].flatMap(
       (choice) => choice?.optionalLink('source', 'images') ?? [],
     );
     if (images.length === 0) this.#source.warnings.add(`${texture.path} is left out: it has no image of a known kind`);

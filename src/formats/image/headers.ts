@@ -8,6 +8,8 @@ export interface Size {
   height: number;
 }
 
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 export function checkImageSize(format: string, { width, height }: Size): void {
   const subject = `the ${format} image is ${width}×${height}`;
   if (width === 0 || height === 0) throw new ModelError(`${subject}, which is empty`);
@@ -109,4 +111,56 @@ export function ktx2Size(file: DataView): Size | undefined {
     throw new ModelError(`the KTX2 image is damaged: ${width}×${height} pixels cannot take ${inflated} bytes`);
   }
   return { width, height };
+}
+
+export const BMP_FILE_HEADER_BYTES = 14;
+export const BMP_CORE_HEADER_BYTES = 12;
+const BMP_HEADER_BYTES = [BMP_CORE_HEADER_BYTES, 40, 52, 56, 64, 108, 124];
+
+export function bmpSize(file: DataView): Size | undefined {
+  if (!tagAt(file, 0).startsWith('BM') || file.byteLength < BMP_FILE_HEADER_BYTES + 4) return undefined;
+  const headerBytes = file.getUint32(BMP_FILE_HEADER_BYTES, true);
+  if (!BMP_HEADER_BYTES.includes(headerBytes)) return undefined;
+  if (file.byteLength < BMP_FILE_HEADER_BYTES + headerBytes) throw new ModelError('the BMP image has no header');
+  if (headerBytes === BMP_CORE_HEADER_BYTES)
+    return { width: file.getUint16(18, true), height: file.getUint16(20, true) };
+  // The sign of the height gives the order of the rows.
+  return { width: file.getUint32(18, true), height: Math.abs(file.getInt32(22, true)) };
+}
+
+const BOX_HEADER_BYTES = 8;
+/** The boxes that lead to an image's size, each with the bytes that come before its children. */
+const AVIF_PATH = [
+  ['meta', 4],
+  ['iprp', 0],
+  ['ipco', 0],
+] as const;
+
+/** Where the content of each box of one type starts and ends. */
+function* boxes(file: DataView, type: string, [start, end]: number[]): Generator<number[]> {
+  for (let at = start, length = 0; at + BOX_HEADER_BYTES <= end; at += length) {
+    length = file.getUint32(at) || end - at;
+    if (length < BOX_HEADER_BYTES) return;
+    if (tagAt(file, at + 4) === type) yield [at + BOX_HEADER_BYTES, Math.min(at + length, end)];
+  }
+}
+
+/** The largest of the file's images, among which are the tiles and thumbnails of the one that is shown. */
+export function avifSize(file: DataView): Size | undefined {
+  if (tagAt(file, 4) !== 'ftyp') return undefined;
+  const brands = Array.from({ length: Math.min(file.getUint32(0) / 4, 64) }, (_, at) => tagAt(file, 4 * at));
+  if (!brands.includes('avif')) return undefined;
+  let range = [0, file.byteLength];
+  for (const [type, skip] of AVIF_PATH) {
+    const [[start, end] = [0, 0]] = boxes(file, type, range);
+    range = [start + skip, end];
+  }
+  const size = { width: 0, height: 0 };
+  for (const [start, end] of boxes(file, 'ispe', range)) {
+    if (start + 12 > end) continue;
+    size.width = Math.max(size.width, file.getUint32(start + 4));
+    size.height = Math.max(size.height, file.getUint32(start + 8));
+  }
+  if (size.width === 0) throw new ModelError('the AVIF image has no header');
+  return size;
 }

@@ -1,22 +1,80 @@
-import createDecoder, { type MozJPEGModule } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
-import wasmUrl from '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url&inline';
-import { squooshDecoder } from './squoosh.js';
+// libjpeg-turbo, through its TurboJPEG interface: it can scale as it decodes, and reads CMYK.
 
+import wasmUrl from '@cwasm/jpeg-turbo/jpeg-turbo.wasm?url&inline';
+import type { Image } from '../../core/image.js';
+import { inlineWasm } from './inline-wasm.js';
+import { type Allocate, blankImage, type DecodeOptions, inksToRgba } from './pixels.js';
+
+/** Every argument is a number or an address, and a result of 0 is success. */
+type TurboJpeg = { memory: WebAssembly.Memory } & Record<
+  'malloc' | 'free' | 'tjInitDecompress' | 'tjDecompressHeader3' | 'tjDecompress2' | 'tjDestroy',
+  (...values: number[]) => number
+>;
+
+const [TJPF_RGBA, TJPF_CMYK] = [7, 11];
+const TJCS_CMYK_AND_YCCK = [3, 4];
+const TJFLAG_STOPONWARNING = 8192;
+/** Width, height, subsampling and colour space. */
+const HEADER_FIELDS = [0, 4, 8, 12];
+/** Added to every file, since a missing one does no harm. */
 const END_MARKER = [0xff, 0xd9];
 
-export const decode = squooshDecoder<MozJPEGModule>(createDecoder, wasmUrl, (decoder, bytes, messages) => {
-  // A missing end marker does no harm. With one added, the decoder complains only if pixels are missing too.
-  const file = new Uint8Array(bytes.length + END_MARKER.length);
-  file.set(bytes);
-  file.set(END_MARKER, bytes.length);
+function fail(): never {
+  throw new Error('its data is damaged');
+}
 
-  let image: object | null = null;
+/** The library reports a fault by `longjmp`. Of the system it only asks for the environment, which is empty. */
+const IMPORTS = {
+  env: { setjmp: () => 0, longjmp: fail },
+  wasi_snapshot_preview1: {
+    environ_sizes_get: () => 0,
+    environ_get: () => 0,
+    proc_exit: fail,
+    fd_close: fail,
+    fd_seek: fail,
+    fd_write: fail,
+  },
+};
+
+const compile = inlineWasm(wasmUrl);
+/** Shared and dropped as in `emscriptenCodec`. */
+let idle: WeakRef<TurboJpeg> | undefined;
+
+export async function decode(bytes: Uint8Array, allocate: Allocate, { halvings = 0 }: DecodeOptions): Promise<Image> {
+  const turbo = idle?.deref() ?? (new WebAssembly.Instance(compile(), IMPORTS).exports as TurboJpeg);
+  idle = undefined;
   try {
-    image = decoder.decode(file, false);
+    const image = decompress(turbo, bytes, allocate, halvings);
+    idle = new WeakRef(turbo);
+    return image;
   } catch {
-    // It has printed the reason.
+    return (await import('./jpeg-flawed.js')).decode(bytes, allocate);
   }
-  if (!image) throw new Error(messages.at(-1) ?? 'its data is damaged');
-  if (messages.some((message) => /premature end/i.test(message))) throw new Error('its data is damaged or truncated');
+}
+
+function decompress(turbo: TurboJpeg, bytes: Uint8Array, allocate: Allocate, halvings: number): Image {
+  const reserve = (length: number) => turbo.malloc(length) >>> 0 || fail();
+  const view = (address: number, length: number) => new Uint8Array(turbo.memory.buffer, address, length);
+  const length = bytes.length + END_MARKER.length;
+  const [file, header, handle] = [reserve(length), reserve(4 * HEADER_FIELDS.length), turbo.tjInitDecompress()];
+  view(file, length).set(bytes);
+  view(file, length).set(END_MARKER, bytes.length);
+
+  if (turbo.tjDecompressHeader3(handle, file, length, ...HEADER_FIELDS.map((field) => header + field))) fail();
+  const [fullWidth, fullHeight, , colorSpace] = new Int32Array(turbo.memory.buffer, header, HEADER_FIELDS.length);
+  // A side that does not divide would be padded, which would shift the picture under its texture coordinates.
+  let divisor = 2 ** halvings;
+  while (fullWidth % divisor || fullHeight % divisor) divisor /= 2;
+  const [width, height] = [fullWidth / divisor, fullHeight / divisor];
+  const format = TJCS_CMYK_AND_YCCK.includes(colorSpace) ? TJPF_CMYK : TJPF_RGBA;
+  const pixels = reserve(4 * width * height);
+  if (turbo.tjDecompress2(handle, file, length, pixels, width, 4 * width, height, format, TJFLAG_STOPONWARNING)) fail();
+
+  const image = blankImage({ width, height }, allocate);
+  image.data.set(view(pixels, image.data.length));
+  // Adobe's programs write the inks inverted, and browsers read them so.
+  if (format === TJPF_CMYK) inksToRgba(image.data);
+  turbo.tjDestroy(handle);
+  for (const address of [file, header, pixels]) turbo.free(address);
   return image;
-});
+}

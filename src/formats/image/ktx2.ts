@@ -1,4 +1,4 @@
-/// <reference path="./basis.d.ts" />
+/// <reference path="./three.d.ts" />
 import createTranscoder from 'three/examples/jsm/libs/basis/basis_transcoder.js';
 import wasmUrl from 'three/examples/jsm/libs/basis/basis_transcoder.wasm?url&inline';
 import { compileJs } from '../../core/compile.js';

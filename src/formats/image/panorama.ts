@@ -1,11 +1,14 @@
 import { srgbToLinear } from '../../core/srgb.js';
 import { allocate, typedArrayName } from '../../core/validate.js';
-import { decodeImage } from './decode.js';
+import { decodeImage, explainFailure, inspectImage } from './decode.js';
 import { decodeHdr, type HdrImage, isHdr } from './hdr.js';
 
-/** Decodes Radiance HDR, or any file that `decodeImage` reads, to linear light. 8-bit colours are taken as sRGB. */
+/** Decodes Radiance HDR, EXR, or any file that `decodeImage` reads, to linear light. Other formats are taken as sRGB. */
 export async function decodePanorama(bytes: Uint8Array): Promise<HdrImage> {
   if (typedArrayName(bytes) === 'Uint8Array' && isHdr(bytes)) return decodeHdr(bytes);
+  if (inspectImage(bytes).format.name === 'EXR') {
+    return explainFailure('EXR', async () => (await import('./exr.js')).decodeLight(bytes));
+  }
   const { width, height, data: encoded } = await decodeImage(bytes);
   const light = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
   const data = allocate(`a ${width}×${height} panorama`, Float32Array, encoded.length);

@@ -1,6 +1,7 @@
 import { buf as crc32 } from 'crc-32';
 import { Deflate, Z_RLE } from 'pako';
 import type { Image } from '../../core/image.js';
+import { concatenate } from './concatenate.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** By the number of channels. */
@@ -49,14 +50,7 @@ function writeSamples({ width, height, channels, depth }: Layout, data: Uint8Cla
     deflate.push(band.subarray(0, rows * rowBytes), top + rows === height);
   }
   parts.push(chunk('IEND', []));
-
-  const file = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    file.set(part, offset);
-    offset += part.length;
-  }
-  return file;
+  return concatenate(parts);
 }
 
 /** Each byte becomes its difference from the pixel on its left. */

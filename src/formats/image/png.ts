@@ -3,7 +3,8 @@
 import { buf as crc32 } from 'crc-32';
 import { Z_NO_FLUSH, Z_OK, ZStream, zlibInflate, zlibInflateInit2 } from 'pako';
 import type { Image } from '../../core/image.js';
-import type { Allocate } from './pixels.js';
+import { WINDOW_BITS } from './inflate.js';
+import { type Allocate, damaged } from './pixels.js';
 import { PixelFormat, unfilter } from './png-rows.js';
 
 const SIGNATURE_BYTES = 8;
@@ -17,8 +18,6 @@ type Pass = [left: number, top: number, stepX: number, stepY: number];
 const WHOLE: Pass[] = [[0, 0, 1, 1]];
 // biome-ignore format: one line reads best
 const ADAM7: Pass[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
-
-const damaged = () => new Error('its data is damaged or truncated');
 
 export const decode = async (bytes: Uint8Array, allocate: Allocate): Promise<Image> => readPng(bytes, allocate);
 
@@ -69,7 +68,6 @@ function pixelChunks(bytes: Uint8Array): Chunks {
   return chunks;
 }
 
-const WINDOW_BITS = 15;
 /** zlib is slower near the end of its output, so it is given more than a row. */
 const BATCH_BYTES = 2 ** 17;
 

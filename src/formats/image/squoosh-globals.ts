@@ -1,4 +1,4 @@
-// What the JPEG and WebP decoders see as `globalThis`: see `emscriptenScripts` in vite.config.js. They give their result as
+// What the JPEG, WebP and AVIF decoders see as `globalThis`: see `emscriptenScripts` in vite.config.js. They give their result as
 // `new ImageData(new Uint8ClampedArray(view), width, height)`, where `view` is of memory that they free before returning.
 
 import type { Image } from '../../core/image.js';

@@ -8,11 +8,12 @@ export function squooshDecoder<Codec extends object>(
   factory: Factory,
   wasmUrl: string,
   decode: (codec: Codec, bytes: Uint8Array<ArrayBuffer>, messages: readonly string[]) => object,
+  heapLimitOf?: (bytes: Uint8Array) => number,
 ): (bytes: Uint8Array, allocate: Allocate) => Promise<Image> {
   const withCodec = emscriptenCodec<Codec>(factory, wasmUrl);
   return (bytes, allocate) =>
     withCodec((codec, messages) => {
       globals.allocate = allocate;
       return decode(codec, bytes as Uint8Array<ArrayBuffer>, messages) as Image;
-    });
+    }, heapLimitOf?.(bytes));
 }

@@ -1,5 +1,6 @@
 import { decodeTga } from '@lunapaint/tga-codec';
 import type { Image } from '../../core/image.js';
+import { fillUnusedAlpha } from './pixels.js';
 
 const IMAGE_TYPE = 2;
 const BITS_PER_PIXEL = 16;
@@ -11,10 +12,9 @@ export async function decode(bytes: Uint8Array): Promise<Image> {
     throw cause instanceof RangeError ? new Error('its data is damaged or truncated', { cause }) : cause;
   });
   const data = new Uint8ClampedArray(image.data.buffer as ArrayBuffer);
-  // Writers disagree on what the spare bit of a 16-bit colour means, and many leave an unused alpha channel at zero.
+  // Writers disagree on what the spare bit of a 16-bit colour means.
   const hasSpareBit = TRUE_COLOR_TYPES.includes(bytes[IMAGE_TYPE]) && bytes[BITS_PER_PIXEL] === 16;
-  if (hasSpareBit || !data.some((value, i) => i % 4 === 3 && value > 0)) {
-    for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 255;
-  }
+  if (hasSpareBit) for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 255;
+  else fillUnusedAlpha(data);
   return { width: image.width, height: image.height, data };
 }

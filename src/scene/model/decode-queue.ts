@@ -1,6 +1,6 @@
 import type { Image } from '../../core/image.js';
-import { decodeImage } from '../../formats/index.js';
-import type { ImageDecoder, ModelImage } from '../../formats/model.js';
+import { type Decoder, decodeToKeep } from '../../formats/image/decode.js';
+import type { ModelImage } from '../../formats/model.js';
 import { shrinkIfFlat } from './texture-budget.js';
 
 /** Below this, starting a thread takes longer than it saves. */
@@ -10,7 +10,7 @@ const IMAGES_AHEAD = 4;
 
 /** Another thread to decode on. */
 export interface RemoteDecoder {
-  decode: ImageDecoder;
+  decode: Decoder;
   /** Says that no more images follow. */
   stop(): void;
   /** Says that the images under way are no longer wanted either. */
@@ -21,12 +21,12 @@ export interface RemoteDecoder {
 export class DecodeQueue {
   readonly images: readonly ModelImage[];
   readonly #waiting: ModelImage[];
-  readonly #here: ImageDecoder;
+  readonly #here: Decoder;
   readonly #remote: RemoteDecoder | undefined;
   readonly #started: (Promise<Image | undefined> | undefined)[] = [];
   #taken = 0;
 
-  constructor(images: ModelImage[], here: ImageDecoder = decodeImage, remote?: RemoteDecoder) {
+  constructor(images: ModelImage[], here: Decoder = decodeToKeep, remote?: RemoteDecoder) {
     this.images = images;
     this.#here = shrinking(here);
     this.#waiting = images.toReversed();
@@ -67,6 +67,6 @@ export class DecodeQueue {
 }
 
 /** Shrinks as part of decoding, so that no flat image waits in the queue or is converted at its full size. */
-function shrinking(decode: ImageDecoder): ImageDecoder {
-  return (bytes) => decode(bytes).then(shrinkIfFlat);
+function shrinking(decode: Decoder): Decoder {
+  return (bytes, options) => decode(bytes, options).then(shrinkIfFlat);
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { expect, it } from 'vitest';
-import { emscriptenScripts } from '../../../vite.config.js';
+import { codecScripts } from '../../../vite.config.js';
 import { describeInChromium } from '../../support/browser.js';
 import { casePath, loadModel } from '../helpers.js';
 import { primitivesIn } from './support.js';
@@ -13,7 +13,7 @@ describeInChromium('glTF in a browser', ({ openPage }) => {
     const [{ output }] = await build({
       configFile: false,
       logLevel: 'silent',
-      plugins: [emscriptenScripts],
+      plugins: [codecScripts],
       build: { write: false, lib: { entry, formats: ['iife'], name: 'formats' } },
     });
     expect(output[0].moduleIds.filter((id) => /node:|browser-external/.test(id))).toEqual([]);
