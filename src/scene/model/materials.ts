@@ -2,8 +2,10 @@
 // decoded one after another, so that a caller who uploads each at once never holds two.
 
 import type { Image } from '../../core/image.js';
-import { remember } from '../../core/remember.js';
-import { normalMapSpace } from '../../formats/index.js';
+import { memoize, remember } from '../../core/remember.js';
+import { type Decoder, decodeToKeep, inspectImage } from '../../formats/image/decode.js';
+import { normalMapSpace } from '../../formats/image/index.js';
+import type { DecodeOptions } from '../../formats/image/pixels.js';
 import type { ModelImage, ModelMaterial, ModelPrimitive } from '../../formats/model.js';
 import { freeNow } from '../../platform/free.js';
 import { type Material, textureKindOf } from '../materials/material.js';
@@ -11,6 +13,7 @@ import { mapsOf } from '../materials/surface.js';
 import type { Vec3 } from '../math.js';
 import { blendIf, convertMaterial, defaultMaterial, type PrimitiveTraits, toMap } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
+import type { SpareLevels } from './needed-detail.js';
 import { halve, halvingsToFit } from './texture-budget.js';
 
 const WITH_MIPMAPS = 4 / 3;
@@ -26,6 +29,7 @@ interface ImageUsers {
 export class MaterialBuilder {
   #materials = new Map<ModelMaterial | undefined, Map<string, Material>>();
   #images = new Map<ModelImage, ImageUsers>();
+  #spareLevels: SpareLevels | undefined;
   readonly #color: Vec3 | undefined;
 
   /** `color` is for primitives that have neither a material nor colours. */
@@ -60,6 +64,11 @@ export class MaterialBuilder {
     return sizes.sort((a, b) => a.bytes - b.bytes).map(({ source }) => source);
   }
 
+  /** Lets images be decoded without the levels that a known view does not need. It must come before they are queued. */
+  limitDetail(spareLevels: SpareLevels): void {
+    this.#spareLevels = spareLevels;
+  }
+
   async fillImages(warnings: string[], queue = new DecodeQueue(this.images), upload?: UploadImage): Promise<void> {
     const textures = queue.images.map((source) => this.#texturesOf(source));
     const halvings = halvingsToFit(textures.map(({ bytes }) => bytes));
@@ -70,7 +79,9 @@ export class MaterialBuilder {
         // An image of one colour, or a fallback, may be small enough as it is.
         const room = source.pixels / 4 ** halvings[at];
         if (halvings[at] > 0 && image.width * image.height > room) {
-          for (let left = halvings[at]; left > 0; left--) replacePixels(image, halve(image, textures[at].srgb));
+          for (let left = halvings[at]; left > 0 && image.width * image.height > room; left--) {
+            replacePixels(image, halve(image, textures[at].srgb));
+          }
           reduced++;
         }
         for (const [material, original] of users) resolveAutoModes(material, original, image);
@@ -80,6 +91,29 @@ export class MaterialBuilder {
       } else for (const material of users.keys()) removeMaps(material, image);
     }
     if (reduced > 0) warnings.push(`the largest textures are made smaller to fit in memory: ${reduced} in all`);
+  }
+
+  /** The same image, which tells its decoder how it is used. */
+  readonly #withOptions = memoize((source: ModelImage): ModelImage => {
+    const image: ModelImage = {
+      ...source,
+      decode: (decoder: Decoder = decodeToKeep) =>
+        source.decode((bytes) => decoder(bytes, this.#optionsFor(image, bytes))),
+    };
+    return image;
+  });
+
+  #optionsFor(source: ModelImage, bytes: Uint8Array): DecodeOptions {
+    const isData = !this.#texturesOf(source).srgb;
+    const { image, users } = this.#images.get(source) as ImageUsers;
+    // The slopes that are made of a height map depend on its size, and an opacity map casts shadows from out of view.
+    const staysWhole = [...users].some(
+      ([{ normalMap, opacityMap }, { normalSpace }]) =>
+        (normalSpace === 'auto' && normalMap?.image === image) || opacityMap?.image === image,
+    );
+    if (!this.#spareLevels || staysWhole) return { isData };
+    const { format, ...size } = inspectImage(bytes);
+    return { isData, halvings: format.scales ? this.#spareLevels(image, size) : 0 };
   }
 
   /** What an image takes once it is uploaded for each kind of use, and whether any of them is as sRGB. */
@@ -95,7 +129,7 @@ export class MaterialBuilder {
     const shown: Map<Material, ModelMaterial>[] = [];
     const material = convertMaterial(source, traits, (texture, shows = true) => {
       if (!texture || !shows || !traits.uvSets[texture.uvSet ?? 0]) return undefined;
-      const { image, users } = remember(this.#images, texture.image, () => ({
+      const { image, users } = remember(this.#images, this.#withOptions(texture.image), () => ({
         image: { width: 0, height: 0, data: new Uint8ClampedArray() },
         users: new Map(),
       }));
