@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { createRenderPool } from 'rastra/scene';
 
 const FORMATS = ['png', 'jpeg', 'webp'];
@@ -14,7 +14,13 @@ const pool = createRenderPool();
 let served = 0;
 const server = createServer(async (request, response) => {
   const format = FORMATS[served++ % FORMATS.length];
-  const { bytes } = await pool.renderModel(Buffer.concat(await request.toArray()), { width: 256, format });
+  const upload = Buffer.alloc(Number(request.headers['content-length']));
+  let filled = 0;
+  for await (const chunk of request) {
+    filled += chunk.copy(upload, filled);
+    await setImmediate(); // or a burst of uploads is all read in one turn of the event loop
+  }
+  const { bytes } = await pool.renderModel(upload, { width: 256, format });
   response.writeHead(200, { 'content-type': `image/${format}` }).end(bytes);
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
