@@ -81,15 +81,28 @@ const emscriptenScripts = {
 };
 
 const EXR_LOADER = 'three/examples/jsm/loaders/EXRLoader.js';
+const EXR_BOUNDS = fileURLToPath(new URL('src/formats/image/exr-bounds.ts', import.meta.url));
+/** Places where the loader would hang, fill the memory or misread a file, and what stands there instead. */
+const EXR_PATCHES = [
+  [/import \{ unzlibSync \} from .*/, `import { checkRoom, unzlibSync } from ${JSON.stringify(EXR_BOUNDS)};`],
+  [/out\.push\( value \);/, '$& checkRoom( out.length );'],
+  // Its Huffman decoder takes no notice that its output is full, and reads the same bits for ever.
+  [/(> outBufferEndOffset \) \{\s*)return false/, '$1throw new Error( "too much data" )'],
+  [/(\+\+ \] = po;\s*\} else \{\s*)return false/, '$1throw new Error( "too much data" )'],
+  // In tiled DWA, it takes a count of values for a length in bytes.
+  [/(inOffset\.value \+=? dwaHeader\.)totalAcUncompressedCount/g, '$1acCompressedSize'],
+];
 
-/** three's EXR loader gets an inflater that has a bound. */
 const exrLoader = {
   name: 'exr-loader',
   enforce: 'pre',
   config: () => ({ optimizeDeps: { exclude: [EXR_LOADER] } }),
-  resolveId(source, importer) {
-    if (!importer?.includes(EXR_LOADER) || !source.includes('fflate')) return undefined;
-    return fileURLToPath(new URL('src/formats/image/exr-inflate.ts', import.meta.url));
+  transform(code, id) {
+    if (!id.split('?')[0].endsWith(EXR_LOADER)) return undefined;
+    return EXR_PATCHES.reduce((patched, [place, replacement]) => {
+      if (patched.search(place) < 0) this.error(`${EXR_LOADER} has changed: nothing matches ${place}`);
+      return patched.replace(place, replacement);
+    }, code);
   },
 };
 

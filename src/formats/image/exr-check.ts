@@ -81,6 +81,9 @@ function pixelBytesOf(list: DataView, compression: number): number {
   if (at + 1 !== list.byteLength) throw damaged();
   if (!types.has('Y') && ![...'RGB'].every((name) => types.has(name)))
     throw new Error('it has no R, G and B channels, and no Y');
+  // The loader would give the colours of one layer to another.
+  if (compression >= FIRST_DWA && !/^A?(BGR|Y)$/.test([...types.keys()].join('')))
+    throw new Error('DWA compression is supported only for a single layer; save it with ZIP or PIZ');
   // The loader takes the channels that it reads to be of one type, and the later compressions read them all.
   const read = compression >= PIZ ? [...types.keys()] : [...'RGBAY'];
   if (new Set(read.flatMap((name) => types.get(name) ?? [])).size > 1) {

@@ -1,8 +1,8 @@
 /// <reference path="./three.d.ts" />
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
 import type { Image } from '../../core/image.js';
+import { room } from './exr-bounds.js';
 import { checkExr } from './exr-check.js';
-import { room } from './exr-inflate.js';
 import type { HdrImage } from './hdr.js';
 import { type Allocate, blankImage, type DecodeOptions, damaged, floatEncoder } from './pixels.js';
 

@@ -2,6 +2,7 @@
 
 import createDecoder, { type MozJPEGModule } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
 import wasmUrl from '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url&inline';
+import { damaged } from './pixels.js';
 import { squooshDecoder } from './squoosh.js';
 
 const END_MARKER = [0xff, 0xd9];
@@ -18,7 +19,8 @@ export const decode = squooshDecoder<MozJPEGModule>(createDecoder, wasmUrl, (dec
   } catch {
     // It has printed the reason.
   }
+  // It cannot read CMYK, which comes here only with a flaw.
+  if (messages.some((message) => /premature end|color conversion/i.test(message))) throw damaged();
   if (!image) throw new Error(messages.at(-1) ?? 'its data is damaged');
-  if (messages.some((message) => /premature end/i.test(message))) throw new Error('its data is damaged or truncated');
   return image;
 });
