@@ -7,6 +7,9 @@ import {
   OrthographicCamera,
   PerspectiveCamera,
   PhongMaterial,
+  renderFrames,
+  renderModel,
+  SceneNode,
 } from '../../src/scene/index.js';
 import { openModel } from '../../src/scene/load.js';
 import { spareLevels } from '../../src/scene/model/needed-detail.js';
@@ -44,6 +47,56 @@ it.each([
   ],
 ])('spares the right levels for %s', (_, scene, expected) => {
   expect(spareOf(scene)).toBe(expected);
+});
+
+it('spares nothing if a small label shows every texel, however much else shows few', () => {
+  const image = makeImage(1, 1, () => [0, 0, 0, 0]);
+  const square = (side, scale) =>
+    new Mesh({
+      shape: createPlane({ width: side, height: side }),
+      material: new PhongMaterial({ colorMap: { image, transform: { scale: [scale, scale] } } }),
+    });
+  const scene = new SceneNode();
+  scene.add(square(2, 1), square(0.2, 0.01));
+  expect(spareLevels(scene, [frontal()], FRAME)(image, { width: 1000, height: 1000 })).toBe(0);
+});
+
+describe('a picture of a file', async () => {
+  const WALL = Buffer.from(
+    'mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4',
+  );
+  const grain = (x, y) => 128 + 50 * Math.sin(x / 9) * Math.cos(y / 7) + 40 * Math.sin(x * x + 3 * y * y);
+  const map = await encodeJpeg(makeImage(256, 256, (x, y) => [grain(x, y), grain(x, y), grain(x, y), 255]));
+  const files = { 'a.mtl': Buffer.from('newmtl m\nKd 1 1 1\nmap_Kd map'), map };
+  const small = { width: 64, height: 64, occlusion: false, threads: 1 };
+  const all = async (frames) => {
+    const pixels = [];
+    for await (const { data } of await frames) pixels.push(Buffer.from(data));
+    return Buffer.concat(pixels);
+  };
+  const one = async (...args) => [await renderModel(...args)];
+  /** A loaded model has its maps whole. */
+  const ofFileAndWhole = async (render, options) => [
+    await all(render(WALL, { ...small, ...options, files })),
+    await all(render(await loadModel(WALL, { files }), { ...small, ...options })),
+  ];
+
+  it('from afar has smaller maps, and is within 45 dB', async () => {
+    const [fromFile, whole] = await ofFileAndWhole(one, { view: 'front' });
+    const squares = fromFile.reduce((sum, value, at) => sum + (value - whole[at]) ** 2, 0) / whole.length;
+    expect(squares).toBeGreaterThan(0);
+    expect(10 * Math.log10(255 ** 2 / squares)).toBeGreaterThan(45);
+  });
+
+  it.each([
+    ['from close by', one, { eye: [0, 0, 0.5] }],
+    ['supersampled', one, { view: 'front', supersample: 4 }],
+    ['on a turntable', renderFrames, { turntable: true, frames: 3 }],
+    ['from the side, then the front', renderModel, { view: ['left', 'front'], width: 300, height: 300 }],
+  ])('%s has every texel', async (_, render, options) => {
+    const [fromFile, whole] = await ofFileAndWhole(render, options);
+    expect(fromFile.equals(whole)).toBe(true);
+  });
 });
 
 describe("a model's image", () => {

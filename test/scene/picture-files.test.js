@@ -1,8 +1,9 @@
 // Ordinary glTF files that need more than a literal reading to give a good picture.
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
+import { halve } from '../../src/formats/image/halve.js';
 import { encodePng, loadModel, renderModel } from '../../src/scene/index.js';
-import { halve, halvingsToFit } from '../../src/scene/model/texture-budget.js';
+import { halvingsToFit } from '../../src/scene/model/texture-budget.js';
 import { dataUri, Gltf, TRIANGLE } from '../formats/gltf/support.js';
 import { makeImage, pixelAt } from '../formats/helpers.js';
 

@@ -2,6 +2,7 @@
 
 import wasmUrl from '@cwasm/jpeg-turbo/jpeg-turbo.wasm?url&inline';
 import type { Image } from '../../core/image.js';
+import { halve } from './halve.js';
 import { inlineWasm } from './inline-wasm.js';
 import { type Allocate, blankImage, type DecodeOptions, inksToRgba } from './pixels.js';
 
@@ -40,11 +41,11 @@ const compile = inlineWasm(wasmUrl);
 /** Shared and dropped as in `emscriptenCodec`. */
 let idle: WeakRef<TurboJpeg> | undefined;
 
-export async function decode(bytes: Uint8Array, allocate: Allocate, { halvings = 0 }: DecodeOptions): Promise<Image> {
+export async function decode(bytes: Uint8Array, allocate: Allocate, options: DecodeOptions): Promise<Image> {
   const turbo = idle?.deref() ?? (new WebAssembly.Instance(compile(), IMPORTS).exports as TurboJpeg);
   idle = undefined;
   try {
-    const image = decompress(turbo, bytes, allocate, halvings);
+    const image = decompress(turbo, bytes, allocate, options);
     idle = new WeakRef(turbo);
     return image;
   } catch {
@@ -52,9 +53,14 @@ export async function decode(bytes: Uint8Array, allocate: Allocate, { halvings =
   }
 }
 
-function decompress(turbo: TurboJpeg, bytes: Uint8Array, allocate: Allocate, halvings: number): Image {
+function decompress(
+  turbo: TurboJpeg,
+  bytes: Uint8Array,
+  allocate: Allocate,
+  { halvings = 0, isData }: DecodeOptions,
+): Image {
   const reserve = (length: number) => turbo.malloc(length) >>> 0 || fail();
-  const view = (address: number, length: number) => new Uint8Array(turbo.memory.buffer, address, length);
+  const view = (address: number, length: number) => new Uint8ClampedArray(turbo.memory.buffer, address, length);
   const length = bytes.length + END_MARKER.length;
   const [file, header, handle] = [reserve(length), reserve(4 * HEADER_FIELDS.length), turbo.tjInitDecompress()];
   view(file, length).set(bytes);
@@ -65,15 +71,21 @@ function decompress(turbo: TurboJpeg, bytes: Uint8Array, allocate: Allocate, hal
   // A side that does not divide would be padded, which would shift the picture under its texture coordinates.
   let divisor = 2 ** halvings;
   while (fullWidth % divisor || fullHeight % divisor) divisor /= 2;
-  const [width, height] = [fullWidth / divisor, fullHeight / divisor];
+  // The library averages bytes, which would darken a fine pattern of colours. Those are halved afterwards, as light.
+  const [width, height] = isData ? [fullWidth / divisor, fullHeight / divisor] : [fullWidth, fullHeight];
   const format = TJCS_CMYK_AND_YCCK.includes(colorSpace) ? TJPF_CMYK : TJPF_RGBA;
   const pixels = reserve(4 * width * height);
   if (turbo.tjDecompress2(handle, file, length, pixels, width, 4 * width, height, format, TJFLAG_STOPONWARNING)) fail();
 
-  const image = blankImage({ width, height }, allocate);
-  image.data.set(view(pixels, image.data.length));
+  const decoded = { width, height, data: view(pixels, 4 * width * height) };
   // Adobe's programs write the inks inverted, and browsers read them so.
-  if (format === TJPF_CMYK) inksToRgba(image.data);
+  if (format === TJPF_CMYK) inksToRgba(decoded.data);
+  let image: Image = decoded;
+  while (image.width > fullWidth / divisor) image = halve(image, true, allocate);
+  if (image === decoded) {
+    image = blankImage(decoded, allocate);
+    image.data.set(decoded.data);
+  }
   turbo.tjDestroy(handle);
   for (const address of [file, header, pixels]) turbo.free(address);
   return image;

@@ -4,6 +4,7 @@
 import type { Image } from '../../core/image.js';
 import { memoize, remember } from '../../core/remember.js';
 import { type Decoder, decodeToKeep, inspectImage } from '../../formats/image/decode.js';
+import { halve } from '../../formats/image/halve.js';
 import { normalMapSpace } from '../../formats/image/index.js';
 import type { DecodeOptions } from '../../formats/image/pixels.js';
 import type { ModelImage, ModelMaterial, ModelPrimitive } from '../../formats/model.js';
@@ -14,7 +15,7 @@ import type { Vec3 } from '../math.js';
 import { blendIf, convertMaterial, defaultMaterial, type PrimitiveTraits, toMap } from './convert-material.js';
 import { DecodeQueue } from './decode-queue.js';
 import type { SpareLevels } from './needed-detail.js';
-import { halve, halvingsToFit } from './texture-budget.js';
+import { halvingsToFit } from './texture-budget.js';
 
 const WITH_MIPMAPS = 4 / 3;
 

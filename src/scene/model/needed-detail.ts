@@ -21,8 +21,8 @@ export type SpareLevels = (image: Image, size: Size) => number;
  * 33 dB, so a quarter of that leaves the picture within 45 dB.
  */
 const TOLERANCE = 1 / 4;
-/** Where a map is magnified more than this, or a triangle shows a single texel, the loss grows no further. */
-const LOWEST_LEVEL = -4;
+/** The pixels that may lack a whole level, as on slivers. Any more could be a label, which a mean would pass over. */
+const SPECK = 16;
 
 /** A shape that shows an image in one view. */
 interface Use {
@@ -31,10 +31,13 @@ interface Use {
   map: TextureMap;
 }
 
-/** `area` is in pixels, and `losses[n]` sums the square of the levels that each would lack without the n largest. */
+/** Areas are in pixels. Entry n of a list is for the image without its n largest levels. */
 interface Tally {
   area: number;
-  losses: number[];
+  /** The sum of the square of the part of a level that each pixel would lack. */
+  losses: Float64Array;
+  /** The area that would lack a whole level or more. */
+  blurred: Float64Array;
 }
 
 /** For pictures of `frame` pixels, one through each camera, of the scene in its present pose. */
@@ -60,7 +63,7 @@ function usesOf(scene: SceneNode, camera: Camera, { width, height }: Size): Map<
 }
 
 function spareIn(uses: Use[], size: Size, frame: Size): number {
-  const tally = { area: 0, losses: new Array(MAX_HALVINGS + 1).fill(0) };
+  const tally = { area: 0, losses: new Float64Array(MAX_HALVINGS + 1), blurred: new Float64Array(MAX_HALVINGS + 1) };
   for (const use of uses) {
     const { minFilter, mipFilter } = samplingOf(use.map);
     if (minFilter === 'nearest' || mipFilter === 'none' || modeOf(use.shape) !== 'triangles') return 0;
@@ -68,7 +71,9 @@ function spareIn(uses: Use[], size: Size, frame: Size): number {
   }
   // Hidden triangles count towards the loss, but must not thin it out.
   const allowed = TOLERANCE ** 2 * Math.min(tally.area, frame.width * frame.height);
-  return tally.losses.findLastIndex((loss, levels) => levels === 0 || loss <= allowed);
+  return tally.losses.findLastIndex(
+    (loss, levels) => levels === 0 || (loss <= allowed && tally.blurred[levels] <= SPECK),
+  );
 }
 
 function addTriangles(tally: Tally, { shape, toClip, map }: Use, size: Size, frame: Size): void {
@@ -87,7 +92,7 @@ function addTriangles(tally: Tally, { shape, toClip, map }: Use, size: Size, fra
     const c = indices ? indices[at + 2] : at + 2;
     if (sides[a] & sides[b] & sides[c]) continue;
     if ((sides[a] | sides[b] | sides[c]) & BEHIND) {
-      tally.losses.fill(Infinity);
+      tally.blurred.fill(Infinity);
       return;
     }
     const x1 = xs[b] - xs[a];
@@ -107,9 +112,10 @@ function addTriangles(tally: Tally, { shape, toClip, map }: Use, size: Size, fra
     const step = (mean * Math.min(ws[a], ws[b], ws[c])) / Math.max(ws[a], ws[b], ws[c]);
     tally.area += twiceArea / 2;
     if (step >= 2 ** MAX_HALVINGS) continue;
-    const level = Math.max(Math.log2(step), LOWEST_LEVEL);
+    const level = Math.log2(step);
     for (let levels = MAX_HALVINGS; levels > Math.max(level, 0); levels--) {
-      tally.losses[levels] += ((levels - level) ** 2 * twiceArea) / 2;
+      if (levels - level >= 1) tally.blurred[levels] += twiceArea / 2;
+      else tally.losses[levels] += ((levels - level) ** 2 * twiceArea) / 2;
     }
   }
 }

@@ -9,6 +9,7 @@ import { Environment } from '../environment/environment.js';
 import { measureFileLights } from '../file-lights.js';
 import { type LoadedModel, openModel } from '../load.js';
 import { DecodeQueue, type RemoteDecoder } from '../model/decode-queue.js';
+import { spareLevels } from '../model/needed-detail.js';
 import type { SceneNode } from '../node.js';
 import type { RenderOptions } from '../render/options.js';
 import { SceneRenderer } from '../render/renderer.js';
@@ -21,7 +22,7 @@ import { type Buffers, readBuffers } from './buffers.js';
 import { downsample } from './downsample.js';
 import { encodePicture } from './encode.js';
 import { loadEnvironment } from './load-environment.js';
-import { loadOptionsOf, type ModelOptions, sizeOf, viewsOf } from './options.js';
+import { isSequence, loadOptionsOf, type ModelOptions, sizeOf, viewsOf } from './options.js';
 import { explainOverflow } from './overflow.js';
 import { planSection } from './section.js';
 import { onOneSheet } from './sheet.js';
@@ -172,15 +173,20 @@ export class PictureRenderer {
     try {
       const { model, materials } = await untilAborted(openModel(source, loadOptionsOf(this.#options)), signal);
       root = model.root;
+      const timeline = planTimeline(model, this.#options);
+      // The first frame's pose may bring a lamp nearer than it is at rest.
+      measureFileLights(root);
+      const prepared = this.#plan(model, timeline);
+      // Over the frames of a sequence, decoding counts for little.
+      if (!isSequence(this.#options)) {
+        const cameras = Array.from({ length: timeline.frames }, (_, frame) => prepared.cameraAt(frame));
+        materials.limitDetail(spareLevels(root, cameras, enlargedSize(this.#options)));
+      }
       const queue = new DecodeQueue(
         materials.images,
         decodeForUpload,
         this.#options.threads === 1 ? undefined : decoder,
       );
-      const timeline = planTimeline(model, this.#options);
-      // The first frame's pose may bring a lamp nearer than it is at rest.
-      measureFileLights(root);
-      const prepared = this.#plan(model, timeline);
       let wantsPreparing = queue.isRemote;
       const filled = materials.fillImages(model.warnings, queue, (image, users) => {
         signal?.throwIfAborted();
