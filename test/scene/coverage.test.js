@@ -46,8 +46,10 @@ describe('the limit on coverage', () => {
 
   it('counts only what is in view of triangles that reach behind the eye', async () => {
     const floor = `v -99 0 99\nv 99 0 99\nv 0 0 -99\n${'f 1 2 3\n'.repeat(3000)}`;
-    expect((await draw(floor, { eye: [0, 1, 0], target: [0, 1, -1] })).triangles).toBe(3000);
-    await expect(draw(floor, { eye: [0, 1, 0], target: [0, 0, -1] })).rejects.toMatchObject(REFUSAL);
+    // The maps of occlusion would see the whole floor.
+    const view = { eye: [0, 1, 0], occlusion: false };
+    expect((await draw(floor, { ...view, target: [0, 1, -1] })).triangles).toBe(3000);
+    await expect(draw(floor, { ...view, target: [0, 0, -1] })).rejects.toMatchObject(REFUSAL);
   });
 
   it('counts what only a shadow sees', async () => {
