@@ -118,6 +118,23 @@ export interface ProgramFeatures {
   gradientsOnlyPickLevels: boolean;
 }
 
+/** What one channel of a lookup is multiplied by: a constant, some uniform words, and a varying slot unless that is -1. */
+export interface Tint {
+  constant: number;
+  uniforms: number[];
+  varying: number;
+}
+
+/** A fragment shader whose only result is `texture(map, uv) * tint`, where `uv` is varying slots 0 and 1. */
+export interface TintedLookup {
+  /** The map is the first whose `below` is above varying slot `selector`, or else the last. */
+  choices: { sampler: number; below: number }[];
+  /** -1 if there is one choice. */
+  selector: number;
+  /** For red, green, blue and alpha. */
+  tints: Tint[];
+}
+
 /** Everything about a linked program but its code. Plain data. */
 export interface ProgramInterface {
   attributes: AttributeInfo[];
@@ -134,6 +151,7 @@ export interface ProgramInterface {
   /** For each feedback buffer, what a vertex writes to it: words of the vertex's outputs, numbered as in VERTEX_OUTPUT. */
   feedback: number[][];
   features: ProgramFeatures;
+  tintedLookup?: TintedLookup;
   /** The uniform word that holds gl_DrawID, if the vertex shader names it. It is not among the `uniforms`. */
   drawIdWord?: number;
 }

@@ -7,6 +7,7 @@ import { expandMath } from './expand-math.js';
 import { forwardStores } from './forward.js';
 import { featuresOf, markUsedBlocks, markUsedSamplers, markUsedUniforms, packAttributes } from './interface.js';
 import { removeTailExits } from './tail-exits.js';
+import { findTintedLookup } from './tinted-lookup.js';
 import { connectOutputs, placeVaryings } from './varyings.js';
 import { valuesOf, walk } from './walk.js';
 
@@ -68,6 +69,7 @@ export function optimiseProgram(lowered: LoweredProgram): CompiledProgram {
       captured,
       feedback,
       features: featuresOf(vertex, fragment),
+      tintedLookup: findTintedLookup(fragment, samplers),
       drawIdWord,
     },
     reflection,
