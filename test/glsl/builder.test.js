@@ -85,3 +85,14 @@ test('a value is reused inside its scope and not outside it', () => {
   });
   expect(build.op('mul', x, y)).not.toBe(product);
 });
+
+test('the constant factors of an exponent become one, unless that would leave the range of floats', () => {
+  const build = new Builder();
+  const x = build.value('uniform', 'float');
+  const power = (divisor, factor) =>
+    build.op('exp2', build.op('mul', build.op('div', build.op('neg', x), build.float(divisor)), build.float(factor)));
+  const [base, factor] = power(7, 3).args[0].args;
+  expect(base).toBe(x);
+  expect(factor.immediate).toBeCloseTo(-3 / 7, 6);
+  expect(power(1e-30, 1e30).args[0].args[1].immediate).toBe(Math.fround(1e30));
+});

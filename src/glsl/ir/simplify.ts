@@ -50,6 +50,8 @@ export function simplify(build: Builder, op: ArithmeticOp, [a, b, c]: Value[]): 
       return right === 1 ? a : undefined;
     case 'div':
       return hasUsableReciprocal(right) ? build.op('mul', a, build.float(1 / right)) : undefined;
+    case 'exp2':
+      return simplifyPower(build, a);
     case 'neg':
       return a.op === 'neg' ? a.args[0] : undefined;
     case 'abs':
@@ -103,6 +105,18 @@ export function simplify(build: Builder, op: ArithmeticOp, [a, b, c]: Value[]): 
     case 'select':
       return simplifySelect(build, a, b, c);
   }
+}
+
+/** The constant that an operation multiplies its first operand by, or NaN. */
+function factorOf({ op, args }: Value): number {
+  return op === 'neg' ? -1 : op === 'mul' ? known(args[1]) : op === 'div' ? 1 / known(args[1]) : Number.NaN;
+}
+
+/** Joins the factors in `exp(-x / 3.0)`. Elsewhere their roundings could matter, but this exponent is inexact already. */
+function simplifyPower(build: Builder, exponent: Value): Value | undefined {
+  const factor = exponent.op === 'mul' ? factorOf(exponent) * factorOf(exponent.args[0]) : Number.NaN;
+  if (!(Math.abs(Math.log2(Math.abs(factor))) < 100)) return undefined;
+  return build.op('exp2', build.op('mul', exponent.args[0].args[0], build.float(factor)));
 }
 
 function simplifySelect(build: Builder, condition: Value, ifTrue: Value, ifFalse: Value): Value | undefined {
