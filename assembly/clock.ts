@@ -3,8 +3,16 @@ import { Pass, Stop } from './state';
 /** Milliseconds, the same on every thread. */
 declare function now(): f64;
 
-/** Whether the pass has been given up, as it is once its time has run out. */
-export function hasStopped(pass: Pass): bool {
-  if (pass.deadline > 0 && !pass.stop && now() > pass.deadline) pass.stop = Stop.TimeLimit;
+/** In a browser, reading the clock takes as long as shading dozens of pixels. */
+const SHORT_STEPS_PER_READING = 32;
+
+let shortSteps = 0;
+
+/** Whether the pass has been given up, as it is once its time has run out. The next step is long if it has no bound. */
+export function hasStopped(pass: Pass, stepIsLong: bool = false): bool {
+  if (pass.deadline > 0 && (stepIsLong || ++shortSteps === SHORT_STEPS_PER_READING)) {
+    shortSteps = 0;
+    if (!pass.stop && now() > pass.deadline) pass.stop = Stop.TimeLimit;
+  }
   return pass.stop !== Stop.None;
 }

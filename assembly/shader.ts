@@ -7,7 +7,7 @@ import { startShaderRun } from './texture/scratch';
 /** Runs a compiled shader on the rows. Once the pass has been given up, it runs none. */
 export function runShader(pass: Pass, shader: u32, draw: Draw, vectors: i32): void {
   Scratch.heartbeat[0] = Scratch.heartbeat[0] + 1;
-  if (hasStopped(pass)) return;
+  if (hasStopped(pass, draw.program.loops !== 0)) return;
   startShaderRun();
   if (call_indirect<i32>(shader, draw.uniforms, addressOf(row(0)), vectors)) pass.stop = Stop.LoopBudget;
 }

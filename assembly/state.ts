@@ -76,6 +76,7 @@ export class Program {
   readsVertexId: i32;
   readsInstanceId: i32;
   writesPointSize: i32;
+  loops: i32;
   readsFragCoordXy: i32;
   readsFragCoordZw: i32;
   readsFrontFacing: i32;
@@ -130,9 +131,9 @@ export class Capture {
 /** See StencilFace in src/core/backend/state.ts. */
 @unmanaged
 export class StencilFace {
-  compare: Ordering;
-  /** Already masked. */
-  reference: i32;
+  /** A stencil passes if its bits in `readMask` lie from `lowest` to `span` above it, counting round as unsigned numbers. */
+  lowest: i32;
+  span: i32;
   readMask: i32;
   /** 0 if no operation changes anything. */
   writeMask: i32;
@@ -140,6 +141,8 @@ export class StencilFace {
   fail: i32;
   depthFail: i32;
   pass: i32;
+  /** The reference, if all that the operations do is to put it where both tests pass, as masks are drawn. Otherwise -1. */
+  replacement: i32;
 }
 
 /** A blend factor for four RGBA8 colours, or for one of four floats. */

@@ -55,7 +55,7 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
       if (isMultisampled<Samples>()) outside = v128.or(outside, i32x4.lt_s(columns, starts));
       const depth = uncovered(depthAt<Depth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
       const offset = byteOffset<Samples>(pixelAt(x, y));
-      plotVector<Depth>(draw, depths + offset, ids + offset, depth, id);
+      inline.always(plotVector<Depth>(draw, depths + offset, ids + offset, depth, id));
       offsetX = f32x4.add(offsetX, floats(f32(step * SUBPIXELS)));
       columns = i32x4.add(columns, ints(step));
     }

@@ -1,23 +1,17 @@
 // The stencil test and its operations, and the count of an occlusion query. Each lane is one sample's stencil, 0 to 255.
 
 import { Triangle } from '../geometry/primitives';
-import { ints, sumOfLanes, toFloats } from '../simd/lanes';
+import { ints, sumOfLanes } from '../simd/lanes';
 import { structAt } from '../simd/slice';
 import { Draw, StencilFace } from '../state';
-import { passesDepth } from './depth';
 import { Tile } from './tile';
-import { AnyDepth } from './variants';
 
 export function stencilFaceOf(draw: Draw, triangle: Triangle): StencilFace {
   return structAt<StencilFace>(draw.stencil, triangle.facesAway);
 }
 
 export function passesStencil(face: StencilFace, stored: v128): v128 {
-  return passesDepth<AnyDepth>(
-    face.compare,
-    toFloats(ints(face.reference)),
-    toFloats(v128.and(stored, ints(face.readMask))),
-  );
+  return i32x4.le_u(i32x4.sub(v128.and(stored, ints(face.readMask)), ints(face.lowest)), ints(face.span));
 }
 
 /** The new stencil values. The three masks are of the covered samples, and of those that pass each test. */
@@ -28,6 +22,13 @@ export function updatedStencil(
   passesOwn: v128,
   passesDepths: v128,
 ): v128 {
+  if (face.replacement >= 0) {
+    return v128.bitselect(
+      ints(face.replacement),
+      stored,
+      v128.and(v128.and(passesOwn, passesDepths), ints(face.writeMask)),
+    );
+  }
   const operation = v128.bitselect(
     v128.bitselect(ints(face.pass), ints(face.depthFail), passesDepths),
     ints(face.fail),

@@ -2,39 +2,44 @@
 
 import { Scratch } from '../scratch';
 import { ints } from '../simd/lanes';
-import { Draw } from '../state';
+import { Draw, Ordering } from '../state';
 import { isCovered, passesDepth, writesDepth } from './depth';
 import { countSamples, passesStencil, updatedStencil } from './stencil';
 import { loadQuad, storeQuad } from './tile';
-import { hasStencil, isPlain } from './variants';
+import { AnyDepth, hasStencil, isPlain } from './variants';
 
 /** A draw with no colour leaves the id of whatever it hides, which then still gives the sample its colour. */
 function writesId<Depth>(draw: Draw, passed: v128): v128 {
   return isPlain<Depth>() ? passed : v128.and(passed, ints(draw.writesColor));
 }
 
-/** Tests and updates the stencil beside a vector of depths, and gives the samples that pass both tests. */
-function testStencil(draw: Draw, depths: usize, depth: v128, passesDepths: v128): v128 {
+/** The branches go the same way for a whole draw, and a mask takes few of them. */
+function plotWithStencil(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
   const tile = Scratch.tile;
-  let passed = passesDepths;
+  let passed = isCovered(depth);
+  if (draw.depthCompare !== Ordering.Any) passed = passesDepth<AnyDepth>(draw.depthCompare, depth, v128.load(depths));
   if (draw.stencil) {
     const face = tile.stencilFace;
     const address = depths - tile.depth + tile.stencil;
     const stored = v128.load(address);
     const passesOwn = passesStencil(face, stored);
-    if (face.writeMask) v128.store(address, updatedStencil(face, stored, isCovered(depth), passesOwn, passesDepths));
+    if (face.writeMask) v128.store(address, updatedStencil(face, stored, isCovered(depth), passesOwn, passed));
     passed = v128.and(passed, passesOwn);
   }
-  countSamples(tile, passed);
-  return passed;
+  if (draw.query) countSamples(tile, passed);
+  if (draw.depthWrite) v128.store(depths, v128.bitselect(depth, v128.load(depths), passed));
+  if (draw.writesColor) v128.store(ids, v128.bitselect(id, v128.load(ids), passed));
 }
 
+/** With a stencil it is too long for the build to inline unasked. */
 export function plotVector<Depth>(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
-  const stored = v128.load(depths);
-  let passed = passesDepth<Depth>(draw.depthCompare, depth, stored);
-  if (hasStencil<Depth>()) passed = testStencil(draw, depths, depth, passed);
-  v128.store(depths, v128.bitselect(depth, stored, writesDepth<Depth>(draw, passed)));
-  v128.store(ids, v128.bitselect(id, v128.load(ids), writesId<Depth>(draw, passed)));
+  if (hasStencil<Depth>()) inline.always(plotWithStencil(draw, depths, ids, depth, id));
+  else {
+    const stored = v128.load(depths);
+    const passed = passesDepth<Depth>(draw.depthCompare, depth, stored);
+    v128.store(depths, v128.bitselect(depth, stored, writesDepth<Depth>(draw, passed)));
+    v128.store(ids, v128.bitselect(id, v128.load(ids), writesId<Depth>(draw, passed)));
+  }
 }
 
 /** Not for the stencil. */

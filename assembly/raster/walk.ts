@@ -66,7 +66,8 @@ export function walkTriangle<Samples, Depth>(tile: Tile, draw: Draw, lane: usize
     const top = byteOffset<Samples>(x);
     for (let offset = top; offset < top + height; offset += rowBytes<Samples>()) {
       const depth = depthAt<Depth>(depthA, slopeX, slopeY, toFloats(columnX), rowY);
-      plotVector<Depth>(draw, depths + offset, ids + offset, uncovered(depth, isNegative(or3(ab, bc, ca))), id);
+      const covered = uncovered(depth, isNegative(or3(ab, bc, ca)));
+      inline.always(plotVector<Depth>(draw, depths + offset, ids + offset, covered, id));
       ab = i32x4.add(ab, toSubpixels(abX));
       bc = i32x4.add(bc, toSubpixels(bcStepY));
       ca = i32x4.add(ca, toSubpixels(caStepY));

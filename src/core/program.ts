@@ -107,6 +107,8 @@ export interface ProgramFeatures {
   readsInstanceId: boolean;
   /** If not, points are one pixel wide. */
   writesPointSize: boolean;
+  /** If neither stage does, a run takes little time whatever the inputs. */
+  loops: boolean;
   readsFragCoordXy: boolean;
   readsFragCoordZw: boolean;
   readsFrontFacing: boolean;

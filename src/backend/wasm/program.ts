@@ -51,6 +51,7 @@ export class WasmProgram extends Stored {
       [Program.readsVertexId]: features.readsVertexId,
       [Program.readsInstanceId]: features.readsInstanceId,
       [Program.writesPointSize]: features.writesPointSize,
+      [Program.loops]: features.loops,
       [Program.readsFragCoordXy]: features.readsFragCoordXy,
       [Program.readsFragCoordZw]: features.readsFragCoordZw,
       [Program.readsFrontFacing]: features.readsFrontFacing,

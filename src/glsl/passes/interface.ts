@@ -60,6 +60,7 @@ export function featuresOf(vertex: StageCode, fragment: StageCode): ProgramFeatu
     readsVertexId: reads('vertexId'),
     readsInstanceId: reads('instanceId'),
     writesPointSize: writes(vertex, 'pointSize'),
+    loops: [vertex, fragment].some(({ body }) => contains(body, ({ kind }) => kind === 'loop')),
     readsFragCoordXy: fragCoords.some(({ immediate }) => immediate < 2),
     readsFragCoordZw: fragCoords.some(({ immediate }) => immediate >= 2),
     readsFrontFacing: reads('frontFacing'),

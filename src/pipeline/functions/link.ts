@@ -74,6 +74,7 @@ export function linkFunctions(functions: ShaderFunctions): LinkedFunctions {
       readsVertexId: true,
       readsInstanceId: true,
       writesPointSize: true,
+      loops: true,
       readsFragCoordXy: true,
       readsFragCoordZw: true,
       readsFrontFacing: true,
