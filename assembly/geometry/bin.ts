@@ -4,18 +4,9 @@ import { Scratch } from '../scratch';
 import { addressOf, structAt } from '../simd/slice';
 import { Bin, Draw, Job, Pass, Winding } from '../state';
 import { TILE_SHIFT, TILE_SIZE } from '../surface';
+import { crossings, firstInside, lastInside, lengths, offsetsTo, startsX, startsY } from './edges';
 import { allocate } from './heap';
-import {
-  DOUBLE_AREA_SHIFT,
-  doubleArea,
-  edgeValue,
-  firstPixel,
-  lastPixel,
-  SUBPIXELS,
-  sampleMargin,
-  Triangle,
-  Vertex,
-} from './primitives';
+import { DOUBLE_AREA_SHIFT, doubleArea, firstPixel, lastPixel, sampleMargin, Triangle, Vertex } from './primitives';
 
 export const CHUNK_TRIANGLES = 32;
 
@@ -103,10 +94,18 @@ function binClockwise(pass: Pass, job: Job, a: Vertex, b: Vertex, c: Vertex, tag
   if (draw.hasBudget) job.pixels += touchedPixels(doubleArea(a, b, c), right + 1 - left, bottom + 1 - top);
   const mayMissTiles = right - left > TILE_SIZE || bottom - top > TILE_SIZE;
   for (let tileY = top >> TILE_SHIFT; tileY <= bottom >> TILE_SHIFT; tileY++) {
-    for (let tileX = left >> TILE_SHIFT; tileX <= right >> TILE_SHIFT; tileX++) {
-      if (mayMissTiles && (misses(a, b, tileX, tileY) || misses(b, c, tileX, tileY) || misses(c, a, tileX, tileY))) {
-        continue;
-      }
+    let first = left;
+    let last = right;
+    if (mayMissTiles) {
+      const stepsX = f32x4.neg(lengths(startsY(a, b, c)));
+      const stepsY = lengths(startsX(a, b, c));
+      const innermost = offsetsTo(startsY(a, b, c), stepsY, (tileY + 1) * TILE_SIZE, tileY * TILE_SIZE);
+      const columns = crossings(startsX(a, b, c), stepsX, stepsY, innermost);
+      first = firstInside(columns, stepsX, left);
+      last = lastInside(columns, stepsX, right);
+      if (first > last) continue;
+    }
+    for (let tileX = first >> TILE_SHIFT; tileX <= last >> TILE_SHIFT; tileX++) {
       const chunk = Bins.chunkWithRoom(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX));
       if (addressOf(chunk)) setTriangle(chunk.triangle(chunk.count++), a, b, c, tag);
     }
@@ -127,11 +126,4 @@ export function binClear(pass: Pass, job: Job): void {
       openChunk(pass, job, binOf(pass, Scratch.threadIndex, tileY * pass.tileColumns + tileX), 0);
     }
   }
-}
-
-/** Whether even the tile's corner that is farthest inside the edge is outside it. */
-function misses(from: Vertex, to: Vertex, tileX: i32, tileY: i32): bool {
-  const cornerX = (tileX + i32(from.y > to.y)) * TILE_SIZE * SUBPIXELS;
-  const cornerY = (tileY + i32(to.x > from.x)) * TILE_SIZE * SUBPIXELS;
-  return edgeValue(from, to, cornerX, cornerY) < 0;
 }

@@ -6,7 +6,7 @@ import { floats, ints, largestLane, smallestLane, toFloats } from '../simd/lanes
 import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
 import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
-import { findSpans } from './spans';
+import { coveredRows, findSpans } from './spans';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, pixelsPerVector, Tile, toSubpixels } from './tile';
 import { isMultisampled, isPlain, samples } from './variants';
 import { plotVector } from './visibility';
@@ -40,7 +40,8 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
   const depths = tile.depth;
   const ids = tile.ids;
 
-  for (let y = spans.top, bottom = spans.bottom; y <= bottom; y++) {
+  for (let rows = coveredRows<Samples>(spans); rows; rows &= rows - 1) {
+    const y = i32(ctz(rows));
     const word = y * samples<Samples>();
     const starts = spans.starts.fourAt(word);
     const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : spans.ends.spreadLane(word);

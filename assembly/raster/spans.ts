@@ -1,6 +1,7 @@
 // Coverage of a triangle of any size in a tile. Each edge function is solved for x, exactly, which gives the run of
 // covered pixels in each row. A long thin triangle then costs only its rows, and a large one no tests inside.
 
+import { crossings, firstInside, lastInside, lengths, offsetsTo, startsX, startsY } from '../geometry/edges';
 import {
   edgeValue,
   firstPixel,
@@ -11,14 +12,17 @@ import {
   Vertex,
 } from '../geometry/primitives';
 import { Scratch } from '../scratch';
-import { firstLane, floats, ints, isNegative, rounded, toFloats } from '../simd/lanes';
+import { firstLane, floats, ints, isNegative, seconds, weightedSum } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
 import { laneOffsetsX, laneOffsetsY, Tile } from './tile';
 import { FourSamples, isMultisampled, samples } from './variants';
 
-/** Rows `top` to `bottom` are covered from `starts` up to `ends`, which have a word for each row and sample. */
+/**
+ * Rows `top` to `bottom` are covered from `starts` up to `ends`, which have a word for each row and sample. An empty span
+ * may start far past the tile, or end far before it.
+ */
 @unmanaged
 export class Spans {
   top: i32;
@@ -41,26 +45,55 @@ export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): 
   const b = triangle.b;
   const c = triangle.c;
   const margin = sampleMargin(samples<Samples>());
-  const spans = Scratch.spans;
-  spans.top = max(max(firstPixel(a.y, b.y, c.y, margin), draw.top) - tile.y, 0);
-  spans.bottom = min(min(lastPixel(a.y, b.y, c.y, margin), draw.bottom) - tile.y, TILE_SIZE - 1);
-  const start = ints(max(max(firstPixel(a.x, b.x, c.x, margin), draw.left) - tile.x, 0));
-  const end = ints(min(min(lastPixel(a.x, b.x, c.x, margin), draw.right) - tile.x + 1, TILE_SIZE));
+  const left = max(max(firstPixel(a.x, b.x, c.x, margin), draw.left), tile.x);
+  const right = min(min(lastPixel(a.x, b.x, c.x, margin), draw.right), tile.x + TILE_SIZE - 1);
+  let top = max(max(firstPixel(a.y, b.y, c.y, margin), draw.top), tile.y);
+  let bottom = min(min(lastPixel(a.y, b.y, c.y, margin), draw.bottom), tile.y + TILE_SIZE - 1);
 
-  const first = firstWord<Samples>(spans);
-  const last = lastWord<Samples>(spans);
-  for (let word = first; word <= last; word += 4) {
-    spans.starts.setFour(word, start);
-    spans.ends.setFour(word, end);
+  const fromX = startsX(a, b, c);
+  const fromY = startsY(a, b, c);
+  const stepsX = f32x4.neg(lengths(fromY));
+  const stepsY = lengths(fromX);
+  const rows = crossings(fromY, stepsY, stepsX, offsetsTo(fromX, stepsX, right + 1, left));
+  top = firstInside(rows, stepsY, top);
+  bottom = lastInside(rows, stepsY, bottom);
+  const outermostX = offsetsTo(fromX, stepsX, left, right + 1);
+  const outermostY = offsetsTo(fromY, stepsY, top, bottom + 1);
+  const cuts = f32x4.lt(weightedSum(stepsX, outermostX, stepsY, outermostY), floats(0));
+
+  const spans = Scratch.spans;
+  spans.coversTile = !v128.any_true(cuts) && right + 1 - left === tile.width && bottom + 1 - top === tile.height;
+  spans.top = top > bottom ? 0 : top - tile.y;
+  spans.bottom = top > bottom ? -1 : bottom - tile.y;
+  if (top > bottom) return spans;
+
+  for (let word = firstWord<Samples>(spans), last = lastWord<Samples>(spans); word <= last; word += 4) {
+    spans.starts.setFour(word, ints(left - tile.x));
+    spans.ends.setFour(word, ints(right + 1 - tile.x));
   }
-  const cuts =
-    narrowSpans<Samples>(tile, spans, a, b) +
-    narrowSpans<Samples>(tile, spans, b, c) +
-    narrowSpans<Samples>(tile, spans, c, a);
-  const coversColumns = firstLane(start) === 0 && firstLane(end) === tile.width;
-  const coversRows = spans.top === 0 && spans.bottom + 1 === tile.height;
-  spans.coversTile = cuts === 0 && coversColumns && coversRows;
+  const cutsSecond = i32x4.extract_lane(cuts, 1);
+  const cutsThird = i32x4.extract_lane(cuts, 2);
+  if (firstLane(cuts)) narrowSpans<Samples>(tile, spans, a, b);
+  if (cutsSecond) narrowSpans<Samples>(tile, spans, b, c);
+  if (cutsThird) narrowSpans<Samples>(tile, spans, c, a);
   return spans;
+}
+
+/** A bit for each row that may have a covered sample. With one sample, each has. */
+export function coveredRows<Samples>(spans: Spans): u64 {
+  if (spans.bottom < 0) return 0;
+  const all = (u64.MAX_VALUE << spans.top) & (u64.MAX_VALUE >> (63 - spans.bottom));
+  if (isMultisampled<Samples>()) return all;
+  let rows: u64 = 0;
+  for (let y = spans.top & ~15; y <= spans.bottom; y += 16) {
+    rows |= u64(i8x16.bitmask(i8x16.narrow_i16x8_s(eightCovered(spans, y), eightCovered(spans, y + 8)))) << y;
+  }
+  return rows & all;
+}
+
+function eightCovered(spans: Spans, y: i32): v128 {
+  const upper = i32x4.lt_s(spans.starts.fourAt(y), spans.ends.fourAt(y));
+  return i16x8.narrow_i32x4_s(upper, i32x4.lt_s(spans.starts.fourAt(y + 4), spans.ends.fourAt(y + 4)));
 }
 
 function firstWord<Samples>(spans: Spans): i32 {
@@ -72,18 +105,15 @@ function lastWord<Samples>(spans: Spans): i32 {
 }
 
 /**
- * Gives 0 if the edge leaves the spans whole, and otherwise 1.
- *
  * Whole pixels change an edge value by multiples of 256, so the value's low eight bits never decide its sign, and are
  * dropped. A step is then about 2²³ at most, and an edge that crosses the tile stays within 2³⁰ in it.
  */
-function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex): i32 {
+function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex): void {
   const stepX = from.y - to.y;
   const stepY = to.x - from.x;
   const first = firstWord<Samples>(spans);
   const last = lastWord<Samples>(spans);
   const firstRow = first / samples<Samples>();
-  const rows = spans.bottom + 1 - firstRow;
   const centre = 1 << (SUBPIXEL_SHIFT - 1);
   const exact = edgeValue(
     from,
@@ -91,35 +121,37 @@ function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex
     (tile.x << SUBPIXEL_SHIFT) + centre,
     ((tile.y + firstRow) << SUBPIXEL_SHIFT) + centre,
   );
-  const value = exact >> SUBPIXEL_SHIFT;
-
-  const slack = abs(stepX) + abs(stepY);
-  if (value + (min(stepX, 0) * TILE_SIZE + min(stepY, 0) * rows) >= slack) return 0;
-  if (value + (max(stepX, 0) * TILE_SIZE + max(stepY, 0) * rows) < -slack) {
-    for (let word = first; word <= last; word += 4) spans.ends.setFour(word, ints(0));
-    return 1;
-  }
-
   // The lanes are four rows, or the four samples of one row.
-  let values = i32x4.add(ints(i32(value)), laneSteps<Samples>(stepX, stepY, i32(exact) & 255));
-  const advance = ints((stepY * 4) / samples<Samples>());
-  const divisor = abs(stepX);
-  const inverse = floats(f32(1) / f32(divisor));
-  const starts = spans.starts;
-  const ends = spans.ends;
-  for (let word = first; word <= last; word += 4) {
-    if (stepX > 0) {
-      const start = i32x4.neg(floorOfQuotient(values, divisor, inverse));
-      starts.setFour(word, i32x4.max_s(starts.fourAt(word), start));
-    } else if (stepX < 0) {
-      const end = i32x4.add(floorOfQuotient(values, divisor, inverse), ints(1));
-      ends.setFour(word, i32x4.min_s(ends.fourAt(word), end));
-    } else {
-      ends.setFour(word, v128.andnot(ends.fourAt(word), isNegative(values)));
+  let values = i32x4.add(ints(i32(exact >> SUBPIXEL_SHIFT)), laneSteps<Samples>(stepX, stepY, i32(exact) & 255));
+  const advance = (stepY * 4) / samples<Samples>();
+  if (stepX === 0) {
+    for (let word = first; word <= last; word += 4) {
+      spans.ends.setFour(word, v128.andnot(spans.ends.fourAt(word), isNegative(values)));
+      values = i32x4.add(values, ints(advance));
     }
-    values = i32x4.add(values, advance);
+    return;
   }
-  return 1;
+
+  // Columns have 32 bits of fraction. 64 steps drift by 2⁻²⁶ at most, and `columnPast` is 2⁻²⁵ or more from a whole number.
+  const scale = -f64(ONE_COLUMN) / f64(stepX);
+  const step = i64x2.splat(i64(f64(advance) * scale));
+  let low = i64x2(columnPast(firstLane(values), scale), columnPast(i32x4.extract_lane(values, 1), scale));
+  let high = i64x2(columnPast(i32x4.extract_lane(values, 2), scale), columnPast(i32x4.extract_lane(values, 3), scale));
+  const bounds = stepX > 0 ? spans.starts : spans.ends;
+  for (let word = first; word <= last; word += 4) {
+    const columns = seconds(low, high);
+    const bound = bounds.fourAt(word);
+    bounds.setFour(word, stepX > 0 ? i32x4.max_s(bound, columns) : i32x4.min_s(bound, columns));
+    low = i64x2.add(low, step);
+    high = i64x2.add(high, step);
+  }
+}
+
+const ONE_COLUMN: i64 = 0x100000000;
+
+/** Its whole part is the first column past the edge. Values are whole, so the edge can be taken to lie where they are -½. */
+function columnPast(value: i32, scale: f64): i64 {
+  return i64((f64(value) + 0.5) * scale) + ONE_COLUMN;
 }
 
 /** What each lane adds to the value at the first pixel's centre. `dropped` is that value's low eight bits. */
@@ -128,12 +160,4 @@ function laneSteps<Samples>(stepX: i32, stepY: i32, dropped: i32): v128 {
   const alongX = i32x4.mul(ints(stepX), i32x4.sub(laneOffsetsX<FourSamples>(), ints(128)));
   const alongY = i32x4.mul(ints(stepY), i32x4.sub(laneOffsetsY<FourSamples>(), ints(128)));
   return i32x4.shr_s(i32x4.add(i32x4.add(alongX, alongY), ints(dropped)), SUBPIXEL_SHIFT);
-}
-
-/** Clamped to just beyond the tile. The rounded float quotient is right or one too large, and a product tells which. */
-function floorOfQuotient(values: v128, divisor: i32, inverse: v128): v128 {
-  const limit = divisor * (TILE_SIZE + 1);
-  const clamped = i32x4.min_s(i32x4.max_s(values, ints(-limit)), ints(limit));
-  const estimate = rounded(f32x4.mul(toFloats(clamped), inverse));
-  return i32x4.add(estimate, i32x4.gt_s(i32x4.mul(estimate, ints(divisor)), clamped));
 }

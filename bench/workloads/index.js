@@ -26,6 +26,7 @@ import { bloom } from './bloom.js';
 import { dense } from './dense.js';
 import { dissolve } from './dissolve.js';
 import { draws } from './draws.js';
+import { fan } from './fan.js';
 import { fill, fillLessEqual } from './fill.js';
 import { foliage } from './foliage.js';
 import { glyphs } from './glyphs.js';
@@ -43,7 +44,7 @@ import { textured } from './textured.js';
 export const yardstick = { fill, textured, model, 'model-msaa': modelMsaa, dense, draws, blend, shader };
 
 /** Loads of other kinds, which show whether that speed is general. */
-export const general = { foliage, dissolve, parallax, programs, slivers, pbr };
+export const general = { foliage, dissolve, parallax, programs, slivers, fan, pbr };
 
 /** What WebGL libraries do all the time. */
 export const habits = { 'less-equal': fillLessEqual, sprites, streamed, glyphs, masks, bloom };
