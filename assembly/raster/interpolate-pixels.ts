@@ -1,14 +1,12 @@
 // Fills the fragment shader's rows for single pixels, where every lane has a triangle of its own.
 
 import { BATCH_VECTORS, ROW_BYTES, ROW_GRADIENTS, ROW_VARYINGS } from '../../src/core/shader-abi';
-import { Vertex } from '../geometry/primitives';
 import { row } from '../scratch';
 import {
   column0,
   column1,
   column2,
   column3,
-  firstLane,
   seconds,
   spread0,
   spread1,
@@ -19,6 +17,7 @@ import {
 import { addressOf, Slice } from '../simd/slice';
 import {
   columnsOf,
+  evenScale,
   gain,
   gradient,
   inTile,
@@ -29,24 +28,8 @@ import {
   sum3,
   tileOrigin,
 } from './barycentric';
-import { Entries, triangleOf } from './fragments';
+import { Entries } from './fragments';
 import { Tile } from './tile';
-
-function cornersOf(id: i32): v128 {
-  return v128.load(addressOf(triangleOf(id)));
-}
-
-function cornerA(corners: v128): Vertex {
-  return changetype<Vertex>(firstLane(corners));
-}
-
-function cornerB(corners: v128): Vertex {
-  return changetype<Vertex>(i32x4.extract_lane(corners, 1));
-}
-
-function cornerC(corners: v128): Vertex {
-  return changetype<Vertex>(i32x4.extract_lane(corners, 2));
-}
 
 /** `shifts`, if there are any, move each vector's points off their pixels' centres: along x, then along y. */
 export function interpolatePixels(
@@ -73,22 +56,34 @@ export function interpolatePixels(
       y = f32x4.add(y, shifts[2 * i + 1]);
     }
 
-    const first = cornersOf(firstLane(entries01));
-    const second = cornersOf(i32x4.extract_lane(entries01, 2));
-    const third = cornersOf(firstLane(entries23));
-    const fourth = cornersOf(i32x4.extract_lane(entries23, 2));
-    const a0 = cornerA(first).fields;
-    const a1 = cornerA(second).fields;
-    const a2 = cornerA(third).fields;
-    const a3 = cornerA(fourth).fields;
-    const b0 = cornerB(first).fields;
-    const b1 = cornerB(second).fields;
-    const b2 = cornerB(third).fields;
-    const b3 = cornerB(fourth).fields;
-    const c0 = cornerC(first).fields;
-    const c1 = cornerC(second).fields;
-    const c2 = cornerC(third).fields;
-    const c3 = cornerC(fourth).fields;
+    const first = pixels.triangle(4 * i);
+    const second = pixels.triangle(4 * i + 1);
+    const third = pixels.triangle(4 * i + 2);
+    const fourth = pixels.triangle(4 * i + 3);
+    const firstA = first.a;
+    const firstB = first.b;
+    const firstC = first.c;
+    const secondA = second.a;
+    const secondB = second.b;
+    const secondC = second.c;
+    const thirdA = third.a;
+    const thirdB = third.b;
+    const thirdC = third.c;
+    const fourthA = fourth.a;
+    const fourthB = fourth.b;
+    const fourthC = fourth.c;
+    const a0 = firstA.fields;
+    const a1 = secondA.fields;
+    const a2 = thirdA.fields;
+    const a3 = fourthA.fields;
+    const b0 = firstB.fields;
+    const b1 = secondB.fields;
+    const b2 = thirdB.fields;
+    const b3 = fourthB.fields;
+    const c0 = firstC.fields;
+    const c1 = secondC.fields;
+    const c2 = thirdC.fields;
+    const c3 = fourthC.fields;
     const aX = inTile(column0(a0, a1, a2, a3), originX);
     const aY = inTile(column1(a0, a1, a2, a3), originY);
     const bX = inTile(column0(b0, b1, b2, b3), originX);
@@ -102,26 +97,38 @@ export function interpolatePixels(
     const cStepX = shareStep(aY, bY, column3(c0, c1, c2, c3));
     const cStepY = shareStep(bX, aX, column3(c0, c1, c2, c3));
 
-    const bShare = share(bStepX, bStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
-    const cShare = share(cStepX, cStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
-    const scale = inverseOf(sum3(share(aStepX, aStepY, f32x4.sub(x, bX), f32x4.sub(y, bY)), bShare, cShare));
-    const b = f32x4.mul(bShare, scale);
-    const c = f32x4.mul(cShare, scale);
+    const fromAX = f32x4.sub(x, aX);
+    const fromAY = f32x4.sub(y, aY);
+    const aInverseW = column3(a0, a1, a2, a3);
+    const isEven = v128.and(f32x4.eq(aInverseW, column3(b0, b1, b2, b3)), f32x4.eq(aInverseW, column3(c0, c1, c2, c3)));
+    const bShare = share(bStepX, bStepY, fromAX, fromAY);
+    const cShare = share(cStepX, cStepY, fromAX, fromAY);
+    let scale = inverseOf(sum3(share(aStepX, aStepY, f32x4.sub(x, bX), f32x4.sub(y, bY)), bShare, cShare));
+    let b = f32x4.mul(bShare, scale);
+    let c = f32x4.mul(cShare, scale);
+    if (v128.any_true(isEven)) {
+      const even = evenScale(aStepX, aStepY, aX, aY, bX, bY);
+      scale = v128.bitselect(even, scale, isEven);
+      b = v128.bitselect(share(f32x4.mul(bStepX, even), f32x4.mul(bStepY, even), fromAX, fromAY), b, isEven);
+      c = v128.bitselect(share(f32x4.mul(cStepX, even), f32x4.mul(cStepY, even), fromAX, fromAY), c, isEven);
+    }
+    const totalStepX = v128.andnot(sum3(aStepX, bStepX, cStepX), isEven);
+    const totalStepY = v128.andnot(sum3(aStepY, bStepY, cStepY), isEven);
 
     // Each pixel is interpolated by itself, four slots at a time, so that only the results need transposing.
     for (let slot = firstSlot; slot < endSlot; slot += 4) {
-      const atA0 = cornerA(first).fourSlots(slot);
-      const atA1 = cornerA(second).fourSlots(slot);
-      const atA2 = cornerA(third).fourSlots(slot);
-      const atA3 = cornerA(fourth).fourSlots(slot);
-      const toB0 = f32x4.sub(cornerB(first).fourSlots(slot), atA0);
-      const toB1 = f32x4.sub(cornerB(second).fourSlots(slot), atA1);
-      const toB2 = f32x4.sub(cornerB(third).fourSlots(slot), atA2);
-      const toB3 = f32x4.sub(cornerB(fourth).fourSlots(slot), atA3);
-      const toC0 = f32x4.sub(cornerC(first).fourSlots(slot), atA0);
-      const toC1 = f32x4.sub(cornerC(second).fourSlots(slot), atA1);
-      const toC2 = f32x4.sub(cornerC(third).fourSlots(slot), atA2);
-      const toC3 = f32x4.sub(cornerC(fourth).fourSlots(slot), atA3);
+      const atA0 = firstA.fourSlots(slot);
+      const atA1 = secondA.fourSlots(slot);
+      const atA2 = thirdA.fourSlots(slot);
+      const atA3 = fourthA.fourSlots(slot);
+      const toB0 = f32x4.sub(firstB.fourSlots(slot), atA0);
+      const toB1 = f32x4.sub(secondB.fourSlots(slot), atA1);
+      const toB2 = f32x4.sub(thirdB.fourSlots(slot), atA2);
+      const toB3 = f32x4.sub(fourthB.fourSlots(slot), atA3);
+      const toC0 = f32x4.sub(firstC.fourSlots(slot), atA0);
+      const toC1 = f32x4.sub(secondC.fourSlots(slot), atA1);
+      const toC2 = f32x4.sub(thirdC.fourSlots(slot), atA2);
+      const toC3 = f32x4.sub(fourthC.fourSlots(slot), atA3);
       storeTransposed(
         values.addressOf(slot * BATCH_VECTORS + i),
         ROW_BYTES,
@@ -134,16 +141,11 @@ export function interpolatePixels(
       for (let lane = 0; lane < 4 && slot + lane < gradients; lane++) {
         const toB = columnAt(lane, toB0, toB1, toB2, toB3);
         const toC = columnAt(lane, toC0, toC1, toC2, toC3);
-        const gained = gain(toB, toC, b, c);
+        const gained = v128.andnot(gain(toB, toC, b, c), isEven);
         const out = steps.from(2 * (slot + lane) * BATCH_VECTORS + i);
         // Rows run down the picture, and a shader's y runs up.
-        out[0] = gradient(gained, gain(toB, toC, bStepX, cStepX), sum3(aStepX, bStepX, cStepX), scale);
-        out[BATCH_VECTORS] = gradient(
-          gained,
-          gain(toB, toC, bStepY, cStepY),
-          sum3(aStepY, bStepY, cStepY),
-          f32x4.neg(scale),
-        );
+        out[0] = gradient(gained, gain(toB, toC, bStepX, cStepX), totalStepX, scale);
+        out[BATCH_VECTORS] = gradient(gained, gain(toB, toC, bStepY, cStepY), totalStepY, f32x4.neg(scale));
       }
     }
   }

@@ -8,6 +8,7 @@ import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import {
   columnsOf,
+  evenScale,
   gain,
   gradient,
   inTile,
@@ -21,7 +22,10 @@ import {
 import { Entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
 import { quadPixels, Tile } from './tile';
 
-/** How a triangle's shares change per pixel. Three rows follow: each fragment's weights for b and c, and its scale. */
+/**
+ * How a triangle's shares change per pixel. Three rows follow: each fragment's weights for b and c, and its scale.
+ * An even triangle has only `evenScale`.
+ */
 @unmanaged
 export class Weights {
   bStepX: v128;
@@ -30,6 +34,7 @@ export class Weights {
   cStepY: v128;
   totalStepX: v128;
   totalStepY: v128;
+  evenScale: v128;
 
   get b(): Slice<v128> {
     return slice<v128>(addressOf(this) + offsetof<Weights>());
@@ -44,31 +49,29 @@ export class Weights {
   }
 }
 
-/** With `exact`, the results are those of interpolatePixels to the last bit, wherever the runs start. */
-export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i32, gradients: i32, exact: bool): void {
+export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i32, gradients: i32): void {
   const weights = Scratch.weights;
   for (let first = 0, start = 0; first < count && slots > 0; ) {
     const id = idOf(runs[first]);
     let last = first + 1;
     while (last < count && idOf(runs[last]) === id) last++;
     const triangle = triangleOf(id);
-    const end = weighRuns(tile, triangle, runs.from(first), last - first, start, weights, exact);
-    for (let slot = 0; slot < slots; slot += 2) interpolatePair(triangle, slot, slot < gradients, start, end, weights);
+    const end = weighRuns(tile, triangle, runs.from(first), last - first, start, weights);
+    for (let slot = 0; slot < slots; slot += 2) {
+      if (slot + 1 === slots && slot >= gradients) interpolateOne(triangle, slot, start, end, weights);
+      else interpolatePair(triangle, slot, slot < gradients, start, end, weights);
+    }
     first = last;
     start = end;
   }
 }
 
+function isEven(triangle: Triangle): bool {
+  return triangle.a.inverseW === triangle.b.inverseW && triangle.a.inverseW === triangle.c.inverseW;
+}
+
 /** Fills the weights from vector `start` on, and gives the vector after the last. */
-function weighRuns(
-  tile: Tile,
-  triangle: Triangle,
-  runs: Entries,
-  count: i32,
-  start: i32,
-  weights: Weights,
-  exact: bool,
-): i32 {
+function weighRuns(tile: Tile, triangle: Triangle, runs: Entries, count: i32, start: i32, weights: Weights): i32 {
   const a = triangle.a;
   const b = triangle.b;
   const c = triangle.c;
@@ -90,30 +93,42 @@ function weighRuns(
   weights.cStepY = cStepY;
   weights.totalStepX = sum3(aStepX, bStepX, cStepX);
   weights.totalStepY = sum3(aStepY, bStepY, cStepY);
-  // With no perspective the total is the same everywhere, and the weights step evenly.
-  const stepsEvenly = !exact && a.inverseW === b.inverseW && a.inverseW === c.inverseW;
+  const even = isEven(triangle);
+  if (even) weights.evenScale = evenScale(aStepX, aStepY, aX, aY, bX, bY);
 
   let vector = start;
   for (let i = 0; i < count; i++) {
     const run = runs[i];
     const y = rowsOf(quadPixels(pixelOf(run)));
-    let x = columnsOf(quadPixels(pixelOf(run)));
+    const x = columnsOf(quadPixels(pixelOf(run)));
     const end = vector + quadsOf(run);
-    do {
-      const bShare = share(bStepX, bStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
-      const cShare = share(cStepX, cStepY, f32x4.sub(x, aX), f32x4.sub(y, aY));
-      const scale = inverseOf(sum3(share(aStepX, aStepY, f32x4.sub(x, bX), f32x4.sub(y, bY)), bShare, cShare));
-      let bWeight = f32x4.mul(bShare, scale);
-      let cWeight = f32x4.mul(cShare, scale);
-      x = f32x4.add(x, floats(2));
+    // Offsets step exactly, and the second half of `share` is the same along a run.
+    let fromA = f32x4.sub(x, aX);
+    if (even) {
+      const bStep = f32x4.mul(bStepX, weights.evenScale);
+      const cStep = f32x4.mul(cStepX, weights.evenScale);
+      const bRow = f32x4.mul(f32x4.mul(bStepY, weights.evenScale), f32x4.sub(y, aY));
+      const cRow = f32x4.mul(f32x4.mul(cStepY, weights.evenScale), f32x4.sub(y, aY));
       do {
-        weights.b[vector] = bWeight;
-        weights.c[vector] = cWeight;
-        weights.scale[vector++] = scale;
-        if (!stepsEvenly) break;
-        bWeight = f32x4.add(bWeight, f32x4.mul(f32x4.add(bStepX, bStepX), scale));
-        cWeight = f32x4.add(cWeight, f32x4.mul(f32x4.add(cStepX, cStepX), scale));
+        weights.b[vector] = f32x4.add(f32x4.mul(bStep, fromA), bRow);
+        weights.c[vector++] = f32x4.add(f32x4.mul(cStep, fromA), cRow);
+        fromA = f32x4.add(fromA, floats(2));
       } while (vector < end);
+      continue;
+    }
+    const aRow = f32x4.mul(aStepY, f32x4.sub(y, bY));
+    const bRow = f32x4.mul(bStepY, f32x4.sub(y, aY));
+    const cRow = f32x4.mul(cStepY, f32x4.sub(y, aY));
+    let fromB = f32x4.sub(x, bX);
+    do {
+      const bShare = f32x4.add(f32x4.mul(bStepX, fromA), bRow);
+      const cShare = f32x4.add(f32x4.mul(cStepX, fromA), cRow);
+      const scale = inverseOf(sum3(f32x4.add(f32x4.mul(aStepX, fromB), aRow), bShare, cShare));
+      weights.b[vector] = f32x4.mul(bShare, scale);
+      weights.c[vector] = f32x4.mul(cShare, scale);
+      weights.scale[vector++] = scale;
+      fromA = f32x4.add(fromA, floats(2));
+      fromB = f32x4.add(fromB, floats(2));
     } while (vector < end);
   }
   return vector;
@@ -125,6 +140,14 @@ function spread(vertex: Vertex, slot: i32): v128 {
 
 function pairBits(vertex: Vertex, slot: i32): i64 {
   return load<i64>(vertex.slotAddress(slot));
+}
+
+function interpolateOne(triangle: Triangle, slot: i32, start: i32, end: i32, weights: Weights): void {
+  const values = row(ROW_VARYINGS + slot);
+  const atA = spread(triangle.a, slot);
+  const toB = f32x4.sub(spread(triangle.b, slot), atA);
+  const toC = f32x4.sub(spread(triangle.c, slot), atA);
+  for (let i = start; i < end; i++) values[i] = f32x4.add(atA, gain(toB, toC, weights.b[i], weights.c[i]));
 }
 
 function interpolatePair(
@@ -153,24 +176,35 @@ function interpolatePair(
   const firstC = f32x4.sub(spread(c, slot), firstA);
   const secondB = f32x4.sub(spread(b, slot + 1), secondA);
   const secondC = f32x4.sub(spread(c, slot + 1), secondA);
-  if (!withGradients) {
+  if (!withGradients || isEven(triangle)) {
     for (let i = start; i < end; i++) {
       const bWeight = weights.b[i];
       const cWeight = weights.c[i];
       values[i] = f32x4.add(firstA, gain(firstB, firstC, bWeight, cWeight));
       values[i + BATCH_VECTORS] = f32x4.add(secondA, gain(secondB, secondC, bWeight, cWeight));
     }
-    return;
+    if (!withGradients) return;
   }
 
   // Rows run down the picture, and a shader's y runs up.
   const firstStepX = gain(firstB, firstC, weights.bStepX, weights.cStepX);
-  const firstStepY = f32x4.neg(gain(firstB, firstC, weights.bStepY, weights.cStepY));
+  const firstStepY = gain(firstB, firstC, weights.bStepY, weights.cStepY);
   const secondStepX = gain(secondB, secondC, weights.bStepX, weights.cStepX);
-  const secondStepY = f32x4.neg(gain(secondB, secondC, weights.bStepY, weights.cStepY));
-  const totalStepX = weights.totalStepX;
-  const totalStepY = f32x4.neg(weights.totalStepY);
+  const secondStepY = gain(secondB, secondC, weights.bStepY, weights.cStepY);
   const gradients = row(ROW_GRADIENTS + 2 * slot);
+  if (isEven(triangle)) {
+    const scale = weights.evenScale;
+    for (let i = start; i < end; i++) {
+      gradients[i] = f32x4.mul(firstStepX, scale);
+      gradients[i + BATCH_VECTORS] = f32x4.mul(firstStepY, f32x4.neg(scale));
+      gradients[i + 2 * BATCH_VECTORS] = f32x4.mul(secondStepX, scale);
+      gradients[i + 3 * BATCH_VECTORS] = f32x4.mul(secondStepY, f32x4.neg(scale));
+    }
+    return;
+  }
+
+  const totalStepX = weights.totalStepX;
+  const totalStepY = weights.totalStepY;
   for (let i = start; i < end; i++) {
     const bWeight = weights.b[i];
     const cWeight = weights.c[i];
@@ -180,8 +214,8 @@ function interpolatePair(
     values[i] = f32x4.add(firstA, firstGain);
     values[i + BATCH_VECTORS] = f32x4.add(secondA, secondGain);
     gradients[i] = gradient(firstGain, firstStepX, totalStepX, scale);
-    gradients[i + BATCH_VECTORS] = gradient(firstGain, firstStepY, totalStepY, scale);
+    gradients[i + BATCH_VECTORS] = gradient(firstGain, firstStepY, totalStepY, f32x4.neg(scale));
     gradients[i + 2 * BATCH_VECTORS] = gradient(secondGain, secondStepX, totalStepX, scale);
-    gradients[i + 3 * BATCH_VECTORS] = gradient(secondGain, secondStepY, totalStepY, scale);
+    gradients[i + 3 * BATCH_VECTORS] = gradient(secondGain, secondStepY, totalStepY, f32x4.neg(scale));
   }
 }

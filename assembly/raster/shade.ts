@@ -5,25 +5,16 @@ import { row, Scratch } from '../scratch';
 import { runShader } from '../shader';
 import { ints, zipHigh, zipLow } from '../simd/lanes';
 import { addressOf, fillVectors, slice } from '../simd/slice';
-import { Draw, Path } from '../state';
-import { canTestEarly } from './depth';
+import { Draw } from '../state';
 import { Entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
 import { fillDepthAndW, fillFacing, fillFlatVaryings, fillFragCoordXy, findCentroids } from './inputs';
 import { interpolatePixels } from './interpolate-pixels';
 import { interpolateRuns } from './interpolate-runs';
 import { quadPixels, Tile } from './tile';
 
-/**
- * Where passes end depends on the threads and on earlier frames, so no colour may. It decides which deferred pixels make
- * runs, and how much of a forward draw's own depth is there to cut its runs short.
- */
-function runsDependOnPasses(draw: Draw): bool {
-  return draw.path !== Path.Forward || (draw.depthWrite !== 0 && canTestEarly(draw));
-}
-
 export function shadeRuns(tile: Tile, draw: Draw, runs: Entries, count: i32, vectors: i32): void {
   const program = draw.program;
-  interpolateRuns(tile, runs, count, program.smooth, draw.gradients, runsDependOnPasses(draw));
+  interpolateRuns(tile, runs, count, program.smooth, draw.gradients);
   if (program.readsFrontFacing) fillFacingOfRuns(runs, count);
   if (program.centroid | program.flat | program.readsFragCoordXy | program.readsFragCoordZw) {
     fillOtherInputs(tile, draw, pixelsOfRuns(runs, count), vectors);
