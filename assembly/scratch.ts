@@ -6,6 +6,7 @@ import { BATCH_VECTORS, MAX_ATTRIBUTE_SLOTS, ROW_BYTES, ROW_COUNT } from '../src
 import { Survivor } from './geometry/assemble';
 import { Corner } from './geometry/clip';
 import { Vertex } from './geometry/primitives';
+import { Cover, MAX_COVERS } from './raster/covers';
 import { Entries, Entry } from './raster/fragments';
 import { Weights } from './raster/interpolate-runs';
 import { SampleLayer } from './raster/sorted/thin';
@@ -48,6 +49,8 @@ export class Scratch {
   static setup: Setup = changetype<Setup>(0);
   static spans: Spans = changetype<Spans>(0);
   static columnDepths: Slice<v128> = changetype<Slice<v128>>(0);
+  static rowDepths: Slice<v128> = changetype<Slice<v128>>(0);
+  static covers: usize = 0;
 
   static pendingDraws: Slice<Draw> = changetype<Slice<Draw>>(0);
   static drawCursors: Slice<i32> = changetype<Slice<i32>>(0);
@@ -93,6 +96,8 @@ export function attachThread(index: i32, address: usize): usize {
   Scratch.setup = take<Setup>(1, offsetof<Setup>());
   Scratch.spans = take<Spans>(2 * (TILE_SIZE + 4), sizeof<v128>());
   Scratch.columnDepths = take<Slice<v128>>(TILE_SIZE, sizeof<v128>());
+  Scratch.rowDepths = take<Slice<v128>>(TILE_SIZE, sizeof<v128>());
+  Scratch.covers = take<usize>(MAX_COVERS, offsetof<Cover>());
 
   Scratch.weights = take<Weights>(1, offsetof<Weights>() + 3 * ROW_BYTES);
   Scratch.lanes = take<Entries>(BATCH_LANES, sizeof<Entry>());

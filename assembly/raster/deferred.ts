@@ -6,6 +6,7 @@ import { ints } from '../simd/lanes';
 import { fillVectors } from '../simd/slice';
 import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
+import { drawCovers, listOnlyCover } from './covers';
 import { Entries, idOf, quadsOf, triangleOf } from './fragments';
 import { pixelsOfRuns, shadePixels, shadeRuns } from './shade';
 import { sweep } from './sweep';
@@ -30,7 +31,10 @@ export function resetPending(tile: Tile): void {
 
 export function shadePending<Samples>(tile: Tile): void {
   if (tile.pendingDraws > 0) {
-    sweep<Samples>(tile);
+    if (!listOnlyCover<Samples>(tile)) {
+      drawCovers<Samples>(tile);
+      sweep<Samples>(tile);
+    }
     shadeByDraw<Samples>(tile, Scratch.runs, tile.visibleRuns, true);
     shadeByDraw<Samples>(tile, Scratch.pixels, tile.visiblePixels, false);
     const rows = tile.lastPendingRow + 1 - tile.firstPendingRow;

@@ -8,6 +8,7 @@ import { addressOf } from '../simd/slice';
 import { Bin, Draw, LayerStore, Ordering, Pass, Path } from '../state';
 import { TILE_SIZE } from '../surface';
 import { clearPart, loadTile, storeTile } from './attachments';
+import { drawCovers, takeCovers } from './covers';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
 import { mergeQueue } from './merge';
 import { compositeLayers } from './sorted/composite';
@@ -25,6 +26,7 @@ export function drawTile(pass: Pass, index: i32): void {
   tile.height = min(TILE_SIZE, pass.height - tile.y);
   tile.ids = Scratch.triangleIds;
   tile.fragments = 0;
+  tile.covers = 0;
   resetPending(tile);
 
   const store = pass.carryingTiles ? index % pass.carryingTiles : Scratch.threadIndex;
@@ -34,6 +36,7 @@ export function drawTile(pass: Pass, index: i32): void {
   const first = takeChunk(pass, index);
   const hasDraws = first !== 0 || tile.group !== 0;
   loadTile(tile, hasDraws);
+  tile.isDepthClear = tile.farthest < Infinity;
   if (pass.samples === 1) drawBins<OneSample>(pass, tile, index, first);
   else drawBins<FourSamples>(pass, tile, index, first);
   storeTile(tile, hasDraws);
@@ -65,29 +68,33 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32, first: usize): vo
     next = takeChunk(pass, index);
     if (tile.group && tile.group !== draw.group) compositeLayers<Samples>(tile);
     if (draw.readsColor) shadePending<Samples>(tile);
+    const taken = takeCovers<Samples>(tile, draw, chunk);
+    if (taken) addPendingDraw(tile, draw);
+    if (taken && taken === chunk.count) continue;
+    drawCovers<Samples>(tile);
     if (draw.path === Path.Clear) {
       clearPart(tile, draw);
       continue;
     }
     if (draw.depthWrite && draw.depthCompare & Ordering.Greater) tile.farthest = Infinity;
     if (draw.path === Path.Forward) {
-      drawTriangles<Samples, QueuedDepth>(tile, draw, chunk);
+      drawTriangles<Samples, QueuedDepth>(tile, draw, chunk, 0);
       const drawGoesOn = next !== 0 && changetype<Chunk>(next).job.draw === draw;
       if (!drawGoesOn) mergeQueue<Samples>(tile, draw);
-    } else drawOpaque<Samples>(tile, draw, chunk);
+    } else drawOpaque<Samples>(tile, draw, chunk, taken);
   }
   shadePending<Samples>(tile);
   if (tile.group && tile.group !== pass.openGroup) compositeLayers<Samples>(tile);
 }
 
-function drawOpaque<Samples>(tile: Tile, draw: Draw, chunk: Chunk): void {
+function drawOpaque<Samples>(tile: Tile, draw: Draw, chunk: Chunk, start: i32): void {
   const path = draw.path;
   if (draw.writesColor) addPendingDraw(tile, draw);
-  if (path === Path.OpaqueLess) drawTriangles<Samples, LessDepth>(tile, draw, chunk);
-  else if (path === Path.OpaqueLessEqual) drawTriangles<Samples, LessEqualDepth>(tile, draw, chunk);
-  else if (path === Path.OpaqueAnyDepth) drawTriangles<Samples, AnyDepth>(tile, draw, chunk);
+  if (path === Path.OpaqueLess) drawTriangles<Samples, LessDepth>(tile, draw, chunk, start);
+  else if (path === Path.OpaqueLessEqual) drawTriangles<Samples, LessEqualDepth>(tile, draw, chunk, start);
+  else if (path === Path.OpaqueAnyDepth) drawTriangles<Samples, AnyDepth>(tile, draw, chunk, start);
   else {
-    drawTriangles<Samples, StencilAndDepth>(tile, draw, chunk);
+    drawTriangles<Samples, StencilAndDepth>(tile, draw, chunk, start);
     reportSamples(tile, draw);
   }
 }

@@ -30,11 +30,15 @@ export class Tile {
   ids: usize;
   /** No sample's depth is greater. */
   farthest: f32;
+  /** Whether every sample's is just that. */
+  isDepthClear: bool;
+  /** How many triangles wait in `Scratch.covers`. */
+  covers: i32;
   /** How many draws may have ids there, and in which rows. */
   pendingDraws: i32;
   firstPendingRow: i32;
   lastPendingRow: i32;
-  /** Whether one of those draws must be shaded in quads. */
+  /** Whether one of those draws must be shaded in quads, which its triangles may not fill. */
   pendingNeedsQuads: i32;
   /** The lengths of the lists that a sweep of it gives. */
   visibleRuns: i32;

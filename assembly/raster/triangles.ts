@@ -32,7 +32,7 @@ import { hasStencil, isMultisampled, isQueued, OneSample, samples } from './vari
 import { plotQuad } from './visibility';
 import { MAX_WALK_EXTENT, Setup, walkTriangle } from './walk';
 
-export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk): void {
+export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chunk, start: i32): void {
   const margin = sampleMargin(samples<Samples>());
   const scissorLeft = ints(max(draw.left, tile.x));
   const scissorRight = ints(min(draw.right, tile.x + TILE_SIZE - 1));
@@ -45,7 +45,7 @@ export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chu
   let firstRows = ints(i32.MAX_VALUE);
   let lastRows = ints(0);
 
-  for (let i = 0; i <= last; i += 4) {
+  for (let i = start; i <= last; i += 4) {
     // Spare lanes repeat the last triangle. Only the 2×2 block draws those, and without a stencil that changes nothing.
     const first = chunk.triangle(i);
     const second = chunk.triangle(min(i + 1, last));

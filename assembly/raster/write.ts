@@ -30,7 +30,7 @@ export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count:
   const ids = tile.ids;
   const below = rowBytes<Samples>();
   // Only such programs get quads that are not wholly their triangle's.
-  const mayBePartial = draw.program.needsQuads;
+  const mayBePartial = draw.program.needsQuads & tile.pendingNeedsQuads;
   let shaded = row(ROW_COLOR);
   let written = 0;
   let writtenLanes = ints(0);
@@ -102,7 +102,7 @@ export function writeUnpacked<Samples>(tile: Tile, draw: Draw, lanes: Entries, v
     }
   } else {
     // Only a program that needs quads gets lanes that are not their triangle's, and its vectors are all quads.
-    const mayBePartial = draw.program.needsQuads;
+    const mayBePartial = draw.program.needsQuads & tile.pendingNeedsQuads;
     for (let i = 0; i < 4 * vectors; i += 4) {
       const pixels = lanes.fourPixels(i);
       const isOwn = mayBePartial

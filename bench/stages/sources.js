@@ -9,6 +9,7 @@ export const JOBS = { shadeVertices: 'vertices', binPrimitives: 'bins', drawTile
  */
 export const TILE_STEPS = {
   coverage: [
+    'raster/covers',
     'raster/deferred',
     'raster/depth',
     'raster/draw-tile',
