@@ -14,7 +14,6 @@ import {
   inTile,
   inverseOf,
   rowsOf,
-  share,
   shareStep,
   sum3,
   tileOrigin,
