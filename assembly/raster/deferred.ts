@@ -8,6 +8,7 @@ import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
 import { drawCovers, listOnlyCover } from './covers';
 import { Entries, idOf, quadsOf, triangleOf } from './fragments';
+import { writeWholeRuns } from './outputs';
 import { pixelsOfRuns, shadePixels, shadeRuns } from './shade';
 import { sweep } from './sweep';
 import { byteOffset, pixelAt, Tile } from './tile';
@@ -93,6 +94,8 @@ function shadeRunList<Samples>(tile: Tile, draw: Draw, runs: Entries, count: i32
     }
     shadeRuns(tile, draw, runs.from(first), end - first, vectors);
     if (draw.packsColor) writeRuns<Samples>(tile, draw, runs.from(first), end - first, vectors);
+    else if (samples<Samples>() === 1 && !draw.program.needsQuads)
+      writeWholeRuns(tile, draw, runs.from(first), end - first, vectors);
     else tile.fragments += writeUnpacked<Samples>(tile, draw, pixelsOfRuns(runs.from(first), end - first), vectors);
   }
 }

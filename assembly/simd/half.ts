@@ -1,22 +1,41 @@
 import { floats, ints } from './lanes';
+import { Slice } from './slice';
 
 const SIGN: i32 = 0x80000000;
 const EXPONENT = 0x7f800000;
+const LARGEST_HALF: f32 = 65504;
+
+/** The power of two at or below a positive float. Below 2⁻¹⁴ the step between halves stays, and so does this. */
+function powerOf(size: v128): v128 {
+  return i32x4.max_s(v128.and(size, ints(EXPONENT)), floats(6.103515625e-5));
+}
+
+/** Added to a power of two that is 2¹³ times its own, a float keeps ten bits of fraction. */
+function roundAt(size: v128, power: v128): v128 {
+  const rounder = i32x4.add(power, ints(13 << 23));
+  return f32x4.sub(f32x4.add(size, rounder), rounder);
+}
 
 /** Rounds floats to the nearest that 16 bits hold, with ties going to the even one. Any NaN becomes the same one. */
 export function roundToHalf(values: v128): v128 {
   const size = f32x4.abs(values);
-  // Added to a power of two that is 2¹³ times its own, a float keeps ten bits of fraction. Below 2⁻¹⁴ the step stays.
-  const power = i32x4.min_s(i32x4.max_s(v128.and(size, ints(EXPONENT)), floats(6.103515625e-5)), floats(65536));
-  const rounder = i32x4.add(power, ints(13 << 23));
-  const rounded = f32x4.sub(f32x4.add(size, rounder), rounder);
-  const limited = v128.bitselect(floats(Infinity), rounded, f32x4.gt(rounded, floats(65504)));
+  const rounded = roundAt(size, i32x4.min_s(powerOf(size), floats(65536)));
+  const limited = v128.bitselect(floats(Infinity), rounded, f32x4.gt(rounded, floats(LARGEST_HALF)));
   return v128.bitselect(v128.or(limited, v128.and(values, ints(SIGN))), ints(0x7fc00000), f32x4.eq(values, values));
 }
 
 /** As an image of halves stores them. */
 export function fitToHalves(values: v128, unsigned: i32): v128 {
   return roundToHalf(unsigned ? f32x4.pmax(values, floats(0)) : values);
+}
+
+/** The same for a row, in half the operations if no value is negative or out of range. */
+export function fitRowToHalves(values: Slice<v128>, count: i32, unsigned: i32): void {
+  let largest = ints(0);
+  for (let i = 0; i < count; i++) largest = i32x4.max_u(largest, values[i]);
+  if (v128.any_true(i32x4.gt_u(largest, floats(LARGEST_HALF)))) {
+    for (let i = 0; i < count; i++) values[i] = fitToHalves(values[i], unsigned);
+  } else for (let i = 0; i < count; i++) values[i] = roundAt(values[i], powerOf(values[i]));
 }
 
 /** From a half's bits in the low end of each lane. */
