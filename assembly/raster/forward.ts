@@ -21,6 +21,7 @@ import {
 } from './depth';
 import { entry } from './fragments';
 import { loadPart, mergeQueue, queuesDepth } from './merge';
+import { queueSamplesInSpans } from './queue-samples';
 import { findSpans, Spans } from './spans';
 import { passesStencil } from './stencil';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
@@ -32,7 +33,8 @@ export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Tr
   if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
   let y = spans.top & ~1;
   while (y <= spans.bottom) {
-    if (tile.testsStencilEarly) y = queueRows<Samples, StencilAndDepth>(tile, draw, triangle, spans, y);
+    if (isMultisampled<Samples>()) y = queueSamplesInSpans(tile, draw, triangle, spans, y);
+    else if (tile.testsStencilEarly) y = queueRows<Samples, StencilAndDepth>(tile, draw, triangle, spans, y);
     else y = queueRows<Samples, AnyDepth>(tile, draw, triangle, spans, y);
     if (y <= spans.bottom) mergeQueue<Samples>(tile, draw);
   }

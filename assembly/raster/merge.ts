@@ -9,7 +9,7 @@ import { ints, saturateAny } from '../simd/lanes';
 import { Slice } from '../simd/slice';
 import { Blend, Draw, Ordering } from '../state';
 import { blendBytes, blendUsually } from './blend';
-import { isCovered, passesDepth, uncovered } from './depth';
+import { canTestEarly, isCovered, passesDepth, uncovered, writesStencil } from './depth';
 import { pixelOf, quadsOf } from './fragments';
 import { coverage, coverages, writeOutputs } from './outputs';
 import { shadeRuns } from './shade';
@@ -25,6 +25,11 @@ function usesDepth(draw: Draw): bool {
 /** Whether its fragments are queued with their depths. */
 export function queuesDepth(draw: Draw): bool {
   return usesDepth(draw) || draw.group !== 0;
+}
+
+/** Whether its tests write nothing, and were all made when its samples were queued. */
+function isSettledEarly(draw: Draw): bool {
+  return !draw.depthWrite && !writesStencil(draw) && (canTestEarly(draw) || !usesDepth(draw));
 }
 
 export function loadPart<Samples>(address: usize): v128 {
@@ -56,8 +61,10 @@ export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
   shadeRuns(tile, draw, Scratch.queuedRuns, tile.queuedRuns, tile.queuedQuads);
   if (draw.program.discards | draw.program.writesDepth) applyShader<Samples>(draw, parts);
   if (isMultisampled<Samples>() && (draw.alphaToCoverage || draw.sampleMask !== 15)) maskSamples(draw, parts);
-  if (draw.stencil) testStencilsAndDepths<Samples>(tile, draw);
-  else if (usesDepth(draw)) testDepths<Samples>(tile, draw);
+  if (!isMultisampled<Samples>() || !isSettledEarly(draw)) {
+    if (draw.stencil) testStencilsAndDepths<Samples>(tile, draw);
+    else if (usesDepth(draw)) testDepths<Samples>(tile, draw);
+  }
   if (draw.query) {
     for (let part = 0; part < parts; part++) countSamples(tile, isCovered(Scratch.queuedDepths[part]));
     reportSamples(tile, draw);

@@ -11,6 +11,7 @@ import { canTestEarly, depthAt, uncovered } from './depth';
 import { countAlive, partOffsetsX, partOffsetsY, passesEarly } from './forward';
 import { entry } from './fragments';
 import { mergeQueue, queuesDepth } from './merge';
+import { queueSamplesInBox } from './queue-samples';
 import { pixelAt, Tile, toSubpixels } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
 import { Setup } from './walk';
@@ -22,10 +23,10 @@ export const MAX_QUEUED_WALK_EXTENT = 16 * SUBPIXELS;
 export function queueSmallTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle, lane: usize): void {
   const top = load<i32>(lane, offsetof<Setup>('pixel')) >> TILE_SHIFT;
   const bottom = top + load<i32>(lane, offsetof<Setup>('lastRow'));
-  let y = queueQuads<Samples>(tile, draw, triangle, lane, top & ~1);
-  while (y <= bottom) {
-    mergeQueue<Samples>(tile, draw);
-    y = queueQuads<Samples>(tile, draw, triangle, lane, y);
+  for (let y = top & ~1; y <= bottom; ) {
+    if (isMultisampled<Samples>()) y = queueSamplesInBox(tile, draw, triangle, lane, y);
+    else y = queueQuads<Samples>(tile, draw, triangle, lane, y);
+    if (y <= bottom) mergeQueue<Samples>(tile, draw);
   }
 }
 

@@ -26,6 +26,11 @@ export class Tile {
   /** That of the present triangle, and whether it can be tested before the shader, since the draw changes no stencil. */
   stencilFace: StencilFace;
   testsStencilEarly: i32;
+  /** For multisampled quads. A sample passes early if its depth minus the stored one lies between the two gaps. */
+  queuesDepth: i32;
+  testsDepthEarly: i32;
+  leastGap: f32;
+  greatestGap: f32;
   /** The visibility buffer: for each sample, the id of the triangle that it has yet to be shaded for, or 0. */
   ids: usize;
   /** No sample's depth is greater. */

@@ -16,6 +16,7 @@ export const TILE_STEPS = {
     'raster/forward',
     'raster/large',
     'raster/merge/testDepths',
+    'raster/queue-samples',
     'raster/queue-small',
     'raster/spans',
     'raster/stencil',
