@@ -17,6 +17,14 @@ import { mixWeighted } from './weights';
 /** A ratio this little above a whole number takes no further sample, so a surface that faces the eye takes one. */
 const SLACK: f32 = 0.0625;
 
+function acrossQuad(quad: v128): v128 {
+  return f32x4.sub(v128.shuffle<i32>(quad, quad, 1, 1, 3, 3), v128.shuffle<i32>(quad, quad, 0, 0, 2, 2));
+}
+
+function upQuad(quad: v128): v128 {
+  return f32x4.sub(v128.shuffle<i32>(quad, quad, 0, 1, 0, 1), v128.shuffle<i32>(quad, quad, 2, 3, 2, 3));
+}
+
 /** Lists the samples, unless they are there already. Gives their number, in vectors. */
 export function listSamples(
   texture: Texture,
@@ -32,7 +40,8 @@ export function listSamples(
 ): i32 {
   const last = lastLookup();
   const centres = i32x4(i32(addressOf(us)), i32(addressOf(vs)), i32(addressOf(layers)), 0);
-  if (hasLevelsFor(texture, dudx, dvdx, dudy, dvdy, bias, count) && allEqual(centres, last.centres)) return last.listed;
+  if (hasLevelsFor(texture, us, vs, dudx, dvdx, dudy, dvdy, bias, count) && allEqual(centres, last.centres))
+    return last.listed;
   last.centres = centres;
   last.located = 0;
 
@@ -45,8 +54,13 @@ export function listSamples(
   const levels = sampleList(SampleList.Levels);
   let listed = count;
   for (let i = 0; i < count; i++) {
-    const alongX = squaredStep(dudx[i], dvdx[i], width, height);
-    const alongY = squaredStep(dudy[i], dvdy[i], width, height);
+    const stepXU = addressOf(dudx) ? dudx[i] : acrossQuad(us[i]);
+    const stepXV = addressOf(dudx) ? dvdx[i] : acrossQuad(vs[i]);
+    const stepYU = addressOf(dudx) ? dudy[i] : upQuad(us[i]);
+    const stepYV = addressOf(dudx) ? dvdy[i] : upQuad(vs[i]);
+    // Without its sign a NaN is the same on every CPU, and longer than any other step.
+    const alongX = f32x4.abs(squaredStep(stepXU, stepXV, width, height));
+    const alongY = f32x4.abs(squaredStep(stepYU, stepYV, width, height));
     const longer = i32x4.max_s(alongX, alongY);
     // A sample is never less than a texel wide. As unsigned integers, NaNs are above the limit.
     const shorter = i32x4.max_s(i32x4.min_s(alongX, alongY), one);
@@ -63,8 +77,8 @@ export function listSamples(
     const share = f32x4.sub(one, f32x4.div(one, ratio));
     const isLine = f32x4.gt(samples, one);
     const isAlongX = i32x4.eq(longer, alongX);
-    const lineU = v128.and(f32x4.mul(v128.bitselect(dudx[i], dudy[i], isAlongX), share), isLine);
-    const lineV = v128.and(f32x4.mul(v128.bitselect(dvdx[i], dvdy[i], isAlongX), share), isLine);
+    const lineU = v128.and(f32x4.mul(v128.bitselect(stepXU, stepYU, isAlongX), share), isLine);
+    const lineV = v128.and(f32x4.mul(v128.bitselect(stepXV, stepYV, isAlongX), share), isLine);
     const gaps = i32x4.max_s(f32x4.sub(samples, one), one);
     const stepU = f32x4.div(lineU, gaps);
     const stepV = f32x4.div(lineV, gaps);

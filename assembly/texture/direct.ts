@@ -9,16 +9,21 @@ import {
   floats,
   ints,
   loadPairs,
+  mixFloats,
   rounded,
   saturate,
   saturateAny,
   seconds,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
   storeTransposed,
   toFloats,
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
-import { positionOf, WHOLE, wrapped } from './position';
+import { FRACTION_BITS, lastCentre, WHOLE, wholeTexels, wrapped } from './position';
 import { levelOf } from './taps';
 import { Texture, Wrap } from './texture';
 
@@ -65,10 +70,61 @@ function plain(texel: v128): v128 {
   return f32x4.add(texel, floats(0));
 }
 
-/** In 1/256 texel from the centre of the border's first texel. `size` is in the same unit. */
+/** `size` is in 1/256 texel. */
 function clampedPosition(coordinates: v128, size: v128): v128 {
-  const inside = v128.and(coordinates, f32x4.gt(coordinates, floats(0)));
-  return i32x4.sub(positionOf(inside, size, Wrap.Clamp, false, ints(0)), floats(WHOLE));
+  const position = f32x4.add(f32x4.mul(coordinates, size), floats(WHOLE + 128));
+  return i32x4.min_s(f32x4.pmax(floats(WHOLE + 256), position), lastCentre(size));
+}
+
+/** One lane's sample, whose channels are the result's lanes. */
+function bilinear(upper: Slice<v128>, lower: Slice<v128>, index: i32, weightX: v128, weightY: v128): v128 {
+  const above = mixFloats(upper[index], upper.from(index)[1], weightX);
+  return plain(mixFloats(above, mixFloats(lower[index], lower.from(index)[1], weightX), weightY));
+}
+
+/** As a float, from 0 to 255/256. A position's fraction is put below a float whose last bit is worth 1/256. */
+function weightOf(position: v128): v128 {
+  return f32x4.sub(v128.bitselect(position, floats(WHOLE / 256), ints(255)), floats(WHOLE / 256));
+}
+
+/**
+ * Bilinear, for floats. An infinite texel makes NaN here even if it has no weight, so after any NaN it gives false, and
+ * the general way must take over.
+ */
+export function sampleFloats(texture: Texture, us: Slice<v128>, vs: Slice<v128>, rgba: Slice<v128>, count: i32): bool {
+  const level = levelOf(texture, 0);
+  const width = floats(level.width);
+  const height = floats(level.height);
+  const pitch = ints(level.pitch);
+  const upper = slice<v128>(texture.texels);
+  const lower = upper.from(level.pitch);
+  let total = floats(0);
+  for (let i = 0; i < count; i++) {
+    const x = clampedPosition(us[i], width);
+    const y = clampedPosition(vs[i], height);
+    const indices = i32x4.add(wholeTexels(x), i32x4.mul(wholeTexels(y), pitch));
+    const indices01 = i64x2.extract_lane(indices, 0);
+    const indices23 = i64x2.extract_lane(indices, 1);
+    const either = v128.or(x, y);
+    let a: v128, b: v128, c: v128, d: v128;
+    if ((i64x2.extract_lane(either, 0) | i64x2.extract_lane(either, 1)) & FRACTION_BITS) {
+      const weightX = weightOf(x);
+      const weightY = weightOf(y);
+      a = bilinear(upper, lower, i32(indices01), spread0(weightX), spread0(weightY));
+      b = bilinear(upper, lower, i32(indices01 >>> 32), spread1(weightX), spread1(weightY));
+      c = bilinear(upper, lower, i32(indices23), spread2(weightX), spread2(weightY));
+      d = bilinear(upper, lower, i32(indices23 >>> 32), spread3(weightX), spread3(weightY));
+      total = f32x4.add(total, f32x4.add(f32x4.add(a, b), f32x4.add(c, d)));
+    } else {
+      // A pass over a picture of its own size mostly samples the centres of texels.
+      a = plain(upper[i32(indices01)]);
+      b = plain(upper[i32(indices01 >>> 32)]);
+      c = plain(upper[i32(indices23)]);
+      d = plain(upper[i32(indices23 >>> 32)]);
+    }
+    storeTransposed(rgba.addressOf(i), ROW_BYTES, a, b, c, d);
+  }
+  return i32x4.all_true(f32x4.eq(total, total));
 }
 
 /** Bilinear, for `less-equal` with a clamped reference: the usual shadow lookup. */
@@ -89,7 +145,7 @@ export function sampleShadow(
   for (let i = 0; i < count; i++) {
     const x = clampedPosition(us[i], width);
     const y = clampedPosition(vs[i], height);
-    const offsets = i32x4.add(i32x4.mul(i32x4.shr_u(y, 8), ints(rowBytes)), i32x4.shl(i32x4.shr_u(x, 8), 2));
+    const offsets = i32x4.add(i32x4.mul(wholeTexels(y), ints(rowBytes)), i32x4.shl(wholeTexels(x), 2));
     const a = firstLane(offsets);
     const b = i32x4.extract_lane(offsets, 1);
     const c = i32x4.extract_lane(offsets, 2);

@@ -3,7 +3,7 @@
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
 import { firsts, floats, ints, mixFloats, saturate, saturateAny, seconds } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
-import { Tap, Taps } from './taps';
+import { lowerLeft, lowerRight, Tap, Taps, upperLeft, upperRight } from './taps';
 import { Texture } from './texture';
 import { floatWeights } from './weights';
 
@@ -52,10 +52,12 @@ function litShare(texels: Slice<u32>, tap: Tap, start: v128, length: v128): v128
   const upper23 = tap.upperPairs(texels, 2);
   const lower01 = tap.lowerPairs(texels, 0);
   const lower23 = tap.lowerPairs(texels, 2);
-  let sum = passing(firsts(upper01, upper23), start, length, tap.upperLeft);
-  sum = i16x8.add(sum, passing(seconds(upper01, upper23), start, length, tap.upperRight));
-  sum = i16x8.add(sum, passing(firsts(lower01, lower23), start, length, tap.lowerLeft));
-  sum = i16x8.add(sum, passing(seconds(lower01, lower23), start, length, tap.lowerRight));
+  const right = tap.rightWeights;
+  const lower = tap.lowerWeights;
+  let sum = passing(firsts(upper01, upper23), start, length, upperLeft(right, lower));
+  sum = i16x8.add(sum, passing(seconds(upper01, upper23), start, length, upperRight(right, lower)));
+  sum = i16x8.add(sum, passing(firsts(lower01, lower23), start, length, lowerLeft(right, lower)));
+  sum = i16x8.add(sum, passing(seconds(lower01, lower23), start, length, lowerRight(right, lower)));
   return floatWeights(sum, 256);
 }
 

@@ -10,6 +10,7 @@ import {
   firsts,
   floats,
   ints,
+  joinBytes,
   mixShorts,
   oddBytes,
   seconds,
@@ -21,19 +22,44 @@ import {
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { SHORT_ONE } from '../surface';
-import { Tap, Taps } from './taps';
+import { lowerLeft, lowerRight, Tap, Taps, upperLeft, upperRight } from './taps';
 import { Texture } from './texture';
 
-function channelPair(texels: v128, odd: bool): v128 {
-  return odd ? oddBytes(texels) : evenBytes(texels);
+// The type parameter `Form` is what a lookup gives; see the FORM_ constants of src/core/shader-abi.ts.
+
+export type Rgba = u32;
+export type Red = u8;
+export type Packed = u16;
+
+function is<Form, Other>(): bool {
+  return sizeof<Form>() === sizeof<Other>();
 }
 
-/** Red and blue, or green and alpha, with SHORT_ONE for 1. Bytes times weights that add up to 256 fit in 16 bits. */
-function weighBytes(tap: Tap, odd: bool, upper01: v128, upper23: v128, lower01: v128, lower23: v128): v128 {
-  let sum = i16x8.mul(channelPair(firsts(upper01, upper23), odd), tap.upperLeft);
-  sum = i16x8.add(sum, i16x8.mul(channelPair(seconds(upper01, upper23), odd), tap.upperRight));
-  sum = i16x8.add(sum, i16x8.mul(channelPair(firsts(lower01, lower23), odd), tap.lowerLeft));
-  return i16x8.shr_u(i16x8.add(sum, i16x8.mul(channelPair(seconds(lower01, lower23), odd), tap.lowerRight)), 1);
+/** Of four texels from the upper left to the lower right. Bytes times weights that add up to 256 fit in 16 bits. */
+function weigh(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  let sum = i16x8.mul(a, upperLeft(right, lower));
+  sum = i16x8.add(sum, i16x8.mul(b, upperRight(right, lower)));
+  sum = i16x8.add(sum, i16x8.mul(c, lowerLeft(right, lower)));
+  return i16x8.add(sum, i16x8.mul(d, lowerRight(right, lower)));
+}
+
+function weighOdd(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  return weigh(right, lower, oddBytes(a), oddBytes(b), oddBytes(c), oddBytes(d));
+}
+
+/** Where the odd bytes' sum is needed anyway, taking it off again is quicker than masking them. */
+function weighEven<Form>(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128, odd: v128): v128 {
+  if (is<Form, Red>()) return weigh(right, lower, evenBytes(a), evenBytes(b), evenBytes(c), evenBytes(d));
+  return i16x8.sub(weigh(right, lower, a, b, c, d), i16x8.mul(odd, i16x8.splat(256)));
+}
+
+/** From 255 × 256 for 1 to SHORT_ONE. */
+function toShorts(sums: v128): v128 {
+  return i16x8.shr_u(sums, 1);
+}
+
+function toBytes(shorts: v128): v128 {
+  return i16x8.q15mulr_sat_s(shorts, i16x8.splat(256));
 }
 
 function lowChannel(shorts: v128): v128 {
@@ -44,26 +70,40 @@ function highChannel(shorts: v128): v128 {
   return f32x4.mul(toFloats(i32x4.shr_u(shorts, 16)), floats(f32(1) / f32(SHORT_ONE)));
 }
 
-export function filterBytes(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
+export function filterBytes<Form>(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
   const texels = slice<u32>(texture.texels);
   for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
-    let tap = taps.first;
-    let upper01 = tap.upperPairs(texels, 0);
-    let upper23 = tap.upperPairs(texels, 2);
-    let lower01 = tap.lowerPairs(texels, 0);
-    let lower23 = tap.lowerPairs(texels, 2);
-    let redBlue = weighBytes(tap, false, upper01, upper23, lower01, lower23);
-    let greenAlpha = weighBytes(tap, true, upper01, upper23, lower01, lower23);
+    const upper01 = taps.first.upperPairs(texels, 0);
+    const upper23 = taps.first.upperPairs(texels, 2);
+    const lower01 = taps.first.lowerPairs(texels, 0);
+    const lower23 = taps.first.lowerPairs(texels, 2);
+    const a = firsts(upper01, upper23);
+    const b = seconds(upper01, upper23);
+    const c = firsts(lower01, lower23);
+    const d = seconds(lower01, lower23);
+    const right = taps.first.rightWeights;
+    const lower = taps.first.lowerWeights;
+    const odd = weighOdd(right, lower, a, b, c, d);
+    let redBlue = toShorts(weighEven<Form>(right, lower, a, b, c, d, odd));
+    let greenAlpha = toShorts(odd);
     if (taps.usesSecond) {
-      tap = taps.second;
-      upper01 = tap.upperPairs(texels, 0);
-      upper23 = tap.upperPairs(texels, 2);
-      lower01 = tap.lowerPairs(texels, 0);
-      lower23 = tap.lowerPairs(texels, 2);
-      redBlue = mixShorts(redBlue, weighBytes(tap, false, upper01, upper23, lower01, lower23), taps.between);
-      greenAlpha = mixShorts(greenAlpha, weighBytes(tap, true, upper01, upper23, lower01, lower23), taps.between);
+      const upper01 = taps.second.upperPairs(texels, 0);
+      const upper23 = taps.second.upperPairs(texels, 2);
+      const lower01 = taps.second.lowerPairs(texels, 0);
+      const lower23 = taps.second.lowerPairs(texels, 2);
+      const a = firsts(upper01, upper23);
+      const b = seconds(upper01, upper23);
+      const c = firsts(lower01, lower23);
+      const d = seconds(lower01, lower23);
+      const right = taps.second.rightWeights;
+      const lower = taps.second.lowerWeights;
+      const odd = weighOdd(right, lower, a, b, c, d);
+      const between = taps.between;
+      redBlue = mixShorts(redBlue, toShorts(weighEven<Form>(right, lower, a, b, c, d, odd)), between);
+      greenAlpha = mixShorts(greenAlpha, toShorts(odd), between);
     }
-    rgba[i] = lowChannel(redBlue);
+    rgba[i] = is<Form, Packed>() ? joinBytes(toBytes(redBlue), toBytes(greenAlpha)) : lowChannel(redBlue);
+    if (!is<Form, Rgba>()) continue;
     rgba[i + BATCH_VECTORS] = lowChannel(greenAlpha);
     rgba[i + 2 * BATCH_VECTORS] = highChannel(redBlue);
     rgba[i + 3 * BATCH_VECTORS] = highChannel(greenAlpha);

@@ -5,7 +5,7 @@ import { addressOf, Slice } from '../simd/slice';
 import { Layout } from '../surface';
 import { filterDepths, filterShadow } from './filter-depths';
 import { copyWords, filterFloats } from './filter-floats';
-import { filterBytes, filterShorts } from './filter-integers';
+import { filterBytes, filterShorts, Rgba } from './filter-integers';
 import { firstTaps, SamplerRow, samplerRow } from './scratch';
 import { Taps } from './taps';
 import { Texture } from './texture';
@@ -14,7 +14,7 @@ import { mixWeighted } from './weights';
 /** `references` is the address of a row for a shadow lookup, and otherwise 0. */
 export function filter(texture: Texture, taps: Taps, references: Slice<v128>, rgba: Slice<v128>, count: i32): void {
   const layout = texture.layout;
-  if (layout === Layout.Byte4) filterBytes(texture, taps, rgba, count);
+  if (layout === Layout.Byte4) filterBytes<Rgba>(texture, taps, rgba, count);
   else if (layout === Layout.Short4) filterShorts(texture, taps, rgba, count);
   else if (layout === Layout.Float4) filterFloats(texture, taps, rgba, count);
   else if (layout === Layout.Word4) copyWords(texture, taps, rgba, count);

@@ -1,33 +1,38 @@
 // The level of detail, as in section 3.8.10 of the OpenGL ES 3.0 specification.
 
 import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
-import { allEqual, floats, ints, toFloats } from '../simd/lanes';
+import { allEqual, floats } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { lastLookup } from './scratch';
 import { Texture } from './texture';
 
-/** Exact at powers of two, and within 0.008 between them. */
-function roughLog2(values: v128): v128 {
-  // A float's bits, read as a fixed-point number, are its exponent plus its mantissa's fraction.
-  const unit = floats(f32(1) / f32(1 << 23));
-  const straight = f32x4.mul(toFloats(i32x4.sub(values, floats(1))), unit);
-  const fraction = f32x4.mul(toFloats(v128.and(values, ints((1 << 23) - 1))), unit);
-  return f32x4.add(straight, f32x4.mul(f32x4.mul(fraction, floats(0.3466)), f32x4.sub(floats(1), fraction)));
+/**
+ * log2 of a length, from its square: a float's bits, read as a fixed-point number, are its exponent plus its mantissa's
+ * fraction. That is exact at whole and half levels, and at most 0.044 too low between them.
+ */
+function log2OfRoot(squares: v128): v128 {
+  // In a float from 256 up, the last bit is worth 2⁻¹⁵. The exponent's bias is 127.
+  return f32x4.sub(v128.or(i32x4.shr_u(squares, 9), floats(256)), floats(256 + 127.0 / 2));
 }
 
 function squared(values: v128): v128 {
   return f32x4.mul(values, values);
 }
 
-/** The square of a step's length in texels. Without its sign a NaN is the same on every CPU, and longer than any other. */
+/** The square of a step's length in texels. */
 export function squaredStep(du: v128, dv: v128, width: v128, height: v128): v128 {
-  return f32x4.abs(f32x4.add(squared(f32x4.mul(du, width)), squared(f32x4.mul(dv, height))));
+  return f32x4.add(squared(f32x4.mul(du, width)), squared(f32x4.mul(dv, height)));
 }
 
 /** `bias` is the address of a row, or 0. */
 export function levelOfStep(squaredLength: v128, bias: Slice<v128>, index: i32): v128 {
-  const level = f32x4.mul(roughLog2(squaredLength), floats(0.5));
+  const level = log2OfRoot(squaredLength);
   return addressOf(bias) ? f32x4.add(level, bias[index]) : level;
+}
+
+/** Of two squares. A NaN's sign differs between CPUs, so either kind counts as infinite. */
+function longerOf(first: v128, second: v128): v128 {
+  return i32x4.min_u(i32x4.max_u(first, second), floats(Infinity));
 }
 
 /** log2 of the longer of a pixel's two steps through the texture. */
@@ -51,16 +56,47 @@ export function textureLevel(
     let alongX = squaredStep(dudx[i], dvdx[i], width, height);
     let alongY = squaredStep(dudy[i], dvdy[i], width, height);
     if (addressOf(dwdx)) {
-      alongX = f32x4.abs(f32x4.add(alongX, squared(f32x4.mul(dwdx[i], depth))));
-      alongY = f32x4.abs(f32x4.add(alongY, squared(f32x4.mul(dwdy[i], depth))));
+      alongX = f32x4.add(alongX, squared(f32x4.mul(dwdx[i], depth)));
+      alongY = f32x4.add(alongY, squared(f32x4.mul(dwdy[i], depth)));
     }
-    levels[i] = levelOfStep(i32x4.max_s(alongX, alongY), bias, i);
+    levels[i] = levelOfStep(longerOf(alongX, alongY), bias, i);
+  }
+}
+
+// A quad's lanes are its top left, top right, bottom left and bottom right pixel. Each takes its neighbour's value.
+
+function clockwise(quad: v128): v128 {
+  return i8x16.swizzle(quad, i8x16(4, 5, 6, 7, 12, 13, 14, 15, 0, 1, 2, 3, 8, 9, 10, 11));
+}
+
+function anticlockwise(quad: v128): v128 {
+  return i8x16.swizzle(quad, i8x16(8, 9, 10, 11, 0, 1, 2, 3, 12, 13, 14, 15, 4, 5, 6, 7));
+}
+
+/** What textureLevel gives for the differences across quads. A quad has only four of them: its sides. */
+export function levelInQuads(
+  texture: Texture,
+  us: Slice<v128>,
+  vs: Slice<v128>,
+  bias: Slice<v128>,
+  levels: Slice<v128>,
+  count: i32,
+): void {
+  const width = floats(f32(texture.width));
+  const height = floats(f32(texture.height));
+  for (let i = 0; i < count; i++) {
+    const u = us[i];
+    const v = vs[i];
+    const sides = squaredStep(f32x4.sub(u, clockwise(u)), f32x4.sub(v, clockwise(v)), width, height);
+    levels[i] = levelOfStep(longerOf(sides, anticlockwise(sides)), bias, i);
   }
 }
 
 /** Whether the last levels were found for the same steps in a texture of the same size. If not, the caller must find them. */
 export function hasLevelsFor(
   texture: Texture,
+  us: Slice<v128>,
+  vs: Slice<v128>,
   dudx: Slice<v128>,
   dvdx: Slice<v128>,
   dudy: Slice<v128>,
@@ -71,7 +107,9 @@ export function hasLevelsFor(
   const last = lastLookup();
   const isBatch = count > MAX_UNBATCHED_VECTORS;
   if (isBatch) {
-    const gradients = i32x4(i32(addressOf(dudx)), i32(addressOf(dvdx)), i32(addressOf(dudy)), i32(addressOf(dvdy)));
+    const gradients = addressOf(dudx)
+      ? i32x4(i32(addressOf(dudx)), i32(addressOf(dvdx)), i32(addressOf(dudy)), i32(addressOf(dvdy)))
+      : i32x4(i32(addressOf(us)), i32(addressOf(vs)), 0, 0);
     const inputs = i32x4(i32(addressOf(bias)), texture.width, texture.height, reinterpret<i32>(texture.anisotropy));
     if (last.hasLevels && allEqual(gradients, last.gradients) && allEqual(inputs, last.levelInputs)) return true;
     last.gradients = gradients;

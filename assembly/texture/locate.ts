@@ -6,6 +6,7 @@ import { addressOf, Slice, slice } from '../simd/slice';
 import {
   clampedIndex,
   clampedLevel,
+  FRACTION_BITS,
   hasNearestFilter,
   highestLevel,
   layerStart,
@@ -82,15 +83,19 @@ function locateInLevels<Sampler>(
   const larger = laneLevels(0);
   const smaller = laneLevels(1);
   // The lanes' levels seldom change from one vector to the next.
-  let gathered = ints(-1);
+  let gathered01: i64 = -1;
+  let gathered23: i64 = -1;
 
   for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
     const clamped = clampedLevel(levels[i], lowest, highest);
     const level = levelPosition(clamped, mipmapNearest);
-    if (!allEqual(wholeTexels(level), gathered)) {
-      gathered = wholeTexels(level);
-      larger.gather(levelOf(texture, 0), gathered);
-      smaller.gather(levelOf(texture, 1), gathered);
+    const levels01 = i64x2.extract_lane(level, 0) & ~FRACTION_BITS;
+    const levels23 = i64x2.extract_lane(level, 1) & ~FRACTION_BITS;
+    if (levels01 !== gathered01 || levels23 !== gathered23) {
+      gathered01 = levels01;
+      gathered23 = levels23;
+      larger.gather(levelOf(texture, 0), wholeTexels(level));
+      smaller.gather(levelOf(texture, 1), wholeTexels(level));
     }
     const usesSmaller = taps.weighSecond(level);
     const nearest = anyNearest ? nearestLanes(texture, clamped) : clamped;

@@ -6,6 +6,8 @@ import { Texture, Wrap } from './texture';
 
 /** 2²³: a float from there up has its whole part in its low bits. */
 export const WHOLE: f32 = 8388608;
+/** Of two positions. Scalar tests of them leave the vector units free. */
+export const FRACTION_BITS: i64 = 0xff000000ff;
 /** The bits of the largest float below 1. */
 const ALMOST_ONE = 0x3f7fffff;
 
@@ -72,11 +74,11 @@ export function highestLevel(texture: Texture): v128 {
 
 /** A level of detail within the sampler's and the texture's limits. It is 0 where the texture is magnified. */
 export function clampedLevel(levels: v128, lowest: v128, highest: v128): v128 {
-  return i32x4.min_s(i32x4.max_s(atLeastZero(levels), lowest), highest);
+  return i32x4.min_s(f32x4.pmax(lowest, levels), highest);
 }
 
 export function levelPosition(clamped: v128, mipmapNearest: bool): v128 {
-  const position = f32x4.add(f32x4.mul(clamped, floats(256)), floats(WHOLE));
+  const position = f32x4.add(clamped, floats(WHOLE / 256));
   return mipmapNearest ? v128.and(i32x4.add(position, ints(127)), ints(~255)) : position;
 }
 

@@ -1,6 +1,9 @@
 // What compiled shaders call; see src/core/shader-abi.ts.
 
 import {
+  FORM_PACKED,
+  FORM_RED,
+  TEXTURE_CAN_PACK,
   TEXTURE_HEIGHT,
   TEXTURE_LAYERS,
   TEXTURE_LEVELS,
@@ -13,10 +16,11 @@ import {
 import { addressOf, Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
 import { listSamples, takeSamples } from './anisotropic';
-import { sampleNearest, sampleShadow } from './direct';
+import { sampleFloats, sampleNearest, sampleShadow } from './direct';
 import { filter, filterAndMix } from './filter';
 import { copyWords } from './filter-floats';
-import { hasLevelsFor, textureLevel } from './level';
+import { filterBytes, Packed, Red } from './filter-integers';
+import { hasLevelsFor, levelInQuads, textureLevel } from './level';
 import { locate } from './locate';
 import { locateInVolume, locateTexels } from './locate-texels';
 import { firstTaps, SamplerRow, samplerRow } from './scratch';
@@ -30,6 +34,7 @@ if (offsetof<Texture>('mipmapNearest') !== TEXTURE_MIPMAP_NEAREST) ERROR('TEXTUR
 if (offsetof<Texture>('needsLevel') !== TEXTURE_NEEDS_LEVEL) ERROR('TEXTURE_NEEDS_LEVEL is wrong');
 if (offsetof<Texture>('minLod') !== TEXTURE_MIN_LOD) ERROR('TEXTURE_MIN_LOD is wrong');
 if (offsetof<Texture>('maxLod') !== TEXTURE_MAX_LOD) ERROR('TEXTURE_MAX_LOD is wrong');
+if (offsetof<Texture>('canPack') !== TEXTURE_CAN_PACK) ERROR('TEXTURE_CAN_PACK is wrong');
 
 export function sampleLevel(
   texture: Texture,
@@ -40,16 +45,20 @@ export function sampleLevel(
   level: Slice<v128>,
   rgba: Slice<v128>,
   count: i32,
+  form: i32,
 ): void {
   if (addressOf(reference) ? texture.isUsualShadow : texture.isPlainNearest) {
     if (addressOf(reference)) sampleShadow(texture, u, v, reference, rgba, count);
     else sampleNearest(texture, u, v, rgba, count);
     return;
   }
+  if (texture.isPlainFloats && sampleFloats(texture, u, v, rgba, count)) return;
   let needsSmallerLevel = false;
   if (texture.isVolume) needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
   else locate(texture, u, v, layer, level, count);
-  filter(texture, firstTaps(), reference, rgba, count);
+  if (form === FORM_PACKED) filterBytes<Packed>(texture, firstTaps(), rgba, count);
+  else if (form === FORM_RED && texture.layout === Layout.Byte4) filterBytes<Red>(texture, firstTaps(), rgba, count);
+  else filter(texture, firstTaps(), reference, rgba, count);
   if (!needsSmallerLevel) return;
   locateInVolume(texture, u, v, layer, level, 1, count);
   filterAndMix(texture, reference, rgba, count);
@@ -68,6 +77,7 @@ export function sampleGradients(
   bias: Slice<v128>,
   rgba: Slice<v128>,
   count: i32,
+  form: i32,
 ): void {
   if (texture.anisotropy > 1) {
     const listed = listSamples(texture, u, v, layer, dudx, dvdx, dudy, dvdy, bias, count);
@@ -76,9 +86,11 @@ export function sampleGradients(
   }
   const levels = samplerRow(SamplerRow.Levels);
   const none = slice<v128>(0);
-  if (texture.needsLevel && !hasLevelsFor(texture, dudx, dvdx, dudy, dvdy, bias, count))
-    textureLevel(texture, dudx, dvdx, none, dudy, dvdy, none, bias, levels, count);
-  sampleLevel(texture, u, v, layer, reference, levels, rgba, count);
+  if (texture.needsLevel && !hasLevelsFor(texture, u, v, dudx, dvdx, dudy, dvdy, bias, count)) {
+    if (addressOf(dudx)) textureLevel(texture, dudx, dvdx, none, dudy, dvdy, none, bias, levels, count);
+    else levelInQuads(texture, u, v, bias, levels, count);
+  }
+  sampleLevel(texture, u, v, layer, reference, levels, rgba, count, form);
 }
 
 export function fetchTexel(

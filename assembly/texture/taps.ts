@@ -2,7 +2,7 @@
 
 import { loadPairs, storeTransposed } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
-import { fractions, wholeTexels } from './position';
+import { FRACTION_BITS, fractions, wholeTexels } from './position';
 import { Level, Texture } from './texture';
 
 /** Four bilinear samples. */
@@ -11,34 +11,27 @@ export class Tap {
   /** The index of the first texel of the upper pair, and of the lower pair. */
   upper: v128;
   lower: v128;
-  /** The four texels' weights, which add up to 256. Each is in both halves of its lane. */
-  upperLeft: v128;
-  upperRight: v128;
-  lowerLeft: v128;
-  lowerRight: v128;
+  /** Positions, whose fractions give the weights. */
+  x: v128;
+  y: v128;
 
-  /** `x` and `y` are positions, `start` is the index of the border's first texel in each lane's layer. */
+  /** `start` is the index of the border's first texel in each lane's layer. */
   fill(x: v128, y: v128, pitch: v128, start: v128): void {
     const upper = i32x4.add(i32x4.add(start, wholeTexels(x)), i32x4.mul(wholeTexels(y), pitch));
     this.upper = upper;
     this.lower = i32x4.add(upper, pitch);
-
-    const right = fractions(x);
-    const lower = fractions(y);
-    const lowerRight = i16x8.q15mulr_sat_s(i16x8.shl(right, 7), lower);
-    const lowerLeft = i16x8.sub(lower, lowerRight);
-    this.upperLeft = i16x8.sub(i16x8.sub(i16x8.splat(256), right), lowerLeft);
-    this.upperRight = i16x8.sub(right, lowerRight);
-    this.lowerLeft = lowerLeft;
-    this.lowerRight = lowerRight;
+    this.x = x;
+    this.y = y;
   }
 
+  // Weights are in 1/256, and in both halves of each lane. The filters work them out while they wait for texels.
+
   get rightWeights(): v128 {
-    return i16x8.add(this.upperRight, this.lowerRight);
+    return fractions(this.x);
   }
 
   get lowerWeights(): v128 {
-    return i16x8.add(this.lowerLeft, this.lowerRight);
+    return fractions(this.y);
   }
 
   upperIndex(lane: i32): i32 {
@@ -51,12 +44,35 @@ export class Tap {
 
   /** The upper pairs of 32-bit texels for two lanes. */
   upperPairs(texels: Slice<u32>, lane: i32): v128 {
-    return loadPairs(texels.addressOf(this.upperIndex(lane)), texels.addressOf(this.upperIndex(lane + 1)));
+    return pairsAt(texels, load<i64>(addressOf(this) + 4 * lane));
   }
 
   lowerPairs(texels: Slice<u32>, lane: i32): v128 {
-    return loadPairs(texels.addressOf(this.lowerIndex(lane)), texels.addressOf(this.lowerIndex(lane + 1)));
+    return pairsAt(texels, load<i64>(addressOf(this) + 16 + 4 * lane));
   }
+}
+
+// The four texels' weights, which add up to 256, from those of the right pair and the lower pair.
+
+export function lowerRight(right: v128, lower: v128): v128 {
+  return i16x8.q15mulr_sat_s(i16x8.shl(right, 7), lower);
+}
+
+export function lowerLeft(right: v128, lower: v128): v128 {
+  return i16x8.sub(lower, lowerRight(right, lower));
+}
+
+export function upperRight(right: v128, lower: v128): v128 {
+  return i16x8.sub(right, lowerRight(right, lower));
+}
+
+export function upperLeft(right: v128, lower: v128): v128 {
+  return i16x8.sub(i16x8.sub(i16x8.splat(256), right), lowerLeft(right, lower));
+}
+
+/** Two indices come in one load, as each load has its bounds checked. */
+function pairsAt(texels: Slice<u32>, indices: i64): v128 {
+  return loadPairs(texels.addressOf(i32(indices)), texels.addressOf(i32(indices >>> 32)));
 }
 
 /** What to read for one vector. Two of Tap follow: in the larger and the smaller level, or in two slices of a volume. */
@@ -81,9 +97,8 @@ export class Taps {
 
   /** Takes the second Tap's weight from the fraction of a position, and says whether any lane needs it. */
   weighSecond(position: v128): bool {
-    const between = i16x8.shl(fractions(position), 7);
-    const usesSecond = v128.any_true(between);
-    this.between = between;
+    const usesSecond = ((i64x2.extract_lane(position, 0) | i64x2.extract_lane(position, 1)) & FRACTION_BITS) !== 0;
+    this.between = i16x8.shl(fractions(position), 7);
     this.usesSecond = i32(usesSecond);
     return usesSecond;
   }

@@ -38,10 +38,13 @@ export class Texture {
   /** The first texel of the base level's border. */
   texels: usize;
   layout: Layout;
+  /** Shaders read this too. */
+  canPack: i32;
   isVolume: i32;
   wrapR: Wrap;
-  /** Whether direct.ts has a loop for its lookups with no comparison, and for those with one. */
+  /** Which loop of direct.ts suits it: two are for lookups with no comparison, and one for those with one. */
   isPlainNearest: i32;
+  isPlainFloats: i32;
   isUsualShadow: i32;
   /**
    * Floats from 0 to 1 are ordered as their bits are. Under any comparison, the depths that pass are one range of those

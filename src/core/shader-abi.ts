@@ -75,16 +75,25 @@ export const TEXTURE_NEEDS_LEVEL = 20;
 /** Floats. */
 export const TEXTURE_MIN_LOD = 24;
 export const TEXTURE_MAX_LOD = 28;
+/** 1 if its samples can be had in FORM_PACKED. */
+export const TEXTURE_CAN_PACK = 56;
+
+// What a shader wants of a sample.
+export const FORM_RGBA = 0;
+/** The other three rows may hold anything. */
+export const FORM_RED = 1;
+/** One row, as ROW_COLOR holds it. */
+export const FORM_PACKED = 2;
 
 /** A texture call for more vectors than this is for the whole batch, and its operands stay as they are until the shader ends. */
 export const MAX_UNBATCHED_VECTORS = 2;
 
-// The texture functions. `texture` is a texture's address and `count` a number of vectors. Every other argument is the
-// address of `count` consecutive vectors; `rgba` is that of the first of four such outputs, ROW_BYTES apart. Any bit
+// The texture functions. `texture` is a texture's address, `count` a number of vectors and `form` a FORM_. Any other
+// argument is the address of `count` consecutive vectors; `rgba` is that of the first of four such outputs, ROW_BYTES apart. Any bit
 // pattern is a safe input. They are the IR's operations of the same names:
 //
-//   sampleLevel(texture, u, v, layer, reference, level, rgba, count)
-//   sampleGradients(texture, u, v, layer, reference, dudx, dvdx, dudy, dvdy, bias, rgba, count)      not for a volume
+//   sampleLevel(texture, u, v, layer, reference, level, rgba, count, form)
+//   sampleGradients(texture, u, v, layer, reference, dudx, dvdx, dudy, dvdy, bias, rgba, count, form)      not for a volume
 //   textureLevel(texture, dudx, dvdx, dwdx, dudy, dvdy, dwdy, bias, level, count)
 //   fetchTexel(texture, x, y, layer, level, rgba, count)
 //
@@ -93,4 +102,4 @@ export const MAX_UNBATCHED_VECTORS = 2;
 // come as their bits. `textureLevel` gives the level of detail before the sampler's clamps, which the others apply.
 //
 // An address is 0 for what does not apply: `layer` of a 2D texture, `reference`, `bias`, and `dwdx` and `dwdy` of all but
-// a volume.
+// a volume. If the four gradients of `sampleGradients` are 0, they are the differences of `u` and `v` across each quad.

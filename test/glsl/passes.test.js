@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_GRADIENT_SLOTS } from '../../src/core/shader-abi.js';
 import { walk } from '../../src/glsl/passes/walk.js';
 import { interpret } from './support/interpret.js';
 import { compileFragment, compilePair } from './support/wasm-shader.js';
@@ -114,7 +113,7 @@ describe('derivatives', () => {
       'in vec4 a; in mat4 b;',
       'color = dFdx(a) + dFdx(b[0]) + dFdx(b[1]) + dFdx(b[2]) + dFdx(b[3]);',
     ).interface;
-    expect([features.needsQuads, varyings.gradients]).toEqual([true, MAX_GRADIENT_SLOTS]);
+    expect([features.needsQuads, varyings.gradients]).toEqual([true, 0]);
   });
 
   it.each([

@@ -50,7 +50,7 @@ export function valuesBeyondLevels(code: StageCode): Set<Value> {
   return observed;
 }
 
-/** Replaces every `shadowLevel`, and the derivatives that it can, with arithmetic on `gradientX` and `gradientY`. */
+/** Replaces every `shadowLevel`, and all derivatives if it can, with arithmetic on `gradientX` and `gradientY`. */
 export function differentiate(code: StageCode, varyings: VaryingComponent[]): StageCode {
   const values = valuesOf(code.body);
   const derivatives = values.filter(isDerivative);
@@ -62,7 +62,7 @@ class Differentiator extends Rewriter {
   readonly #varyings: VaryingComponent[];
   /** Values that are the same all over a triangle. */
   readonly #steady = new Set<Value>();
-  readonly #chosen: Set<Value>;
+  readonly #needsQuads: boolean;
   /** The varyings whose gradients are read. */
   #slots = new Set<number>();
   /** The shadow levels in scope, by sampler and coordinates. */
@@ -81,16 +81,16 @@ class Differentiator extends Rewriter {
       if (isSteady) this.#steady.add(value);
     }
 
-    // A curved function's derivative is not quite its difference, which only picking a level does not mind. The chain
-    // rule also costs more than a difference, so it is worth it only if no quads are needed at all then.
+    // A curved function's derivative is not quite its difference, which only picking a level does not mind.
+    // Calculus also costs more than a difference, so it is worth it only if no quads are needed at all then.
     const observed = valuesBeyondLevels(code);
-    const withCurved = this.#choose(derivatives, (derivative) => !observed.has(derivative));
-    this.#chosen = withCurved.size === derivatives.length ? withCurved : this.#choose(derivatives, () => false);
+    this.#needsQuads = !derivatives.every((value) => this.#reserveSlots(value.args[0], !observed.has(value)));
+    if (this.#needsQuads) this.#slots.clear();
   }
 
   protected override value(old: Value, args: Value[]): Value {
     if (old.op === 'shadowLevel') return this.#shadowLevel(old);
-    return this.#chosen.has(old)
+    return isDerivative(old) && !this.#needsQuads
       ? this.#slope(old.args[0], old.op === 'dFdx' ? 0 : 1, new Map())
       : super.value(old, args);
   }
@@ -104,11 +104,6 @@ class Differentiator extends Rewriter {
 
   #isSteady(value: Value): boolean {
     return value.op === 'constant' || this.#steady.has(value);
-  }
-
-  #choose(derivatives: Value[], mayCurve: (derivative: Value) => boolean): Set<Value> {
-    this.#slots = new Set();
-    return new Set(derivatives.filter((derivative) => this.#reserveSlots(derivative.args[0], mayCurve(derivative))));
   }
 
   /** Whether calculus can give the value's derivative, from gradients that there is room for. */

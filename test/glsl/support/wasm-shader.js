@@ -5,7 +5,7 @@ import { emitWasm } from '../../../src/glsl/emit/wasm/index.js';
 import { compileProgram } from '../../../src/glsl/index.js';
 
 const TEXTURES = 1024;
-const TEXTURE_BYTES = 32;
+const TEXTURE_BYTES = 64;
 const BLOCKS = 2 ** 18 + 4096;
 const BLOCK_BYTES = 4096;
 const UNIFORMS = 4096;
@@ -57,6 +57,7 @@ export class WasmShader {
     for (const sampler of samplers.keys()) {
       const address = TEXTURES + sampler * TEXTURE_BYTES;
       ints.set([8, 4, 1, 1, 0, 0, 0, 0], address / 4);
+      ints[(address + abi.TEXTURE_CAN_PACK) / 4] = 0;
       ints[UNIFORMS / 4 + uniformWords + sampler] = address;
     }
     const firstBlock = UNIFORMS / 4 + uniformWords + samplers.length;
@@ -105,14 +106,22 @@ export class WasmShader {
   }
 
   textureCall(name, [texture, ...addresses]) {
+    const form = name.startsWith('sample') ? addresses.pop() : abi.FORM_RGBA;
     const [result, vectors] = addresses.splice(-2);
     const sampler = (texture - TEXTURES) / TEXTURE_BYTES;
     this.calls.push([name, sampler, vectors]);
     for (let lane = 0; lane < 4 * vectors; lane++) {
       const view = (operand) => (INT_OPERANDS[name].includes(operand) ? ints : floats);
       const operands = addresses.map((address, operand) => (address ? view(operand)[address / 4 + lane] : 0));
+      if (name === 'sampleGradients' && !addresses[4]) {
+        const at = (operand, other) => floats[addresses[operand] / 4 + other];
+        for (const axis of [0, 1]) {
+          operands[4 + axis] = Math.fround(at(axis, lane | 1) - at(axis, lane & ~1));
+          operands[6 + axis] = Math.fround(at(axis, lane & ~2) - at(axis, lane | 2));
+        }
+      }
       for (const [channel, value] of [FAKE_TEXTURES[name](sampler, operands)].flat().entries()) {
-        floats[result / 4 + channel * ROW_WORDS + lane] = value;
+        floats[result / 4 + channel * ROW_WORDS + lane] = channel > 0 && form !== abi.FORM_RGBA ? NaN : value;
       }
     }
   }

@@ -2,7 +2,7 @@
 // it, so it needs no copy of them and sees the very values that the frame did.
 
 import type { JsSampler } from '../../../core/js-shader.js';
-import { ROW_BYTES } from '../../../core/shader-abi.js';
+import { FORM_RGBA, ROW_BYTES } from '../../../core/shader-abi.js';
 import { Layout, Texture } from '../layout.generated.js';
 import type { Engine } from '../stored.js';
 import type { WasmView } from './view.js';
@@ -63,7 +63,14 @@ export class KernelSampler implements JsSampler {
   }
 
   sampleLevel(compares: boolean): void {
-    this.#engine.kernel.sampleLevel(this.#texture, ...this.#place(compares), this.#float(this.level), this.#rows, 1);
+    this.#engine.kernel.sampleLevel(
+      this.#texture,
+      ...this.#place(compares),
+      this.#float(this.level),
+      this.#rows,
+      1,
+      FORM_RGBA,
+    );
     this.#takeResult();
   }
 
@@ -73,7 +80,18 @@ export class KernelSampler implements JsSampler {
       this,
     );
     const place = this.#place(compares);
-    this.#engine.kernel.sampleGradients(this.#texture, ...place, dudx, dvdx, dudy, dvdy, bias, this.#rows, 1);
+    this.#engine.kernel.sampleGradients(
+      this.#texture,
+      ...place,
+      dudx,
+      dvdx,
+      dudy,
+      dvdy,
+      bias,
+      this.#rows,
+      1,
+      FORM_RGBA,
+    );
     this.#takeResult();
   }
 

@@ -21,6 +21,7 @@ export type ImageKernel = {
     level: number,
     rgba: number,
     count: number,
+    form: number,
   ): void;
   sampleGradients(
     texture: number,
@@ -35,6 +36,7 @@ export type ImageKernel = {
     bias: number,
     rgba: number,
     count: number,
+    form: number,
   ): void;
   fetchTexel(texture: number, x: number, y: number, layer: number, level: number, rgba: number, count: number): void;
   expandSrgbRow(row: number, count: number, table: number): void;

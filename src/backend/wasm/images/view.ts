@@ -44,6 +44,7 @@ export class WasmView extends Stored implements TextureView {
     const readsBorders = [magnify, minify].includes('linear') && Math.min(wrapS, wrapT) < Wrap.Clamp;
     const isUsualComparison = sampler.compare === 'less-equal' && !sampler.unclampedReference;
     const isDirect = kind === '2d' && !needsLevel && wrapS === Wrap.Clamp && wrapT === Wrap.Clamp;
+    const isPlainNearest = isDirect && magnify === 'nearest' && /byte|float/.test(format.layout);
     const [passingOffset, passingLength] = PASSING_DEPTHS[sampler.compare];
 
     this.image = image;
@@ -64,8 +65,10 @@ export class WasmView extends Stored implements TextureView {
       [Texture.minifyNearest]: minify === 'nearest',
       [Texture.texels]: image.address + base.start,
       [Texture.layout]: KERNEL_LAYOUTS[format.layout],
+      [Texture.canPack]: format.layout === 'byte4' && kind !== '3d' && anisotropy <= 1 && !isPlainNearest,
       [Texture.isVolume]: kind === '3d',
-      [Texture.isPlainNearest]: isDirect && magnify === 'nearest' && /byte|float/.test(format.layout),
+      [Texture.isPlainNearest]: isPlainNearest,
+      [Texture.isPlainFloats]: isDirect && magnify === 'linear' && format.layout === 'float4',
       [Texture.isUsualShadow]: isDirect && magnify === 'linear' && format.layout === 'float1' && isUsualComparison,
       [Texture.passingOffset]: passingOffset,
       [Texture.passingLength]: passingLength,

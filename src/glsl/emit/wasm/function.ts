@@ -1,5 +1,5 @@
 import type { ProgramInterface } from '../../../core/program.js';
-import { ROW_BYTES, ROW_KEPT } from '../../../core/shader-abi.js';
+import { DRAW_PACKS_COLOR, ROW_BYTES, ROW_KEPT, TEXTURE_CAN_PACK } from '../../../core/shader-abi.js';
 import type { StageCode, Statement, Value } from '../../ir/types.js';
 import { Divergence } from '../../passes/divergence.js';
 import { contains, nestedLists, operandsOf, walk } from '../../passes/walk.js';
@@ -24,6 +24,13 @@ export interface FunctionPlan {
 
 const isDiscard = ({ kind }: Statement): boolean => kind === 'discard';
 
+function isOnlyLookup({ tintedLookup: lookup }: ProgramInterface): boolean {
+  return (
+    lookup?.choices.length === 1 &&
+    lookup.tints.every(({ constant, uniforms, varying }) => constant === 1 && uniforms.length === 0 && varying < 0)
+  );
+}
+
 /** Writes `vertex` or `fragment`: for each sweep a prologue, a loop over the batch, and the texture calls after it. */
 export class ShaderFunction {
   readonly body = new Code();
@@ -46,6 +53,8 @@ export class ShaderFunction {
   readonly #lastSweepWithValue = new Map<Value, number>();
   readonly #lastSweepWithVariable: number[] = [];
   readonly #variableRows: Row[] = [];
+  /** The call that can give the packed colour itself. */
+  readonly #packingCall: Value | undefined;
   #sweep = 0;
   #keptIsInRow = false;
 
@@ -68,6 +77,7 @@ export class ShaderFunction {
     this.kept = frame.vectors();
     this.iterations = frame.scalar();
     this.#end = frame.scalar();
+    this.#packingCall = code.stage === 'fragment' && isOnlyLookup(program) ? sweeps[0].calls[0]?.value : undefined;
     if (sweeps.length > 1) this.#findLastUses(sweeps);
 
     const work = new Code();
@@ -132,10 +142,21 @@ export class ShaderFunction {
           if (expected) code.scalar('eqz');
           code.branch('brIf', skip);
         }
+        if (value === this.#packingCall) this.#returnPacked(code, value);
         this.textures.writeBatched(code, value, this.rows);
       });
     }
     work.append(prologue.code.bytes).append(code.bytes);
+  }
+
+  /** If the draw packs its colour and the sampler can, no sweep needs to follow the call. */
+  #returnPacked(code: Code, call: Value): void {
+    this.storage.pushDrawWord(code, DRAW_PACKS_COLOR);
+    this.storage.pushTexture(code, call.immediate).loadWord(TEXTURE_CAN_PACK).scalar('mul');
+    code.nest('if', () => {
+      this.textures.writePacked(code, call, this.rows);
+      code.int(0).scalar('return');
+    });
   }
 
   #forEachVector(code: Code, write: () => void): void {

@@ -87,6 +87,11 @@ export class Storage {
     return code.get(UNIFORMS).loadWord(4 * (this.#program.uniformWords + sampler));
   }
 
+  pushDrawWord(code: Code, word: number): Code {
+    const { uniformWords, samplers, blocks } = this.#program;
+    return code.get(UNIFORMS).loadWord(4 * (uniformWords + samplers.length + blocks.length + word));
+  }
+
   /** Leaves on the stack any value that is not a row, a variable or the result of a texture call. */
   writeValue(site: Site, value: Value): void {
     const { code } = site;

@@ -1,13 +1,14 @@
 // Calls to the kernel's texture functions.
 
 import type { SamplerInfo } from '../../../core/program.js';
-import { ROW_BYTES } from '../../../core/shader-abi.js';
+import { FORM_PACKED, FORM_RED, FORM_RGBA, ROW_BYTES, ROW_COLOR } from '../../../core/shader-abi.js';
 import type { Value } from '../../ir/types.js';
+import { valuesOf } from '../../passes/walk.js';
 import { isZero } from './arithmetic.js';
 import { type Code, VECTOR_BYTES } from './code.js';
 import type { ImportedFunction } from './module.js';
 import type { Rows } from './rows.js';
-import { ROWS, type Row, type StackFrame, VECTOR_COUNT } from './stack-frame.js';
+import { fixedRow, ROWS, type Row, type StackFrame, VECTOR_COUNT } from './stack-frame.js';
 import type { Storage } from './storage.js';
 
 /** Which of a call's operands apply. The address of any other is passed as 0. */
@@ -16,12 +17,19 @@ function applicable({ op, args }: Value, { kind, shadow }: SamplerInfo): boolean
   const biased = !isZero(args[args.length - 1]);
   if (op === 'fetchTexel') return [true, true, layered, true];
   if (op === 'textureLevel') return [true, true, volume, true, true, volume, biased];
-  return [true, true, layered, shadow, ...(op === 'sampleLevel' ? [true] : [true, true, true, true, biased])];
+  if (op === 'sampleLevel') return [true, true, layered, shadow, true];
+  // The sampler takes plain differences across quads itself, more cheaply, and only if the texture needs them.
+  const given = args
+    .slice(4, 8)
+    .some((step, i) => step.op !== (i < 2 ? 'dFdx' : 'dFdy') || step.args[0] !== args[i % 2]);
+  return [true, true, layered, shadow, given, given, given, given, biased];
 }
 
-/** Besides the operands, each takes a texture, an address for the result and a count. */
+const takesForm = ({ op }: Value): boolean => op.startsWith('sample');
+
+/** Besides the operands, each takes a texture, an address for the result and a count, and samples a form. */
 export function importsFor(calls: Value[]): ImportedFunction[] {
-  const parameters = new Map(calls.map(({ op, args }) => [op, args.length + 3]));
+  const parameters = new Map(calls.map((call) => [call.op, call.args.length + (takesForm(call) ? 4 : 3)]));
   return [...parameters].map(([name, count]) => ({ name, parameters: count }));
 }
 
@@ -30,6 +38,8 @@ export class TextureCalls {
   readonly #storage: Storage;
   readonly #samplers: SamplerInfo[];
   readonly #imports: ImportedFunction[];
+  /** The texels of which more than red is read. */
+  readonly #coloured: Set<Value>;
   #scratch: number | undefined;
 
   constructor(frame: StackFrame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
@@ -37,6 +47,8 @@ export class TextureCalls {
     this.#storage = storage;
     this.#samplers = samplers;
     this.#imports = imports;
+    const channels = valuesOf(frame.code.body).filter(({ op, immediate }) => op === 'channel' && immediate > 0);
+    this.#coloured = new Set(channels.map(({ args }) => args[0]));
   }
 
   /** Undefined for an operand whose address is passed as 0. */
@@ -48,6 +60,12 @@ export class TextureCalls {
   writeBatched(code: Code, call: Value, rows: Rows): void {
     const operands = this.operandsOf(call).map((operand) => operand && rows.of(operand));
     this.#writeCall(code, call, [...operands, rows.add(call)], () => code.get(VECTOR_COUNT));
+  }
+
+  /** As that, for a sample that goes straight into ROW_COLOR. */
+  writePacked(code: Code, call: Value, rows: Rows): void {
+    const operands = this.operandsOf(call).map((operand) => operand && rows.of(operand));
+    this.#writeCall(code, call, [...operands, fixedRow(ROW_COLOR)], () => code.get(VECTOR_COUNT), FORM_PACKED);
   }
 
   /** One call for the vectors in hand. Gives the offset from the rows of the result, which the next call overwrites. */
@@ -70,7 +88,7 @@ export class TextureCalls {
     return result;
   }
 
-  #writeCall(code: Code, call: Value, rows: (Row | undefined)[], pushCount: () => void): void {
+  #writeCall(code: Code, call: Value, rows: (Row | undefined)[], pushCount: () => void, form?: number): void {
     this.#storage.pushTexture(code, call.immediate);
     for (const row of rows) {
       if (row) code.get(ROWS).plus(row.offset);
@@ -78,6 +96,7 @@ export class TextureCalls {
       if (row?.shift !== undefined) code.get(row.shift).scalar('add');
     }
     pushCount();
+    if (takesForm(call)) code.int(form ?? (this.#coloured.has(call) ? FORM_RGBA : FORM_RED));
     code.scalar('call').unsigned(this.#imports.findIndex(({ name }) => name === call.op));
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COMPARISONS } from '../../../../src/core/backend/index.js';
-import { MAX_UNBATCHED_VECTORS } from '../../../../src/core/shader-abi.js';
+import { FORM_PACKED, FORM_RED, MAX_UNBATCHED_VECTORS, TEXTURE_CAN_PACK } from '../../../../src/core/shader-abi.js';
 import { clamp, sample, texelValue } from './definition.js';
 import {
   assertClose,
@@ -170,7 +170,7 @@ it('takes the level from the longer step, in the base level’s texels', () => {
     const results = images.call('textureLevel', view, [...alongX, ...alongY, bias]);
     for (const lane of LANES) {
       const length = ([du, dv, dw]) => Math.hypot(du[lane] * width, dv[lane] * height, (dw?.[lane] ?? 0) * layers);
-      assertClose(results[lane], [Math.log2(Math.max(length(alongX), length(alongY))) + bias[lane]], 0.005, 'level');
+      assertClose(results[lane], [Math.log2(Math.max(length(alongX), length(alongY))) + bias[lane]], 0.044, 'level');
     }
   });
 });
@@ -235,6 +235,60 @@ it('gives the same samples when a batch reuses the levels and taps of the lookup
   });
 });
 
+it('gives red alone, and packed bytes, as it gives all four channels', () => {
+  const images = openImages();
+  forAll(200, fc.tuple(shapes(formats('byte4'), ['2d', 'cube', 'array']), samplers), ([shape, sampler], random) => {
+    const image = images.createImage(shape);
+    fillRandomly(random, image);
+    const view = images.createView(image, viewOptions(random, shape, sampler));
+    const operands = [floats(random), floats(random), integers(() => below(random, 6)), undefined, floats(random)];
+    const [all, red, packed] = [undefined, FORM_RED, FORM_PACKED].map((form) =>
+      images.call('sampleLevel', view, operands, 2, form),
+    );
+    expect(red.map(([value]) => value)).toEqual(all.map(([value]) => value));
+    if (!images.heap.ints[(view.address + TEXTURE_CAN_PACK) / 4]) return;
+    for (const lane of LANES) {
+      const bytes = [0, 8, 16, 24].map((shift) => ((packed[lane][0] >> shift) & 255) / 255);
+      assertClose(bytes, all[lane], 0.5001 / 255, 'packed');
+    }
+  });
+});
+
+it('takes differences across quads itself, to the same bits as when it is given them', () => {
+  const images = openImages();
+  const kinds = shapes(formats('byte4', 'float4'), ['2d', 'array'], 40);
+  forAll(200, fc.tuple(kinds, samplers, oneOf(1, 8)), ([shape, sampler, anisotropy], random) => {
+    const image = images.createImage(shape);
+    fillRandomly(random, image);
+    const view = images.createView(image, viewOptions(random, shape, { ...sampler, anisotropy }));
+    const spread = random() ** 3;
+    const uv = [0, 1].map(() => floats(() => (random() < 0.02 ? NaN : spread * random())));
+    const across = uv.map((lanes) => floats((lane) => lanes[lane | 1] - lanes[lane & ~1]));
+    const up = uv.map((lanes) => floats((lane) => lanes[lane & ~2] - lanes[lane | 2]));
+    const [place, bias] = [[...uv, integers(() => 0), undefined], floats(random)];
+    expect(images.call('sampleGradients', view, [...place, ...Array(4).fill(), bias])).toEqual(
+      images.call('sampleGradients', view, [...place, ...across, ...up, bias]),
+    );
+  });
+});
+
+it('samples clamped floats to the same bits whether or not a NaN elsewhere in the batch sends it the general way', () => {
+  const images = openImages();
+  const shape = { ...ONE_LEVEL, width: 8, height: 4, format: FLOATS };
+  const sampler = { ...LINEAR, wrapS: 'clamp', wrapT: 'clamp' };
+  forAll(100, oneOf(1, 8), (grid, random) => {
+    const image = images.createImage(shape);
+    const texels = randomTexels(random, shape, wholeLevel(shape, 0));
+    for (let i = 0; i < 40; i++) texels.data[below(random, texels.data.length)] = -0;
+    texels.at(7, 3).fill(NaN);
+    image.write(0, wholeLevel(shape, 0), texels);
+    const view = images.createView(image, { baseLevel: 0, maxLevel: 0, sampler });
+    const [u, v] = [8, 4].map((size) => floats(() => (below(random, 5 * grid) / grid - 0.5) / size));
+    const lookUp = (us, vs) => images.call('sampleLevel', view, [us, vs, undefined, undefined, us]).slice(0, 7);
+    expect(lookUp(u.with(7, 0.9), v.with(7, 0.8))).toEqual(lookUp(u, v));
+  });
+});
+
 it('lets no infinite texel into a sample that gives it no weight', () => {
   const images = openImages();
   const shape = { ...ONE_LEVEL, width: 2, height: 2, format: FLOATS };
@@ -242,10 +296,13 @@ it('lets no infinite texel into a sample that gives it no weight', () => {
   const texels = texelsFor(shape, wholeLevel(shape, 0));
   texels.data.fill(Infinity).fill(3, 0, 4).fill(5, 4, 8);
   image.write(0, wholeLevel(shape, 0), texels);
-  const view = images.createView(image, { baseLevel: 0, maxLevel: 0, sampler: { ...LINEAR, wrapT: 'clamp' } });
   const u = Float32Array.of(0.25, 0.5, 0.75, 1, 0.25, 0.25, 0.75, 0.75);
-  const results = images.call('sampleLevel', view, [u, floats(() => 0.1), undefined, undefined, u]);
-  expect(results.map(([red]) => red)).toEqual([3, 4, 5, 4, 3, 3, 5, 5]);
+  const reds = (wrapS) => {
+    const view = images.createView(image, { baseLevel: 0, maxLevel: 0, sampler: { ...LINEAR, wrapS, wrapT: 'clamp' } });
+    return images.call('sampleLevel', view, [u, floats(() => 0.1), undefined, undefined, u]).map(([red]) => red);
+  };
+  expect(reds('repeat')).toEqual([3, 4, 5, 4, 3, 3, 5, 5]);
+  expect(reds('clamp')).toEqual([3, 4, 5, 5, 3, 3, 5, 5]);
 });
 
 it('with anisotropy, blurs stripes along a long step and keeps them across it', () => {

@@ -5,7 +5,7 @@ import { createImageMethods } from '../../../../src/backend/wasm/images/index.js
 import { compileKernel, instantiateKernel } from '../../../../src/backend/wasm/kernel.js';
 import { LAYOUTS, layersAt, SHORT_ONE, sizeAt } from '../../../../src/core/backend/index.js';
 import { roundToHalf } from '../../../../src/core/half.js';
-import { ROW_BYTES } from '../../../../src/core/shader-abi.js';
+import { FORM_PACKED, FORM_RGBA, ROW_BYTES } from '../../../../src/core/shader-abi.js';
 
 export const int = (min, max) => fc.integer({ min, max });
 export const oneOf = (...values) => fc.constantFrom(...values);
@@ -36,15 +36,15 @@ export function openImages() {
    * Calls a texture function. An operand is a typed array of eight lanes, or undefined for the address 0. Gives the four
    * channels of each of those lanes.
    */
-  function call(name, view, operands, vectors = 2) {
+  function call(name, view, operands, vectors = 2, form = FORM_RGBA) {
     view.prepare();
     const addresses = operands.map((lanes, index) => {
       const address = rows + (4 + index) * ROW_BYTES;
       if (lanes) heap.ints.set(new Int32Array(lanes.buffer), address / 4);
       return lanes ? address : 0;
     });
-    kernel[name](view.address, ...addresses, rows, vectors);
-    const words = view.image.shape.format.layout === 'word4' ? heap.ints : heap.floats;
+    kernel[name](view.address, ...addresses, rows, vectors, form);
+    const words = view.image.shape.format.layout === 'word4' || form === FORM_PACKED ? heap.ints : heap.floats;
     return LANES.map((lane) => [0, 1, 2, 3].map((channel) => words[(rows + channel * ROW_BYTES) / 4 + lane]));
   }
   return { heap, call, ...createImageMethods({ heap, kernel, pending: { serial: 0, flush() {}, reportFault() {} } }) };
