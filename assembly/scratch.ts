@@ -11,6 +11,7 @@ import { Entries, Entry } from './raster/fragments';
 import { Weights } from './raster/interpolate-runs';
 import { SampleLayer } from './raster/sorted/thin';
 import { Spans } from './raster/spans';
+import { Place, Sprite } from './raster/sprites';
 import { Tile } from './raster/tile';
 import { Setup } from './raster/walk';
 import { Slice } from './simd/slice';
@@ -58,6 +59,8 @@ export class Scratch {
   static pixels: Entries = changetype<Entries>(0);
   static sorted: Entries = changetype<Entries>(0);
   static sortKeys: Slice<i32> = changetype<Slice<i32>>(0);
+  static sprite: Sprite = changetype<Sprite>(0);
+  static spritePlaces: usize = 0;
   static queuedRuns: Entries = changetype<Entries>(0);
   static queuedDepths: Slice<v128> = changetype<Slice<v128>>(0);
 
@@ -104,6 +107,8 @@ export function attachThread(index: i32, address: usize): usize {
   Scratch.centroidShifts = take<Slice<v128>>(2, ROW_BYTES);
   Scratch.coverages = take<Slice<i32>>(BATCH_LANES, 4);
   Scratch.colors = take<Slice<v128>>(BATCH_LANES, sizeof<v128>());
+  Scratch.sprite = take<Sprite>(1, offsetof<Sprite>());
+  Scratch.spritePlaces = take<usize>(BATCH_VECTORS, offsetof<Place>());
   Scratch.queuedRuns = take<Entries>(BATCH_VECTORS, sizeof<Entry>());
   Scratch.queuedDepths = take<Slice<v128>>(4, ROW_BYTES);
 

@@ -174,6 +174,22 @@ export class Fill {
   mask: v128;
 }
 
+/** See TintedLookup in src/core/program.ts. A MapChoice follows for each choice. */
+@unmanaged
+export class TintedLookup {
+  /** For each channel: the product of its constant and its uniforms, and its varying slot. */
+  factors: v128;
+  slots: v128;
+  selector: i32;
+}
+
+@unmanaged
+export class MapChoice {
+  below: f32;
+  /** 0 if only the shader can sample it. */
+  texture: usize;
+}
+
 @unmanaged
 export class Draw {
   /** Its place in the pass. */
@@ -250,6 +266,8 @@ export class Draw {
   /** If not packed, it is None or General. */
   blend: Blend;
   blender: Blender;
+  /** If its shader is one, and its colours are packed and blended; or 0. */
+  tintedLookup: TintedLookup;
   /** The number of its group, if it is sorted, or 0. Then its colours are not packed, but its blend is a usual one. */
   group: i32;
 }

@@ -1,31 +1,41 @@
 // Blending: of four RGBA8 colours at a time, in 16-bit lanes, and of one colour of four floats.
 
-import { evenBytes, floats, ints, joinBytes, mixShorts, oddBytes, saturateAny, spread3 } from '../simd/lanes';
+import { evenBytes, floats, ints, joinBytes, lowBytes, oddBytes, saturateAny, spread3 } from '../simd/lanes';
 import { addressOf, structAt } from '../simd/slice';
-import { Blend, Blender, Factor } from '../state';
+import { Blender, Factor } from '../state';
 
-/** Each colour's alpha as a weight for mixShorts, in both halves of its lane. */
+// The usual formulas, as variants.
+export type NoBlend = u8;
+export type AlphaBlend = u16;
+export type PremultipliedBlend = u32;
+export type AdditiveBlend = u64;
+
+/** Each colour's alpha as a weight, of which 32768 would be 1, in both halves of its lane. */
 function alphaWeights(colors: v128): v128 {
   // Two copies of a byte make alpha × 257, which is alpha / 255 in 16 bits.
-  const fourCopies = v128.shuffle<u8>(colors, colors, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15);
+  const fourCopies = i8x16.swizzle(colors, i8x16(3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15));
   return i16x8.shr_u(fourCopies, 1);
 }
 
-function mixBytes(from: v128, to: v128, weights: v128): v128 {
-  return joinBytes(
-    mixShorts(evenBytes(from), evenBytes(to), weights),
-    mixShorts(oddBytes(from), oddBytes(to), weights),
-  );
+/** Channels in 16-bit lanes times their weights, as bytes again. Negative ones wrap round. */
+function weighBytes(even: v128, odd: v128, weights: v128): v128 {
+  return lowBytes(i16x8.q15mulr_sat_s(even, weights), i16x8.q15mulr_sat_s(odd, weights));
 }
 
-/** By any but Blend.General. */
-export function blendUsually(blend: Blend, source: v128, destination: v128): v128 {
-  if (blend === Blend.None) return source;
+function mixBytes(from: v128, to: v128, weights: v128): v128 {
+  const even = i16x8.sub(evenBytes(to), evenBytes(from));
+  return i8x16.add(from, weighBytes(even, i16x8.sub(oddBytes(to), oddBytes(from)), weights));
+}
+
+export function blendUsually<Formula>(source: v128, destination: v128): v128 {
+  if (sizeof<Formula>() === sizeof<NoBlend>()) return source;
   const weights = alphaWeights(source);
   // Weighting an alpha of 1 by the real alpha gives alpha its factor of 1.
   const opaque = v128.or(source, ints(0xff000000));
-  if (blend === Blend.Alpha) return mixBytes(destination, opaque, weights);
-  if (blend === Blend.Additive) return i8x16.add_sat_u(destination, mixBytes(ints(0), opaque, weights));
+  if (sizeof<Formula>() === sizeof<AlphaBlend>()) return mixBytes(destination, opaque, weights);
+  if (sizeof<Formula>() === sizeof<AdditiveBlend>()) {
+    return i8x16.add_sat_u(destination, weighBytes(evenBytes(opaque), oddBytes(opaque), weights));
+  }
   return i8x16.add_sat_u(source, mixBytes(destination, ints(0), weights));
 }
 

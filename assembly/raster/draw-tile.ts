@@ -10,6 +10,7 @@ import { TILE_SIZE } from '../surface';
 import { clearPart, loadTile, storeTile } from './attachments';
 import { drawCovers, takeCovers } from './covers';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
+import { chooseEarlyTests } from './forward';
 import { mergeQueue } from './merge';
 import { compositeLayers } from './sorted/composite';
 import { reportSamples } from './stencil';
@@ -78,6 +79,7 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32, first: usize): vo
     }
     if (draw.depthWrite && draw.depthCompare & Ordering.Greater) tile.farthest = Infinity;
     if (draw.path === Path.Forward) {
+      chooseEarlyTests(tile, draw);
       drawTriangles<Samples, QueuedDepth>(tile, draw, chunk, 0);
       const drawGoesOn = next !== 0 && changetype<Chunk>(next).job.draw === draw;
       if (!drawGoesOn) mergeQueue<Samples>(tile, draw);

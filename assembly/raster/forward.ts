@@ -1,31 +1,46 @@
 // The forward path: covered quads are queued in submission order, shaded a batch at a time, and merged in that order.
+// A quad is queued as its depths, less those that are already sure to fail a test.
 
 import { BATCH_VECTORS } from '../../src/core/shader-abi';
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
 import { Scratch } from '../scratch';
-import { floats, ints, largestLane, smallestLane, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
+import { firstLane, floats, ints, spread2, sumOfLanes, toFloats, zipLow } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { Draw, Ordering } from '../state';
 import { TILE_SIZE } from '../surface';
-import {
-  biasedDepth,
-  canTestEarly,
-  depthAt,
-  depthSlopeX,
-  depthSlopeY,
-  hasOrdering,
-  isCovered,
-  passesDepth,
-  uncovered,
-  whenIncluded,
-} from './depth';
+import { biasedDepth, canTestEarly, depthAt, depthSlopeX, depthSlopeY, isCovered, uncovered } from './depth';
 import { entry } from './fragments';
-import { loadPart, mergeQueue, queuesDepth } from './merge';
+import { mergeQueue, queuesDepth } from './merge';
 import { queueSamplesInSpans } from './queue-samples';
 import { findSpans, Spans } from './spans';
-import { passesStencil } from './stencil';
-import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, Tile, toSubpixels } from './tile';
-import { AnyDepth, hasStencil, isMultisampled, StencilAndDepth, samples } from './variants';
+import { isInRange } from './stencil';
+import { byteOffset, loadQuad, pixelAt, Tile } from './tile';
+import {
+  AnyDepth,
+  hasStencil,
+  isMultisampled,
+  isUntested,
+  OneSample,
+  StencilAndDepth,
+  samples,
+  Untested,
+} from './variants';
+
+/** Call it before a draw's triangles are queued. */
+export function chooseEarlyTests(tile: Tile, draw: Draw): void {
+  const compare = draw.depthCompare;
+  const narrowest: f32 = compare & Ordering.Equal ? 0 : f32.MIN_VALUE;
+  tile.leastGap = compare & Ordering.Less ? -Infinity : narrowest;
+  tile.greatestGap = compare & Ordering.Greater ? Infinity : -narrowest;
+  tile.queuesDepth = i32(queuesDepth(draw));
+  tile.testsDepthEarly = i32(canTestEarly(draw));
+}
+
+/** Uncovers the depths whose gap to the stored ones is not from `least` to `greatest`. */
+export function withinGap(depth: v128, stored: v128, least: v128, greatest: v128): v128 {
+  const gap = f32x4.sub(depth, stored);
+  return uncovered(depth, v128.not(v128.and(f32x4.ge(gap, least), f32x4.le(gap, greatest))));
+}
 
 export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle): void {
   const spans = findSpans<Samples>(tile, draw, triangle);
@@ -34,37 +49,20 @@ export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Tr
   let y = spans.top & ~1;
   while (y <= spans.bottom) {
     if (isMultisampled<Samples>()) y = queueSamplesInSpans(tile, draw, triangle, spans, y);
-    else if (tile.testsStencilEarly) y = queueRows<Samples, StencilAndDepth>(tile, draw, triangle, spans, y);
-    else y = queueRows<Samples, AnyDepth>(tile, draw, triangle, spans, y);
+    else if (tile.testsStencilEarly) y = queueRows<StencilAndDepth>(tile, draw, triangle, spans, y);
+    else if (tile.queuesDepth) y = queueRows<AnyDepth>(tile, draw, triangle, spans, y);
+    else y = queueRows<Untested>(tile, draw, triangle, spans, y);
     if (y <= spans.bottom) mergeQueue<Samples>(tile, draw);
   }
 }
 
-/** Where each lane of a part lies in its pixel, and for a quad's lower lanes a pixel further down, in 1/256 pixel. */
-export function partOffsetsX<Samples>(): v128 {
-  return isMultisampled<Samples>() ? laneOffsetsX<Samples>() : ints(SUBPIXELS / 2);
+/** Where each lane of a quad lies from the quad's top left corner, in 1/256 pixel. */
+export function quadOffsetsX(): v128 {
+  return i32x4(128, 384, 128, 384);
 }
 
-export function partOffsetsY<Samples>(): v128 {
-  return isMultisampled<Samples>() ? laneOffsetsY<Samples>() : i32x4(128, 128, 384, 384);
-}
-
-/** The covered lanes of a part that are not already sure to fail a test. */
-export function passesEarly<Samples>(tile: Tile, draw: Draw, depth: v128, pixel: i32): v128 {
-  const offset = byteOffset<Samples>(pixel);
-  const alive = canTestEarly(draw)
-    ? passesDepth<AnyDepth>(draw.depthCompare, depth, loadPart<Samples>(tile.depth + offset))
-    : isCovered(depth);
-  return tile.testsStencilEarly ? v128.and(alive, passesStencilAt<Samples>(offset)) : alive;
-}
-
-function passesStencilAt<Samples>(offset: usize): v128 {
-  return passesStencil(Scratch.tile.stencilFace, loadPart<Samples>(Scratch.tile.stencil + offset));
-}
-
-/** Adds a part's fragments to a count that is spread over the lanes. */
-export function countAlive<Samples>(counts: v128, alive: v128): v128 {
-  return i32x4.sub(counts, isMultisampled<Samples>() ? i32x4(-i32(v128.any_true(alive)), 0, 0, 0) : alive);
+export function quadOffsetsY(): v128 {
+  return i32x4(128, 128, 384, 384);
 }
 
 function emptyRow<Samples>(spans: Spans, y: i32): void {
@@ -74,29 +72,30 @@ function emptyRow<Samples>(spans: Spans, y: i32): void {
   }
 }
 
-/** Of the words for rows y and y + 1, those for one part of a quad: its four pixels, or the samples of one of them. */
-function boundsFor<Samples>(words: Slice<i32>, y: i32, lowerRow: i32): v128 {
-  if (isMultisampled<Samples>()) return words.fourAt(4 * (y + lowerRow));
+/** The words for rows y and y + 1, in the lanes of a quad. */
+function boundsFor(words: Slice<i32>, y: i32): v128 {
   const rows = v128.load64_zero(words.addressOf(y));
   return zipLow(rows, rows);
 }
 
 /** Queues rows of quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
-function queueRows<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
-  const needsDepth = queuesDepth(draw);
-  const testsDepth = canTestEarly(draw);
-  const testsEarly = testsDepth || hasStencil<Depth>();
-  const ifLess = whenIncluded(draw.depthCompare, Ordering.Less);
-  const ifEqual = whenIncluded(draw.depthCompare, Ordering.Equal);
-  const ifGreater = whenIncluded(draw.depthCompare, Ordering.Greater);
+function queueRows<Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
+  const needsDepth = hasStencil<Depth>() ? tile.queuesDepth !== 0 : !isUntested<Depth>();
+  const testsDepth = tile.testsDepthEarly;
+  const leastGap = floats(tile.leastGap);
+  const greatestGap = floats(tile.greatestGap);
+  const face = tile.stencilFace;
+  const lowest = ints(hasStencil<Depth>() ? face.lowest : 0);
+  const span = ints(hasStencil<Depth>() ? face.span : 0);
+  const readMask = ints(hasStencil<Depth>() ? face.readMask : 0);
   const slopeX = needsDepth ? depthSlopeX(triangle) : floats(0);
   const slopeY = needsDepth ? depthSlopeY(triangle) : floats(0);
   const depthA = biasedDepth<AnyDepth>(draw, floats(triangle.a.depth), slopeX, slopeY);
-  const laneColumns = isMultisampled<Samples>() ? ints(0) : i32x4(0, 1, 0, 1);
-  const tileOffsetX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), partOffsetsX<Samples>());
-  const tileOffsetY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), partOffsetsY<Samples>());
+  const tileX = i32x4.add(ints(tile.x * SUBPIXELS - triangle.a.x), quadOffsetsX());
+  const tileY = i32x4.add(ints(tile.y * SUBPIXELS - triangle.a.y), quadOffsetsY());
   const id = addressOf(triangle) as i32;
-  const stored = tile.depth;
+  const storedDepths = tile.depth;
+  const stencils = tile.stencil;
   const runs = Scratch.queuedRuns;
   const depths = Scratch.queuedDepths;
   let runCount = tile.queuedRuns;
@@ -105,41 +104,33 @@ function queueRows<Samples, Depth>(tile: Tile, draw: Draw, triangle: Triangle, s
 
   let y = firstRow;
   for (const bottom = spans.bottom; y <= bottom; y += 2) {
-    const upperStarts = boundsFor<Samples>(spans.starts, y, 0);
-    const upperEnds = boundsFor<Samples>(spans.ends, y, 0);
-    const lowerStarts = isMultisampled<Samples>() ? boundsFor<Samples>(spans.starts, y, 1) : upperStarts;
-    const lowerEnds = isMultisampled<Samples>() ? boundsFor<Samples>(spans.ends, y, 1) : upperEnds;
-    let x = smallestLane(i32x4.min_s(upperStarts, lowerStarts)) & ~1;
-    const end = largestLane(i32x4.max_s(upperEnds, lowerEnds));
+    const starts = boundsFor(spans.starts, y);
+    const ends = boundsFor(spans.ends, y);
+    let x = firstLane(i32x4.min_s(starts, spread2(starts))) & ~1;
+    const end = firstLane(i32x4.max_s(ends, spread2(ends)));
     if (quadCount + ((end - x + 1) >> 1) > BATCH_VECTORS) break;
 
-    const upperY = toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS)));
+    const lengths = i32x4.sub(i32x4.max_s(starts, ends), starts);
+    const offsetY = toFloats(i32x4.add(tileY, ints(y * SUBPIXELS)));
+    let offsetX = toFloats(i32x4.add(tileX, ints(x * SUBPIXELS)));
+    let intoSpans = i32x4.sub(i32x4.add(ints(x), i32x4(0, 1, 0, 1)), starts);
     let runStart = x;
     for (; x < end; x += 2) {
-      let wanted = ints(0);
-      // One part for the quad, or one for each of its pixels.
-      for (let part = 0; part < samples<Samples>(); part++) {
-        const column = x + (part & 1);
-        const offset = byteOffset<Samples>(pixelAt(column, y + (part >> 1)));
-        const columns = i32x4.add(ints(column), laneColumns);
-        const outside = v128.or(
-          i32x4.lt_s(columns, part < 2 ? upperStarts : lowerStarts),
-          i32x4.ge_s(columns, part < 2 ? upperEnds : lowerEnds),
-        );
-        let depth = outside;
-        let alive = v128.not(outside);
-        if (needsDepth) {
-          const offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(columns)));
-          const offsetY = part < 2 ? upperY : f32x4.add(upperY, floats(f32(SUBPIXELS)));
-          depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
-          if (testsDepth) alive = hasOrdering(ifLess, ifEqual, ifGreater, depth, loadPart<Samples>(stored + offset));
-        }
-        if (hasStencil<Depth>()) alive = v128.and(alive, passesStencilAt<Samples>(offset));
-        depths[quadCount * samples<Samples>() + part] = depth;
-        wanted = v128.or(wanted, alive);
-        fragments = countAlive<Samples>(fragments, alive);
+      const offset = byteOffset<OneSample>(pixelAt(x, y));
+      // As unsigned numbers, the places before a span are past its end too.
+      let depth = i32x4.ge_u(intoSpans, lengths);
+      if (needsDepth) {
+        depth = uncovered(depthAt<AnyDepth>(depthA, slopeX, slopeY, offsetX, offsetY), depth);
+        if (testsDepth) depth = withinGap(depth, loadQuad(storedDepths + offset), leastGap, greatestGap);
       }
-      if (!testsEarly || v128.any_true(wanted)) {
+      if (hasStencil<Depth>()) {
+        depth = uncovered(depth, v128.not(isInRange(loadQuad(stencils + offset), readMask, lowest, span)));
+      }
+      depths[quadCount] = depth;
+      fragments = i32x4.sub(fragments, isCovered(depth));
+      intoSpans = i32x4.add(intoSpans, ints(2));
+      offsetX = f32x4.add(offsetX, floats(2 * f32(SUBPIXELS)));
+      if (isUntested<Depth>() || v128.any_true(isCovered(depth))) {
         quadCount++;
         continue;
       }

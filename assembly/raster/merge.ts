@@ -6,14 +6,15 @@
 import { ROW_COLOR, ROW_FRAG_DEPTH, ROW_KEPT, ROW_OUTPUTS } from '../../src/core/shader-abi';
 import { row, Scratch } from '../scratch';
 import { ints, saturateAny } from '../simd/lanes';
-import { Slice } from '../simd/slice';
+import { addressOf, Slice } from '../simd/slice';
 import { Blend, Draw, Ordering } from '../state';
-import { blendBytes, blendUsually } from './blend';
+import { AdditiveBlend, AlphaBlend, blendBytes, blendUsually, NoBlend, PremultipliedBlend } from './blend';
 import { canTestEarly, isCovered, passesDepth, uncovered, writesStencil } from './depth';
 import { pixelOf, quadsOf } from './fragments';
 import { coverage, coverages, writeOutputs } from './outputs';
 import { shadeRuns } from './shade';
 import { addLayers } from './sorted/layers';
+import { shadeSprites } from './sprites';
 import { countSamples, passesStencil, reportSamples, stencilFaceOf, updatedStencil } from './stencil';
 import { byteOffset, channelBytes, loadQuad, quadPixel, quadPixels, storeQuad, Tile } from './tile';
 import { AnyDepth, isMultisampled, samples } from './variants';
@@ -58,10 +59,10 @@ function partOffset<Samples>(part: i32): usize {
 export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
   if (tile.queuedQuads === 0) return;
   const parts = tile.queuedQuads * samples<Samples>();
-  shadeRuns(tile, draw, Scratch.queuedRuns, tile.queuedRuns, tile.queuedQuads);
+  shadeQueue(tile, draw);
   if (draw.program.discards | draw.program.writesDepth) applyShader<Samples>(draw, parts);
   if (isMultisampled<Samples>() && (draw.alphaToCoverage || draw.sampleMask !== 15)) maskSamples(draw, parts);
-  if (!isMultisampled<Samples>() || !isSettledEarly(draw)) {
+  if (!isSettledEarly(draw)) {
     if (draw.stencil) testStencilsAndDepths<Samples>(tile, draw);
     else if (usesDepth(draw)) testDepths<Samples>(tile, draw);
   }
@@ -75,10 +76,21 @@ export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
     if (draw.group) addLayers<Samples>(tile, draw);
     else if (!draw.packsColor) writeUnpacked<Samples>(tile, draw);
     else if (draw.blend === Blend.General) writeGenerally<Samples>(tile, draw);
-    else writeUsually<Samples>(tile, draw);
+    else if (draw.blend === Blend.Alpha) writeUsually<Samples, AlphaBlend>(tile, draw);
+    else if (draw.blend === Blend.Premultiplied) writeUsually<Samples, PremultipliedBlend>(tile, draw);
+    else if (draw.blend === Blend.Additive) writeUsually<Samples, AdditiveBlend>(tile, draw);
+    else writeUsually<Samples, NoBlend>(tile, draw);
   }
   tile.queuedRuns = 0;
   tile.queuedQuads = 0;
+}
+
+/** A sprite's colours must not depend on what shares its batch, so they replace the shader's. */
+function shadeQueue(tile: Tile, draw: Draw): void {
+  const hasSprites = addressOf(draw.tintedLookup) !== 0;
+  if (hasSprites && shadeSprites(tile, draw, true)) return;
+  shadeRuns(tile, draw, Scratch.queuedRuns, tile.queuedRuns, tile.queuedQuads);
+  if (hasSprites) shadeSprites(tile, draw, false);
 }
 
 /** Takes over the shader's depth and its discards. */
@@ -167,25 +179,22 @@ function dropPendingIds<Samples>(tile: Tile): void {
   }
 }
 
-function writeUsually<Samples>(tile: Tile, draw: Draw): void {
+function writeUsually<Samples, Formula>(tile: Tile, draw: Draw): void {
   const runs = Scratch.queuedRuns;
   const depths = Scratch.queuedDepths;
   const colors = row(ROW_COLOR);
-  const blend = draw.blend;
+  const buffer = tile.color;
   const channels = channelBytes(draw.colorMasks);
-  for (let i = 0, count = tile.queuedRuns, first = 0; i < count; i++) {
-    const start = tile.color + byteOffset<Samples>(pixelOf(runs[i]));
+  for (let i = 0, count = tile.queuedRuns, next = 0; i < count; i++) {
+    const start = buffer + byteOffset<Samples>(pixelOf(runs[i]));
     const parts = quadsOf(runs[i]) * samples<Samples>();
-    for (let part = 0; part < parts; part++) {
+    let part = 0;
+    do {
       const address = start + partOffset<Samples>(part);
       const destination = loadPart<Samples>(address);
-      const color = blendUsually(blend, output<Samples>(colors, first + part), destination);
-      storePart<Samples>(
-        address,
-        v128.bitselect(color, destination, v128.and(isCovered(depths[first + part]), channels)),
-      );
-    }
-    first += parts;
+      const color = blendUsually<Formula>(output<Samples>(colors, next), destination);
+      storePart<Samples>(address, v128.bitselect(color, destination, v128.and(isCovered(depths[next++]), channels)));
+    } while (++part < parts);
   }
 }
 

@@ -6,30 +6,19 @@ import { edgeValues, SUBPIXELS, Triangle } from '../geometry/primitives';
 import { Scratch } from '../scratch';
 import { floats, ints, isNegative, largestLane, or3, smallestLane, sumOfLanes, toFloats } from '../simd/lanes';
 import { addressOf } from '../simd/slice';
-import { Draw, Ordering } from '../state';
+import { Draw } from '../state';
 import { TILE_SHIFT, TILE_SIZE } from '../surface';
-import { biasedDepth, canTestEarly, depthAt, depthSlopeX, depthSlopeY, uncovered } from './depth';
+import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, uncovered } from './depth';
+import { withinGap } from './forward';
 import { entry } from './fragments';
-import { queuesDepth } from './merge';
 import { Spans } from './spans';
 import { passesStencil } from './stencil';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, rowBytes, Tile, toSubpixels } from './tile';
 import { AnyDepth, FourSamples } from './variants';
 import { Setup } from './walk';
 
-function chooseEarlyTests(tile: Tile, draw: Draw): void {
-  const compare = draw.depthCompare;
-  const narrowest: f32 = compare & Ordering.Equal ? 0 : f32.MIN_VALUE;
-  tile.leastGap = compare & Ordering.Less ? -Infinity : narrowest;
-  tile.greatestGap = compare & Ordering.Greater ? Infinity : -narrowest;
-  tile.queuesDepth = i32(queuesDepth(draw));
-  tile.testsDepthEarly = i32(canTestEarly(draw));
-}
-
 function afterDepthTest(tile: Tile, depth: v128, offset: usize): v128 {
-  const gap = f32x4.sub(depth, v128.load(tile.depth + offset));
-  const passes = v128.and(f32x4.ge(gap, floats(tile.leastGap)), f32x4.le(gap, floats(tile.greatestGap)));
-  return uncovered(depth, v128.not(passes));
+  return withinGap(depth, v128.load(tile.depth + offset), floats(tile.leastGap), floats(tile.greatestGap));
 }
 
 function afterStencilTest(tile: Tile, depth: v128, offset: usize): v128 {
@@ -88,7 +77,6 @@ function queueQuad(
 
 /** Queues rows of a large triangle's quads from `firstRow` for as long as they fit in a batch, and gives the next row. */
 export function queueSamplesInSpans(tile: Tile, draw: Draw, triangle: Triangle, spans: Spans, firstRow: i32): i32 {
-  chooseEarlyTests(tile, draw);
   const slopeX = depthSlopeX(triangle);
   const slopeY = depthSlopeY(triangle);
   const depthA = biasedDepth<AnyDepth>(draw, floats(triangle.a.depth), slopeX, slopeY);
@@ -150,8 +138,7 @@ function outsideSpans(x: i32, starts: v128, ends: v128): v128 {
 }
 
 /** The same for a small triangle. `lane` is the address of a Setup, moved on to the triangle's own lane. */
-export function queueSamplesInBox(tile: Tile, draw: Draw, triangle: Triangle, lane: usize, firstRow: i32): i32 {
-  chooseEarlyTests(tile, draw);
+export function queueSamplesInBox(tile: Tile, triangle: Triangle, lane: usize, firstRow: i32): i32 {
   const abX = v128.load32_splat(lane, offsetof<Setup>('abX'));
   const abY = v128.load32_splat(lane, offsetof<Setup>('abY'));
   const acX = v128.load32_splat(lane, offsetof<Setup>('acX'));

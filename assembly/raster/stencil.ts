@@ -11,7 +11,12 @@ export function stencilFaceOf(draw: Draw, triangle: Triangle): StencilFace {
 }
 
 export function passesStencil(face: StencilFace, stored: v128): v128 {
-  return i32x4.le_u(i32x4.sub(v128.and(stored, ints(face.readMask)), ints(face.lowest)), ints(face.span));
+  return isInRange(stored, ints(face.readMask), ints(face.lowest), ints(face.span));
+}
+
+/** The same, for a loop that keeps the face's fields in registers. */
+export function isInRange(stored: v128, readMask: v128, lowest: v128, span: v128): v128 {
+  return i32x4.le_u(i32x4.sub(v128.and(stored, readMask), lowest), span);
 }
 
 /** The new stencil values. The three masks are of the covered samples, and of those that pass each test. */

@@ -17,6 +17,12 @@ export type LessEqualDepth = u16;
 export type AnyDepth = u32;
 export type StencilAndDepth = u64;
 export type QueuedDepth = v128;
+/** Only in the forward path's queue: a draw that needs no depths, and tests no stencil early. */
+export type Untested = u8;
+
+export function isUntested<Depth>(): bool {
+  return sizeof<Depth>() === sizeof<Untested>();
+}
 
 /** Whether depth and colour are sure to be written, with no offset. */
 export function isPlain<Depth>(): bool {

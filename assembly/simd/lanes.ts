@@ -63,6 +63,11 @@ export function joinBytes(even: v128, odd: v128): v128 {
   return v128.or(even, i16x8.shl(odd, 8));
 }
 
+/** As joinBytes, but it drops whatever is in the high bytes. */
+export function lowBytes(even: v128, odd: v128): v128 {
+  return v128.shuffle<u8>(even, odd, 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30);
+}
+
 export function min3(a: v128, b: v128, c: v128): v128 {
   return i32x4.min_s(a, i32x4.min_s(b, c));
 }

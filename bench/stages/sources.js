@@ -32,7 +32,7 @@ export const TILE_STEPS = {
     'raster/interpolate-runs',
     'raster/shade',
   ],
-  texture: ['texture'],
+  texture: ['raster/sprites', 'texture'],
   shader: ['shader'],
   write: [
     'raster/blend',

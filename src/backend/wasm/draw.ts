@@ -23,6 +23,7 @@ import {
 import type { WasmProgram } from './program.js';
 import type { WasmQuery } from './query.js';
 import type { WasmGroup } from './sorted.js';
+import { tintedLookupWords, writeTintedLookup } from './sprites.js';
 import { STENCIL_FACE_WORDS, writeStencilFace } from './stencil.js';
 
 const PRIMITIVES = {
@@ -44,7 +45,13 @@ export function vertexBytes(call: DrawCall): number {
 
 /** The most that a draw points to, but for its feedback. */
 export function drawWords(program: WasmProgram): number {
-  return program.shaderWords + inputWords(program) + 2 * STENCIL_FACE_WORDS + BLENDER_WORDS;
+  return (
+    program.shaderWords +
+    inputWords(program) +
+    2 * STENCIL_FACE_WORDS +
+    BLENDER_WORDS +
+    tintedLookupWords(program.info.tintedLookup)
+  );
 }
 
 /** The program, and all that its shaders read. */
@@ -160,13 +167,8 @@ export function writeTests(
 }
 
 /** What it does to the colours, and so its path. It comes after `writeShaderData`. */
-export function writeColors(
-  { ints }: Heap,
-  draw: number,
-  first: number,
-  call: DrawCall,
-  attachments: Attachments,
-): number {
+export function writeColors(heap: Heap, draw: number, first: number, call: DrawCall, attachments: Attachments): number {
+  const { ints } = heap;
   const program = call.program as WasmProgram;
   const group = call.group as WasmGroup | undefined;
   const colorMasks = call.colorMasks & program.colorMasks & attachments.channels;
@@ -186,10 +188,15 @@ export function writeColors(
   ints[draw + Draw.blend] = blend;
   ints[draw + Draw.group] = group ? group.id : 0;
   ints[draw + Draw.path] = readsColor ? Path.Forward : pathOf(call, colorMasks !== 0);
-  if (!blending || blend !== Blend.General) return first;
-  ints[draw + Draw.blender] = 4 * first;
-  ints.set(blending.blender(packs), first);
-  return first + BLENDER_WORDS;
+  ints[draw + Draw.tintedLookup] = 0;
+  if (!blending || blend === Blend.None) return first;
+
+  const { tintedLookup } = program.info;
+  const next = packs && tintedLookup ? writeTintedLookup(heap, draw, first, call, tintedLookup) : first;
+  if (blend !== Blend.General) return next;
+  ints[draw + Draw.blender] = 4 * next;
+  ints.set(blending.blender(packs), next);
+  return next + BLENDER_WORDS;
 }
 
 /** For a draw that replaces every colour, or writes none. */

@@ -7,6 +7,8 @@ import type { StageCode, Statement, Value } from '../ir/types.js';
 /** A 2D lookup at slots 0 and 1, with their own gradients and no bias. */
 const PLAIN_OPERANDS = 'varying0,varying1,constant0,constant0,gradientX0,gradientX1,gradientY0,gradientY1,constant0';
 
+const MAX_FACTORS = 8;
+
 /** The stage must have its varyings in their final slots. */
 export function findTintedLookup({ body }: StageCode, samplers: SamplerInfo[]): TintedLookup | undefined {
   const choices: TintedLookup['choices'] = [];
@@ -44,11 +46,12 @@ export function findTintedLookup({ body }: StageCode, samplers: SamplerInfo[]): 
     function tintOf(channel: number): Tint | undefined {
       const tint: Tint = { constant: 1, uniforms: [], varying: -1 };
       let texels = 0;
+      let products = 0;
       function takeFactor(factor: Value): boolean {
         const { op, args, immediate } = resolve(factor);
-        if (op === 'mul') return args.every(takeFactor);
+        if (op === 'mul') return ++products < MAX_FACTORS && args.every(takeFactor);
         if (op === 'constant') tint.constant *= immediate;
-        else if (op === 'uniform') return tint.uniforms.push(immediate) <= 4;
+        else if (op === 'uniform') tint.uniforms.push(immediate);
         else if (op === 'varying' && tint.varying < 0) tint.varying = immediate;
         else if (op !== 'channel' || immediate !== channel || texels++) return false;
         else lookups.add(args[0]);

@@ -25,6 +25,8 @@ const PASSING_DEPTHS: Record<Comparison, [offset: number, length: number]> = {
 export class WasmView extends Stored implements TextureView {
   readonly image: WasmImage;
   readonly needsLevel: boolean;
+  /** Whether assembly/raster/sprites.ts can sample it. */
+  readonly suitsSprites: boolean;
   /** A bit for each level whose borders it reads. */
   readonly #borderedLevels: number;
   readonly #sampleRows: number;
@@ -49,6 +51,10 @@ export class WasmView extends Stored implements TextureView {
 
     this.image = image;
     this.needsLevel = needsLevel;
+    const wrapsByBits = (wrap: Wrap, size: number) =>
+      wrap === Wrap.Clamp || (wrap === Wrap.Repeat && !(size & (size - 1)));
+    this.suitsSprites =
+      format.layout === 'byte4' && !needsLevel && wrapsByBits(wrapS, base.width) && wrapsByBits(wrapT, base.height);
     this.#borderedLevels = readsBorders ? ((1 << levels.length) - 1) << baseLevel : 0;
     this.#sampleRows = sampleRows;
     this.setFields({
