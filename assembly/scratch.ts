@@ -4,9 +4,11 @@
 import { KEPT_LAYERS, MAX_LAYERS } from '../src/core/backend/sorted';
 import { BATCH_VECTORS, MAX_ATTRIBUTE_SLOTS, ROW_BYTES, ROW_COUNT } from '../src/core/shader-abi';
 import { Survivor } from './geometry/assemble';
+import { Chunk } from './geometry/bin';
 import { Corner } from './geometry/clip';
-import { Vertex } from './geometry/primitives';
+import { Triangle, Vertex } from './geometry/primitives';
 import { Cover, MAX_COVERS } from './raster/covers';
+import { MAX_CUT_OUTS } from './raster/cut-outs';
 import { Entries, Entry } from './raster/fragments';
 import { Weights } from './raster/interpolate-runs';
 import { SampleLayer } from './raster/sorted/thin';
@@ -59,6 +61,10 @@ export class Scratch {
   static pixels: Entries = changetype<Entries>(0);
   static sorted: Entries = changetype<Entries>(0);
   static sortKeys: Slice<i32> = changetype<Slice<i32>>(0);
+  static cutOuts: Slice<Triangle> = changetype<Slice<Triangle>>(0);
+  static sortedCutOuts: Chunk = changetype<Chunk>(0);
+  static cutOutRanks: Slice<i32> = changetype<Slice<i32>>(0);
+  static ranks: usize = 0;
   static sprite: Sprite = changetype<Sprite>(0);
   static spritePlaces: usize = 0;
   static queuedRuns: Entries = changetype<Entries>(0);
@@ -116,6 +122,10 @@ export function attachThread(index: i32, address: usize): usize {
   Scratch.sampleLayers = take<usize>(3 * KEPT_LAYERS + MAX_LAYERS, offsetof<SampleLayer>());
 
   Scratch.triangleIds = take<usize>(1, TILE_BUFFER_BYTES);
+  Scratch.cutOuts = take<Slice<Triangle>>(MAX_CUT_OUTS, sizeof<Triangle>());
+  Scratch.sortedCutOuts = take<Chunk>(1, offsetof<Chunk>() + MAX_CUT_OUTS * offsetof<Triangle>());
+  Scratch.cutOutRanks = take<Slice<i32>>(MAX_CUT_OUTS, 4);
+  Scratch.ranks = take<usize>(1, TILE_BUFFER_BYTES);
   Scratch.pendingDraws = take<Slice<Draw>>(MAX_PASS_DRAWS, sizeof<Draw>());
   Scratch.drawCursors = take<Slice<i32>>(MAX_PASS_DRAWS, 4);
   Scratch.runs = take<Entries>(LIST_ENTRIES, sizeof<Entry>());

@@ -244,6 +244,8 @@ export class Draw {
   hasBudget: i32;
 
   path: Path;
+  /** Whether it is a forward draw of which only the nearest fragments count, so that its triangles may be reordered. */
+  isCutOut: i32;
   depthCompare: Ordering;
   /** All ones or zero. */
   depthWrite: i32;

@@ -9,6 +9,7 @@ import { Bin, Draw, LayerStore, Ordering, Pass, Path } from '../state';
 import { TILE_SIZE } from '../surface';
 import { clearPart, loadTile, storeTile } from './attachments';
 import { drawCovers, takeCovers } from './covers';
+import { takeCutOuts } from './cut-outs';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
 import { chooseEarlyTests } from './forward';
 import { mergeQueue } from './merge';
@@ -79,14 +80,21 @@ function drawBins<Samples>(pass: Pass, tile: Tile, index: i32, first: usize): vo
     }
     if (draw.depthWrite && draw.depthCompare & Ordering.Greater) tile.farthest = Infinity;
     if (draw.path === Path.Forward) {
-      chooseEarlyTests(tile, draw);
-      drawTriangles<Samples, QueuedDepth>(tile, draw, chunk, 0);
-      const drawGoesOn = next !== 0 && changetype<Chunk>(next).job.draw === draw;
-      if (!drawGoesOn) mergeQueue<Samples>(tile, draw);
+      drawForward<Samples>(tile, draw, chunk, next !== 0 && changetype<Chunk>(next).job.draw === draw);
     } else drawOpaque<Samples>(tile, draw, chunk, taken);
   }
   shadePending<Samples>(tile);
   if (tile.group && tile.group !== pass.openGroup) compositeLayers<Samples>(tile);
+}
+
+function drawForward<Samples>(tile: Tile, draw: Draw, chunk: Chunk, drawGoesOn: bool): void {
+  chooseEarlyTests(tile, draw);
+  // A single chunk is not worth sorting.
+  if (draw.isCutOut && (drawGoesOn || tile.cutOuts > 0)) takeCutOuts<Samples>(tile, draw, chunk, drawGoesOn);
+  else {
+    drawTriangles<Samples, QueuedDepth>(tile, draw, chunk, 0);
+    if (!drawGoesOn) mergeQueue<Samples>(tile, draw);
+  }
 }
 
 function drawOpaque<Samples>(tile: Tile, draw: Draw, chunk: Chunk, start: i32): void {

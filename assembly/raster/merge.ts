@@ -9,6 +9,7 @@ import { ints, saturateAny } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { Blend, Draw, Ordering } from '../state';
 import { AdditiveBlend, AlphaBlend, blendBytes, blendUsually, NoBlend, PremultipliedBlend } from './blend';
+import { testDepthsAndRanks } from './cut-outs';
 import { canTestEarly, isCovered, passesDepth, uncovered, writesStencil } from './depth';
 import { pixelOf, quadsOf } from './fragments';
 import { coverage, coverages, writeOutputs } from './outputs';
@@ -52,7 +53,7 @@ export function partPixel<Samples>(part: i32): i32 {
   return isMultisampled<Samples>() ? quadPixel(2 * (part >> 2), part & 3) : 2 * part;
 }
 
-function partOffset<Samples>(part: i32): usize {
+export function partOffset<Samples>(part: i32): usize {
   return byteOffset<Samples>(partPixel<Samples>(part));
 }
 
@@ -64,6 +65,7 @@ export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
   if (isMultisampled<Samples>() && (draw.alphaToCoverage || draw.sampleMask !== 15)) maskSamples(draw, parts);
   if (!isSettledEarly(draw)) {
     if (draw.stencil) testStencilsAndDepths<Samples>(tile, draw);
+    else if (tile.cutOuts) testDepthsAndRanks<Samples>(tile, draw);
     else if (usesDepth(draw)) testDepths<Samples>(tile, draw);
   }
   if (draw.query) {

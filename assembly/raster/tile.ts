@@ -51,6 +51,8 @@ export class Tile {
   /** What is in the forward path's queue. */
   queuedRuns: i32;
   queuedQuads: i32;
+  /** How many cut-outs are held, or are being drawn out of order. */
+  cutOuts: i32;
   /** The group of sorted draws whose layers wait to be blended, or 0. */
   group: i32;
   layers: LayerStore;

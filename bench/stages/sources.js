@@ -10,6 +10,7 @@ export const JOBS = { shadeVertices: 'vertices', binPrimitives: 'bins', drawTile
 export const TILE_STEPS = {
   coverage: [
     'raster/covers',
+    'raster/cut-outs',
     'raster/deferred',
     'raster/depth',
     'raster/draw-tile',

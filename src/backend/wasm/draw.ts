@@ -188,6 +188,7 @@ export function writeColors(heap: Heap, draw: number, first: number, call: DrawC
   ints[draw + Draw.blend] = blend;
   ints[draw + Draw.group] = group ? group.id : 0;
   ints[draw + Draw.path] = readsColor ? Path.Forward : pathOf(call, colorMasks !== 0);
+  ints[draw + Draw.isCutOut] = !readsColor && !group && keepsNearest(call) ? 1 : 0;
   ints[draw + Draw.tintedLookup] = 0;
   if (!blending || blend === Blend.None) return first;
 
@@ -197,6 +198,12 @@ export function writeColors(heap: Heap, draw: number, first: number, call: DrawC
   ints[draw + Draw.blender] = 4 * next;
   ints.set(blending.blender(packs), next);
   return next + BLENDER_WORDS;
+}
+
+/** Whether its tests leave the nearest fragments, and no trace of any others. */
+function keepsNearest({ program, depthWrite, depthCompare, stencil, query }: DrawCall): boolean {
+  const { writesDepth } = (program as WasmProgram).info.features;
+  return depthWrite && (depthCompare === 'less' || depthCompare === 'less-equal') && !writesDepth && !stencil && !query;
 }
 
 /** For a draw that replaces every colour, or writes none. */
