@@ -9,6 +9,7 @@ import { Prologue } from './invariants.js';
 import type { ImportedFunction } from './module.js';
 import { arrayOf, type BatchedCall, type Sweep, touchedIn, variableOf } from './plan.js';
 import { Rows } from './rows.js';
+import { schedule } from './schedule.js';
 import { fixedRow, ROWS, type Row, StackFrame, VECTOR_COUNT } from './stack-frame.js';
 import { Storage } from './storage.js';
 import { TextureCalls } from './textures.js';
@@ -59,11 +60,15 @@ export class ShaderFunction {
   #keptIsInRow = false;
 
   constructor(
-    { code, sweeps, copies, isInvariant }: FunctionPlan,
+    { code, sweeps: planned, copies, isInvariant }: FunctionPlan,
     program: ProgramInterface,
     imports: ImportedFunction[],
   ) {
     const frame = new StackFrame(code, copies);
+    const sweeps = planned.map(({ statements, calls }) => ({
+      statements: schedule(statements, copies, isInvariant),
+      calls,
+    }));
     const scheduled = sweeps.flatMap(({ statements, calls }) => [...statements, ...calls.map(({ value }) => value)]);
     this.frame = frame;
     this.divergence = new Divergence({ ...code, body: scheduled });
