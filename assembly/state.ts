@@ -16,12 +16,14 @@ export enum Primitive {
   Points,
 }
 
-/** How packed colours are blended: by one of three usual formulas, or by any that a Blender gives. */
+/** How packed colours are blended: by one of the usual formulas, or by any that a Blender gives. */
 export enum Blend {
   None,
   Alpha,
   Premultiplied,
   Additive,
+  /** Additive, with no regard to alpha. */
+  Sum,
   General,
 }
 

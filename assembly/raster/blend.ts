@@ -9,6 +9,7 @@ export type NoBlend = u8;
 export type AlphaBlend = u16;
 export type PremultipliedBlend = u32;
 export type AdditiveBlend = u64;
+export type SumBlend = v128;
 
 /** Each colour's alpha as a weight, of which 32768 would be 1, in both halves of its lane. */
 function alphaWeights(colors: v128): v128 {
@@ -29,6 +30,7 @@ function mixBytes(from: v128, to: v128, weights: v128): v128 {
 
 export function blendUsually<Formula>(source: v128, destination: v128): v128 {
   if (sizeof<Formula>() === sizeof<NoBlend>()) return source;
+  if (sizeof<Formula>() === sizeof<SumBlend>()) return i8x16.add_sat_u(source, destination);
   const weights = alphaWeights(source);
   // Weighting an alpha of 1 by the real alpha gives alpha its factor of 1.
   const opaque = v128.or(source, ints(0xff000000));

@@ -8,7 +8,7 @@ import { row, Scratch } from '../scratch';
 import { ints, saturateAny } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { Blend, Draw, Ordering } from '../state';
-import { AdditiveBlend, AlphaBlend, blendBytes, blendUsually, NoBlend, PremultipliedBlend } from './blend';
+import { AdditiveBlend, AlphaBlend, blendBytes, blendUsually, NoBlend, PremultipliedBlend, SumBlend } from './blend';
 import { testDepthsAndRanks } from './cut-outs';
 import { canTestEarly, isCovered, passesDepth, uncovered, writesStencil } from './depth';
 import { pixelOf, quadsOf } from './fragments';
@@ -81,6 +81,7 @@ export function mergeQueue<Samples>(tile: Tile, draw: Draw): void {
     else if (draw.blend === Blend.Alpha) writeUsually<Samples, AlphaBlend>(tile, draw);
     else if (draw.blend === Blend.Premultiplied) writeUsually<Samples, PremultipliedBlend>(tile, draw);
     else if (draw.blend === Blend.Additive) writeUsually<Samples, AdditiveBlend>(tile, draw);
+    else if (draw.blend === Blend.Sum) writeUsually<Samples, SumBlend>(tile, draw);
     else writeUsually<Samples, NoBlend>(tile, draw);
   }
   tile.queuedRuns = 0;

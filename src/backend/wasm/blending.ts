@@ -8,16 +8,19 @@ const NO_BYTE = 255;
 
 const nameOf = ({ equation, source, destination }: BlendFunction) => `${equation} ${source} ${destination}`;
 const OVER = 'add one one-minus-source-alpha';
-const USUAL_BLENDS: Record<string, number | undefined> = {
-  'add one zero, add one zero': Blend.None,
-  [`add source-alpha one-minus-source-alpha, ${OVER}`]: Blend.Alpha,
-  [`${OVER}, ${OVER}`]: Blend.Premultiplied,
-  'add source-alpha one, add one one': Blend.Additive,
+const SUM = 'add one one';
+/** By their function for colour. */
+const USUAL_BLENDS: Record<string, { alpha: string; blend: number } | undefined> = {
+  'add source-alpha one-minus-source-alpha': { alpha: OVER, blend: Blend.Alpha },
+  [OVER]: { alpha: OVER, blend: Blend.Premultiplied },
+  'add source-alpha one': { alpha: SUM, blend: Blend.Additive },
+  [SUM]: { alpha: SUM, blend: Blend.Sum },
 };
 
 export class Blending {
-  /** For packed colours. */
+  /** For packed colours: a formula, and the channels to use it on. A blend that keeps alpha may be usual for the others. */
   readonly blend: number;
+  readonly channels: number;
   /** Whether colours can be blended as bytes. */
   readonly packs: boolean;
   readonly #state: BlendState;
@@ -38,7 +41,11 @@ export class Blending {
   private constructor(state: BlendState) {
     const { color, alpha } = state;
     this.#state = state;
-    this.blend = USUAL_BLENDS[`${nameOf(color)}, ${nameOf(alpha)}`] ?? Blend.General;
+    const keepsAlpha = nameOf(alpha) === 'add zero one';
+    const usual = USUAL_BLENDS[nameOf(color)];
+    this.blend = usual && (keepsAlpha || nameOf(alpha) === usual.alpha) ? usual.blend : Blend.General;
+    if ([color, alpha].every((part) => nameOf(part) === 'add one zero')) this.blend = Blend.None;
+    this.channels = keepsAlpha ? 7 : 15;
     this.packs = color.equation === alpha.equation && !/^m|saturate/.test(nameOf(color));
   }
 

@@ -181,7 +181,7 @@ export function writeColors(heap: Heap, draw: number, first: number, call: DrawC
   const readsColor = colorMasks !== 0 && (blend !== Blend.None || colorMasks !== attachments.channels);
   attachments.writtenChannels |= colorMasks;
   ints[ints[draw + Draw.uniforms] / 4 + program.shaderWords - DRAW_WORDS + DRAW_PACKS_COLOR] = packs ? 1 : 0;
-  ints[draw + Draw.colorMasks] = colorMasks;
+  ints[draw + Draw.colorMasks] = packs && blending ? colorMasks & blending.channels : colorMasks;
   ints[draw + Draw.writesColor] = colorMasks ? -1 : 0;
   ints[draw + Draw.readsColor] = readsColor ? -1 : 0;
   ints[draw + Draw.packsColor] = packs ? 1 : 0;
