@@ -14,6 +14,8 @@ const FEATURES = [
   'SignExt',
 ];
 
+const RENUMBER_LOCALS = ['ssa-nomerge', 'simplify-locals-nostructure', 'vacuum', 'coalesce-locals'];
+
 /** The text format as nested arrays. */
 function parse(text) {
   const open = [[]];
@@ -44,7 +46,7 @@ export function rotateLoops(bytes, { keepNames }) {
   module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
   if (!module.validate()) throw new Error('the kernel is invalid once its loops are rotated');
   // Side by side, and with their locals numbered alike, the variants of a function compress to little more than one.
-  module.runPasses(['coalesce-locals', 'reorder-functions-by-name']);
+  module.runPasses([...RENUMBER_LOCALS, 'reorder-functions-by-name']);
   binaryen.setDebugInfo(keepNames);
   return module.emitBinary();
 }
