@@ -3,7 +3,15 @@
 
 import { LIMITS } from '../../../core/limits.js';
 import type { Statement, Value } from '../../ir/types.js';
-import { type Branch, costOf, costOfList, endsInExit, type Labelled, type Loop } from '../../passes/walk.js';
+import {
+  type Branch,
+  costOf,
+  costOfList,
+  endsInExit,
+  type Labelled,
+  type Loop,
+  storedVariables,
+} from '../../passes/walk.js';
 import type { Code, Target } from './code.js';
 import type { ShaderFunction } from './function.js';
 import type { Prologue } from './invariants.js';
@@ -167,7 +175,8 @@ export class ControlFlow {
     }
   }
 
-  #loop({ body, short }: Loop, end: Target): void {
+  #loop(loop: Loop, end: Target): void {
+    const { body, short } = loop;
     const code = this.#code;
     const values = this.#values;
     const { active, kept, discards, iterations } = this.#shader;
@@ -177,6 +186,7 @@ export class ControlFlow {
     code.nest('loop', (start) => {
       if (discards) this.branchIfNone(active, end, kept);
       this.list(body, true);
+      this.#interleaveCopies(loop);
       if (!counted) {
         code.branch('br', start);
         return;
@@ -189,6 +199,19 @@ export class ControlFlow {
       code.int(1).scalar('return');
     });
     values.loops--;
+  }
+
+  /**
+   * V8 emits all that one copy needs before it starts on the next, too far apart for the CPU to overlap four. It takes
+   * them in turns if one result seems to depend on them all, so a variable has their bits mixed in, masked by zero.
+   */
+  #interleaveCopies(loop: Loop): void {
+    const { frame, variables, divergence } = this.#shader;
+    const variable = [...storedVariables(loop)].find((stored) => !divergence.isUniformVariable(stored));
+    if (frame.copies.length < 4 || variable === undefined) return;
+    const [a, b, c, d] = variables[variable];
+    this.#code.get(d).get(a).get(b).vector('or').get(c).get(d).vector('or').vector('or');
+    this.#code.splat(0).vector('and').vector('or').set(d);
   }
 
   #exit(exit: Extract<Statement, { kind: 'exit' }>): void {

@@ -19,7 +19,7 @@ export interface FunctionPlan {
   code: StageCode;
   sweeps: Sweep[];
   /** How many vectors are worked on at once. */
-  copies: 1 | 2;
+  copies: 1 | 2 | 4;
   isInvariant(value: Value): boolean;
 }
 
@@ -166,13 +166,13 @@ export class ShaderFunction {
 
   #forEachVector(code: Code, write: () => void): void {
     const { cursors } = this.frame;
-    const [first, second] = cursors;
+    const [first, ...others] = cursors;
     code.get(ROWS).set(first);
     code.nest('loop', (next) => {
-      if (second !== undefined) {
-        // An odd vector out is done twice, as what lies after it might keep a loop running.
-        code.get(first).plus(VECTOR_BYTES).tee(second).get(first);
-        code.get(second).get(this.#end).scalar('ltU').scalar('select').set(second);
+      for (const [before, cursor] of others.entries()) {
+        // The last vector may be done several times, as what lies after it might keep a loop running.
+        code.get(cursors[before]).plus(VECTOR_BYTES).tee(cursor).get(cursors[before]);
+        code.get(cursor).get(this.#end).scalar('ltU').scalar('select').set(cursor);
       }
       write();
       code

@@ -16,8 +16,8 @@ import { importsFor } from './textures.js';
 const MAX_FUNCTION_BYTES = 1_500_000;
 const MAX_COST = 150_000;
 const MAX_LOOPS = 2000;
-/** Two vectors at once pay most in loops. Two copies of a longer shader would crowd the instruction cache. */
-const MAX_DOUBLED_COST = { withLoops: 4000, without: 500 };
+/** Several vectors at once pay most in loops. The copies of a longer shader would crowd the instruction cache. */
+const MAX_COPIED_COST = { withLoops: 8000, without: 1000 };
 
 /** The program as a WebAssembly module that keeps to `core/shader-abi.ts`. Throws a `ShaderError` if it is too large. */
 export function emitWasm(program: CompiledProgram): Uint8Array {
@@ -41,6 +41,14 @@ function refuseHuge(code: StageCode): void {
     throw tooLarge(code, `it takes more than the limit of ${MAX_COST} instructions`);
 }
 
+function copiesFor({ body, arrays }: StageCode): FunctionPlan['copies'] {
+  const loops = contains(body, ({ kind }) => kind === 'loop');
+  const fitting = MAX_COPIED_COST[loops ? 'withLoops' : 'without'] / costOfList(body);
+  // Each copy needs its own arrays, for which there is little room.
+  if (fitting >= 4 && loops && arrays.every(({ constants }) => constants)) return 4;
+  return fitting >= 2 ? 2 : 1;
+}
+
 function emitStage(code: StageCode, program: ProgramInterface, imports: ImportedFunction[]): ExportedFunction {
   const isInvariant = findInvariants(code);
   function emit(sweeps: FunctionPlan['sweeps'], copies: FunctionPlan['copies']): ExportedFunction {
@@ -52,13 +60,12 @@ function emitStage(code: StageCode, program: ProgramInterface, imports: Imported
   }
 
   const sweeps = planSweeps(code, isInvariant);
-  const loops = contains(code.body, ({ kind }) => kind === 'loop');
-  const doubled = costOfList(code.body) <= MAX_DOUBLED_COST[loops ? 'withLoops' : 'without'];
+  const copies = copiesFor(code);
   try {
-    return emit(sweeps, doubled ? 2 : 1);
+    return emit(sweeps, copies);
   } catch (error) {
     // The slower form needs less room.
-    if (error instanceof ShaderError && (doubled || sweeps.length > 1)) return emit(planSingleSweep(code), 1);
+    if (error instanceof ShaderError && (copies > 1 || sweeps.length > 1)) return emit(planSingleSweep(code), 1);
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { ShaderError } from '../../../core/errors.js';
 import { ROW_BYTES, ROW_COUNT, ROW_PRIVATE } from '../../../core/shader-abi.js';
 import type { StageCode } from '../../ir/types.js';
-import { type Code, VECTOR_BYTES } from './code.js';
+import { type Code, LANES, VECTOR_BYTES } from './code.js';
 import { I32, V128, type WasmType } from './opcodes.js';
 
 // The parameters of `vertex` and `fragment`.
@@ -34,7 +34,7 @@ export class StackFrame {
   readonly code: StageCode;
   readonly locals: WasmType[] = [];
   /**
-   * The vectors that one trip of the batch loop works on: [0] or [0, 1]. Two copies of every instruction keep the CPU
+   * The vectors that one trip of the batch loop works on: 0, 1 and so on. Copies of every instruction keep the CPU
    * busy where each step waits for the one before.
    */
   readonly copies: number[];
@@ -46,7 +46,7 @@ export class StackFrame {
 
   constructor(code: StageCode, copies: number) {
     this.code = code;
-    this.copies = copies === 1 ? [0] : [0, 1];
+    this.copies = LANES.slice(0, copies);
     this.cursors = this.copies.map(() => this.scalar());
   }
 
@@ -75,7 +75,7 @@ export class StackFrame {
   }
 
   release(locals: number[]): void {
-    this.#spareVectors.push(...new Set(locals));
+    this.#spareVectors.push(...(locals[0] === locals[1] ? locals.slice(0, 1) : locals));
   }
 
   /** The offset from the rows of so many bytes of private memory. */
