@@ -7,6 +7,8 @@ const COMMUTATIVE = new Set(
   'add mul min max eq ne iadd imul imin imax umin umax iand ior ixor ieq ine and or xor'.split(' '),
 );
 
+const HASH_FACTOR = 0x9e3779b1;
+
 export interface Checkpoint {
   statements: number;
   available: number;
@@ -14,6 +16,10 @@ export interface Checkpoint {
 
 export function isConstant(value: Value): boolean {
   return value.op === 'constant';
+}
+
+function isSame(value: Value, op: Op, args: Value[], immediate: number): boolean {
+  return value.op === op && value.immediate === immediate && value.args.every((arg, i) => arg === args[i]);
 }
 
 /** Writes the code of one stage. It folds constants, applies identities and never computes a value twice in a scope. */
@@ -30,9 +36,9 @@ export class Builder {
     int: new Map<number, Value>(),
     bool: new Map<number, Value>(),
   };
-  /** The pure values in scope, by operation and operands, and their keys in order of appearance. */
-  readonly #available = new Map<string, Value>();
-  readonly #availableKeys: string[] = [];
+  /** The pure values in scope, by a hash of their operands, and their keys in order of appearance. */
+  readonly #available = new Map<number, Value>();
+  readonly #availableKeys: number[] = [];
 
   /** A pass gives the code that it rebuilds, so that variables and arrays keep their numbers. */
   constructor(previous?: Pick<StageCode, 'variables' | 'arrays'>) {
@@ -65,18 +71,22 @@ export class Builder {
   }
 
   op(op: ArithmeticOp, ...args: Value[]): Value {
+    return this.#arithmetic(op, args);
+  }
+
+  #arithmetic(op: ArithmeticOp, args: Value[]): Value {
     this.operations++;
     const type = resultType(op) ?? (args[1].type as ScalarType);
     if (args.every(isConstant)) {
       return this.constant(type, fold(op, args[0].immediate, args[1]?.immediate, args[2]?.immediate));
     }
     if (COMMUTATIVE.has(op) && !isConstant(args[1]) && (isConstant(args[0]) || args[0].id > args[1].id)) args.reverse();
-    return simplify(this, op, args) ?? this.#numbered(op, type, args, 0);
+    return simplify(this, op, args[0], args[1], args[2]) ?? this.#numbered(op, type, args, 0);
   }
 
-  /** Any instruction, from its parts. */
+  /** Any instruction, from its parts. It keeps `args`, and may reorder them. */
   value(op: Op, type: Value['type'], args: Value[] = [], immediate = 0): Value {
-    if (isArithmetic(op)) return this.op(op, ...args);
+    if (isArithmetic(op)) return this.#arithmetic(op, args);
     if (op === 'constant') return this.constant(type as ScalarType, immediate);
     if ((op === 'uniformAt' || op === 'blockWordAt') && isConstant(args[0]))
       return this.value(op === 'uniformAt' ? 'uniform' : 'blockWord', type, [], immediate + args[0].immediate);
@@ -152,9 +162,11 @@ export class Builder {
   }
 
   #numbered(op: Op, type: Value['type'], args: Value[], immediate: number): Value {
-    let key = `${op} ${immediate}`;
-    for (const arg of args) key += ` ${arg.id}`;
+    let key = Math.imul(immediate + op.length, HASH_FACTOR) >>> 2;
+    for (let i = 0; i < args.length; i++) key = Math.imul(key + args[i].id, HASH_FACTOR) >>> 2;
+    // A key that is taken passes on to the next. Keys are given up last first, so no gap hides a value.
     let value = this.#available.get(key);
+    while (value && !isSame(value, op, args, immediate)) value = this.#available.get(++key);
     if (!value) {
       value = this.#create(op, type, args, immediate);
       this.append(value);

@@ -33,7 +33,7 @@ const NEGATED_COMPARISON: Partial<Record<string, ArithmeticOp>> = {
 };
 
 /** A cheaper value equal to the operation's, if there is one. A commutative operation has any constant second. */
-export function simplify(build: Builder, op: ArithmeticOp, [a, b, c]: Value[]): Value | undefined {
+export function simplify(build: Builder, op: ArithmeticOp, a: Value, b: Value, c: Value): Value | undefined {
   const right = known(b);
   switch (op) {
     case 'add':

@@ -18,12 +18,12 @@ const MAX_GROWTH_BY_UNROLLING = 30_000;
 function optimiseStage(lowered: StageCode): StageCode {
   const budget = { cost: MAX_GROWTH_BY_UNROLLING };
   let code = lowered;
-  let shape = '';
+  let shape = shapeOf(code);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     code = removeDeadCode(forwardStores(removeTailExits(code), budget));
     const shapeBefore = shape;
     shape = shapeOf(code);
-    if (shape === shapeBefore) break;
+    if (shape === shapeBefore || shape === '') break;
   }
   return code;
 }

@@ -26,14 +26,15 @@ export class Rewriter {
   }
 
   protected list(list: Statement[]): void {
-    for (const statement of list) {
+    const copyOf = (arg: Value) => this.copyOf(arg);
+    for (let i = 0; i < list.length; i++) {
+      const statement = list[i];
       if (statement.kind === 'value') {
-        const args = statement.args.map((arg) => this.copyOf(arg));
-        this.#copies[statement.id] = this.value(statement, args);
+        this.#copies[statement.id] = this.value(statement, statement.args.map(copyOf));
       } else {
         this.statement(statement);
+        if (this.build.statements.at(-1)?.kind === 'exit') return;
       }
-      if (this.build.statements.at(-1)?.kind === 'exit') return;
     }
   }
 

@@ -16,6 +16,8 @@ export function tripCount(loop: Loop, valueOnEntry: (variable: number) => number
   const storedIn = new Map<Statement, Set<number>>();
   const known = (value: Value) => (value.op === 'constant' ? value.immediate : values.get(value));
   let steps = 0;
+  /** A trip in which no bool is known, and no variable becomes known, is followed by no better one. */
+  let isHopeful = true;
 
   function evaluate({ op, args, immediate }: Value): number | undefined {
     if (op === 'load') return variables.has(immediate) ? variables.get(immediate) : valueOnEntry(immediate);
@@ -33,9 +35,13 @@ export function tripCount(loop: Loop, valueOnEntry: (variable: number) => number
     for (const statement of list) {
       if (statement.kind === 'exit') return true;
       if (statement.kind === 'value') {
-        values.set(statement, evaluate(statement));
+        const result = evaluate(statement);
+        values.set(statement, result);
+        isHopeful ||= result !== undefined && statement.type === 'bool';
       } else if (statement.kind === 'store') {
-        variables.set(statement.variable, known(statement.value));
+        const result = known(statement.value);
+        isHopeful ||= result !== undefined && variables.get(statement.variable) === undefined;
+        variables.set(statement.variable, result);
       } else if (statement.kind === 'if' && known(statement.condition) !== undefined) {
         if (surelyExits(known(statement.condition) ? statement.whenTrue : statement.whenFalse)) return true;
       } else {
@@ -48,6 +54,9 @@ export function tripCount(loop: Loop, valueOnEntry: (variable: number) => number
     return false;
   }
 
-  for (let trips = 1; trips <= MAX_TRIPS && steps < MAX_STEPS; trips++) if (surelyExits(loop.body)) return trips;
+  for (let trips = 1; isHopeful && trips <= MAX_TRIPS && steps < MAX_STEPS; trips++) {
+    isHopeful = false;
+    if (surelyExits(loop.body)) return trips;
+  }
   return Number.POSITIVE_INFINITY;
 }

@@ -33,14 +33,17 @@ export function operandsOf(statement: Statement): Value[] {
 
 /** Visits every statement in the order of the text, each before those nested in it. */
 export function walk(list: Statement[], visit: (statement: Statement) => void): void {
-  for (const statement of list) {
+  for (let i = 0; i < list.length; i++) {
+    const statement = list[i];
     visit(statement);
     if (statement.kind !== 'value') for (const nested of nestedLists(statement)) walk(nested, visit);
   }
 }
 
 export function contains(list: Statement[], test: (statement: Statement) => boolean): boolean {
-  return list.some((statement) => test(statement) || nestedLists(statement).some((nested) => contains(nested, test)));
+  const holds = (statement: Statement): boolean =>
+    test(statement) || (statement.kind !== 'value' && nestedLists(statement).some((nested) => nested.some(holds)));
+  return list.some(holds);
 }
 
 export function valuesOf(list: Statement[]): Value[] {

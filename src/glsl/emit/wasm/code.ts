@@ -4,6 +4,7 @@ const VECTOR_PREFIX = 0xfd;
 const NO_RESULT = 0x40;
 /** The alignment that memory instructions promise, as a power of two. */
 const WORD_ALIGNED = 2;
+const MOST_ARGUMENTS = 4096;
 
 export const LANES = [0, 1, 2, 3];
 export const VECTOR_BYTES = 16;
@@ -24,8 +25,8 @@ export class Code {
     return this;
   }
 
-  append(bytes: Iterable<number>): this {
-    for (const byte of bytes) this.bytes.push(byte);
+  append(bytes: number[]): this {
+    for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS) this.bytes.push(...bytes.slice(at, at + MOST_ARGUMENTS));
     return this;
   }
 
@@ -88,11 +89,11 @@ export class Code {
    * different offset costs a limit of its own, and one past the memory's least size a second check.
    */
   memory(op: VectorOp): this {
-    return this.vector(op).append([WORD_ALIGNED, 0]);
+    return this.vector(op).unsigned(WORD_ALIGNED).unsigned(0);
   }
 
   loadWord(offset: number): this {
-    return this.plus(offset).scalar('load').append([WORD_ALIGNED, 0]);
+    return this.plus(offset).scalar('load').unsigned(WORD_ALIGNED).unsigned(0);
   }
 
   /** A branch to a loop goes to its start, and to the others to their end. */

@@ -52,5 +52,5 @@ export function encodeModule(imports: ImportedFunction[], exports: ExportedFunct
     for (const type of locals) declared.unsigned(1).unsigned(type);
     sized(code, declared.append(body.bytes).scalar('end').bytes);
   });
-  return Uint8Array.from(module.bytes);
+  return new Uint8Array(module.bytes);
 }
