@@ -51,9 +51,12 @@ function setRoom(lights: Float32Array, rays: Float32Array, floorSharpness: numbe
 
 function addSoftBox(lights: Float32Array, rays: Float32Array, box: SoftBox, sharpness: number): void {
   const { axis, right, up, halfWidth, halfHeight, color } = box;
+  // No light falls beyond the corners of the blurred box, and a ray's angle is under 1.05 times its stretched sine.
+  const widest = 1.05 * Math.hypot(halfWidth + 1 / sharpness, halfHeight + 1 / sharpness);
+  const leastFacing = Math.cos(Math.min(widest, Math.PI / 2));
   for (let at = 0; at < rays.length; at += 4) {
     const facing = cosineTo(axis, rays, at);
-    if (facing <= 0) continue;
+    if (facing <= leastFacing) continue;
     // Scaled from sines to about the angles, over which the blur is even.
     const stretch = 3 / (2 + facing);
     const across = cosineTo(right, rays, at) * stretch;
