@@ -12,6 +12,11 @@ const glb = args.find((arg) => /\.glb$/i.test(arg));
 if (glb && ((await stat(glb).catch(() => undefined))?.size ?? 0) > 1e6) decoder?.start();
 
 const { run } = await import('./run.js');
+
+// Node 20's V8 optimises a function after so few steps that a small picture is done before most of that work pays off.
+// Later ones have no such flag.
+if (process.versions.v8.startsWith('11.3.')) (await import('node:v8')).setFlagsFromString('--interrupt-budget=700000');
+
 const status = await run(args, process, decoder);
 const isReported = await finishOutput();
 
