@@ -29,7 +29,7 @@ test('the README links to every page', () => {
 });
 
 test('the source files and npm scripts that the manual names exist', () => {
-  const paths = ['src', 'assembly', 'test', 'bench', 'demo'].flatMap((folder) =>
+  const paths = ['src', 'assembly', 'test', 'bench', 'demo', 'scripts'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((path) => `/${folder}/${path}`),
   );
   const named = allMatches(manual, /`((?:src|assembly|test|bench|demo)\/[\w./-]*\w|[\w/-]+\.(?:ts|mjs))`/g);
