@@ -5,7 +5,7 @@ import { builtinModules } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, esmExternalRequirePlugin, transformWithOxc, Visitor } from 'vite';
 
-const LINE_LENGTH = 500;
+const LINE_LENGTH = 1200;
 
 const read = (path) => readFileSync(new URL(path, import.meta.url));
 
