@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../core/limits.js';
 import { MAX_OUTPUTS } from '../core/shader-abi.js';
+import type { Portability } from './portability.js';
 
 /** The first four exist only in GLSL ES 1.00. */
 export const EXTENSIONS = [
@@ -44,6 +45,8 @@ export interface ShaderRules {
   limits: Readonly<ResourceLimits>;
   /** Imposes what that version of the WebGL specification adds to the language. */
   webgl?: 1 | 2;
+  /** Goes with `webgl`. */
+  portability?: Portability;
 }
 
 /** With `webgl`, a sampler whose `maxLod` is below this stands for an incomplete texture. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { VERTEX_OUTPUT } from '../../src/core/js-shader.js';
 import { checkShader, compileProgram, EXTENSIONS, linkShaders, PIPELINE_RULES } from '../../src/glsl/index.js';
+import { PORTABILITY } from '../../src/glsl/portability.js';
 import { interpret } from './support/interpret.js';
 import { compilePair } from './support/wasm-shader.js';
 
@@ -73,6 +74,7 @@ describe('transform feedback', () => {
 describe('checked shaders', () => {
   const webgl = (limits) => ({
     webgl: 1,
+    portability: PORTABILITY,
     highestVersion: 100,
     extensions: EXTENSIONS,
     limits: { ...PIPELINE_RULES.limits, ...limits },

@@ -3,6 +3,7 @@
 import { expect, test } from 'vitest';
 import { ShaderError } from '../../src/core/errors.js';
 import { checkShader, EXTENSIONS, linkShaders, PIPELINE_RULES } from '../../src/glsl/index.js';
+import { PORTABILITY } from '../../src/glsl/portability.js';
 import { describeInChromium } from '../support/browser.js';
 
 const nested = (depth) =>
@@ -178,6 +179,7 @@ function judgeInWebgl({ webgl, programs }) {
 function judge(webgl, sources) {
   const rules = {
     webgl,
+    portability: PORTABILITY,
     highestVersion: webgl === 2 ? 300 : 100,
     extensions: webgl === 2 ? ['GL_ANGLE_multi_draw'] : EXTENSIONS,
     limits: { ...PIPELINE_RULES.limits, attributeLocations: 16 },

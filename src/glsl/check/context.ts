@@ -1,6 +1,7 @@
 import type { ShaderStage } from '../../core/errors.js';
 import type { Dialect, Language } from '../dialect.js';
 import { limitNesting } from '../limits.js';
+import type { Portability } from '../portability.js';
 import type { Token } from '../preprocess/lexer.js';
 import type { Extension, ShaderRules } from '../rules.js';
 import type { Position } from '../source.js';
@@ -36,8 +37,8 @@ export class CheckContext implements Language {
   /** How many of each are around the statement being checked. */
   loops = 0;
   switches = 0;
-  /** Whether Appendix A of GLSL ES 1.00 applies, and if so the indices of those loops. */
-  readonly isMinimal: boolean;
+  /** The checks of Appendix A of GLSL ES 1.00, if it applies, and the indices of those loops. */
+  readonly portability: Portability | undefined;
   readonly loopIndices = new Set<Variable>();
   /** Grows with each expression that may write to a variable. */
   sideEffects = 0;
@@ -51,7 +52,7 @@ export class CheckContext implements Language {
     this.extensions = extensions;
     this.scopes = new Scopes(!!rules.webgl);
     this.blockLayout = { packing: rules.webgl ? 'std140' : 'shared', matrixOrder: 'column_major' };
-    this.isMinimal = !!rules.webgl && dialect.version === 100;
+    this.portability = dialect.version === 100 ? rules.portability : undefined;
   }
 
   /** Goes one level down the tree; the caller lowers `depth` again. */

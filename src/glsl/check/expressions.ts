@@ -9,7 +9,6 @@ import { fail, type Position } from '../source.js';
 import { BOOL, INT, isInteger, sameType, type Type, UINT, vectorOf } from '../types.js';
 import { checkCall } from './calls.js';
 import type { CheckContext } from './context.js';
-import { checkMinimalIndex } from './minimal.js';
 import { binaryType, conversionAdvice, isData, takesUnary } from './operators.js';
 import { adviceFor } from './predeclared.js';
 import { checkWholeValue } from './specifiers.js';
@@ -196,7 +195,7 @@ function checkAssignment(context: CheckContext, position: Token, target: Express
 function checkIndex(context: CheckContext, position: Token, base: Expression, index: Expression): Expression {
   const [type, length] = elementsOf(base.type) ?? fail(position, `${base.type.name} cannot be indexed`);
   expectInteger(index, 'an index');
-  if (context.isMinimal) checkMinimalIndex(context, base, index);
+  context.portability?.checkMinimalIndex(context, base, index);
   const isEs300 = context.dialect.version === 300;
   if (isEs300 && containsSampler(type)) expectConstant(index, 'an index into samplers');
   if (base.kind === 'variable' && base.variable.block?.instance) expectConstant(index, 'an index into uniform blocks');

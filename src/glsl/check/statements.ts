@@ -5,7 +5,6 @@ import { fail } from '../source.js';
 import { BOOL, elementOf, VOID } from '../types.js';
 import type { CheckContext, FunctionFacts } from './context.js';
 import { checkCondition, checkExpression, expectConstant, expectInteger, expectType } from './expressions.js';
-import { checkMinimalLoop } from './minimal.js';
 import { checkDefaultPrecision } from './specifiers.js';
 import type { Expression, Statement, SwitchClause } from './tree.js';
 import { checkVariables } from './variables.js';
@@ -73,7 +72,7 @@ function checkLoop(context: CheckContext, node: syntax.Loop): Statement {
       ? checkDeclaredCondition(context, node.condition, init)
       : node.condition && checkCondition(context, node.condition);
   const step = node.step && checkExpression(context, node.step);
-  const index = context.isMinimal && checkMinimalLoop({ init, condition, step, position: node.token });
+  const index = context.portability?.checkMinimalLoop({ init, condition, step, position: node.token });
   if (index) context.loopIndices.add(index);
   context.loops++;
   const body = checkBody(context, node.body);

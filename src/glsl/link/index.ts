@@ -11,7 +11,6 @@ import { linkAttributes } from './attributes.js';
 import { linkFeedback } from './feedback.js';
 import { mismatch } from './matching.js';
 import { linkOutputs } from './outputs.js';
-import { checkPacking } from './packing.js';
 import { UniformLinker } from './uniforms.js';
 import { VaryingLinker } from './varyings.js';
 
@@ -50,7 +49,7 @@ export function lowerShaders(
   const { captured, feedback, active: activeCaptured } = linkFeedback(vertex, options, varyings);
   const { outputs, declared, locations } = linkOutputs(fragment);
   const linker = new UniformLinker(vertex, fragment);
-  if (vertex.rules.webgl) checkPacking(vertex, fragment, varyings.variables);
+  vertex.rules.portability?.checkPacking(vertex, fragment, varyings.variables);
 
   const { uniforms, uniformWords, blocks, samplers, drawIdWord } = linker;
   const layout = { slots, uniforms: linker.slots, locations };

@@ -1,6 +1,7 @@
 import { ShaderError, type ShaderStage } from '../../core/errors.js';
 import type { ResourceSet } from '../../device/device.js';
 import { type CheckedShader, checkShader, type ShaderRules } from '../../glsl/index.js';
+import { PORTABILITY } from '../../glsl/portability.js';
 import { WebGLShader } from '../idl/interfaces.js';
 import { RESOURCE_LIMITS } from '../limits.js';
 import type { Context } from '../rendering-context.js';
@@ -11,6 +12,7 @@ function rulesOf(context: Context): ShaderRules {
   const drawBuffers = version === 2 || context.has('WEBGL_draw_buffers') ? RESOURCE_LIMITS.drawBuffers : 1;
   return {
     webgl: version,
+    portability: PORTABILITY,
     highestVersion: version === 1 ? 100 : 300,
     extensions: [...context.extensions.values()].flatMap(({ extension }) => extension.shaderExtension ?? []),
     limits: { ...RESOURCE_LIMITS, drawBuffers },
