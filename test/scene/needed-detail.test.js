@@ -61,6 +61,18 @@ it('spares nothing if a small label shows every texel, however much else shows f
   expect(spareLevels(scene, [frontal()], FRAME)(image, { width: 1000, height: 1000 })).toBe(0);
 });
 
+it("tells a material's maps apart by their sizes and their transforms", () => {
+  const [color, emissive] = [0, 1].map(() => makeImage(1, 1, () => [0, 0, 0, 0]));
+  const material = new PhongMaterial({
+    colorMap: { image: color },
+    emissive: [1, 1, 1],
+    emissiveMap: { image: emissive, transform: { scale: [0.25, 0.25] } },
+  });
+  const spare = spareLevels(new Mesh({ shape: createPlane({ width: 2, height: 2 }), material }), [frontal()], FRAME);
+  const square = (width) => ({ width, height: width });
+  expect([spare(color, square(400)), spare(color, square(200)), spare(emissive, square(400))]).toEqual([2, 1, 0]);
+});
+
 describe('a picture of a file', async () => {
   const WALL = Buffer.from(
     'mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4',

@@ -29,6 +29,8 @@ interface Use {
   shape: Shape;
   toClip: Matrix;
   map: TextureMap;
+  /** The same for uses that differ only in their images, as a material's maps mostly do. */
+  key: string;
 }
 
 /** Areas are in pixels. Entry n of a list is for the image without its n largest levels. */
@@ -42,9 +44,14 @@ interface Tally {
 
 /** For pictures of `frame` pixels, one through each camera, of the scene in its present pose. */
 export function spareLevels(scene: SceneNode, cameras: readonly Camera[], frame: Size): SpareLevels {
-  const views = cameras.map((camera) => usesOf(scene, camera, frame));
+  const views = cameras.map((camera) => ({ byImage: usesOf(scene, camera, frame), known: new Map<string, number>() }));
   return (image, size) => {
-    const spare = views.map((uses) => spareIn(uses.get(image) ?? [], size, frame));
+    const spare = views.map(({ byImage, known }) => {
+      const uses = byImage.get(image) ?? [];
+      return remember(known, [size.width, size.height, uses.map(({ key }) => key)].join(), () =>
+        spareIn(uses, size, frame),
+      );
+    });
     return Math.min(MAX_HALVINGS, ...spare);
   };
 }
@@ -54,10 +61,13 @@ function usesOf(scene: SceneNode, camera: Camera, { width, height }: Size): Map<
   // The depth range has no bearing on x, y and w.
   const projection = camera.projectionMatrix(width / height, 1, 2);
   const slotsOf = memoize(mapsOf);
+  const mappingOf = memoize((map: TextureMap) => JSON.stringify([map.uvSet, map.transform, samplingOf(map)]));
   const uses = new Map<Image, Use[]>();
-  for (const { node, shape, matrix } of placeMeshes(placeVisible(scene, view), view)) {
+  for (const [index, { node, shape, matrix }] of placeMeshes(placeVisible(scene, view), view).entries()) {
     const toClip = multiply(projection, matrix);
-    for (const { map } of slotsOf(node.material)) remember(uses, map.image, () => []).push({ shape, toClip, map });
+    for (const { map } of slotsOf(node.material)) {
+      remember(uses, map.image, () => []).push({ shape, toClip, map, key: index + mappingOf(map) });
+    }
   }
   return uses;
 }
