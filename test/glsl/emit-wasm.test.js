@@ -126,8 +126,9 @@ describe('the loop budget', () => {
     expect(shade('', `${loops} color.r += x;`, [1]).status).toBe(1);
   });
 
-  it('is not spent on the lanes after an odd number of vectors', () => {
-    expect(shade('', countToX, [1, 2, 3, 4])).toMatchObject({ status: 0, depths: [1, 2, 3, 4] });
+  it.each([1, 2, 3, 4, 5, 7])('is not spent on the lanes after %d vectors', (vectors) => {
+    const counts = Array.from({ length: 4 * vectors }, (_, lane) => lane + 1);
+    expect(shade('', countToX, counts)).toMatchObject({ status: 0, depths: counts });
   });
 
   it.each([

@@ -14,6 +14,7 @@ test.each([
   ['#if 1 + 2 * 3 == 7 && -7 / 2 == -3 && !defined X\na\n#elif 1 / 0\nb\n#endif', 'a'],
   ['#if 0\n#if 1\na\n#else\nb\n#endif\n#elif 0\nc\n#else\nd\n#endif', 'd'],
   ['__LINE__ \\\n__LINE__ /*\n*/ __LINE__\n#line 20 3\n__LINE__ __FILE__ __VERSION__', '2 3 4 20 3 300'],
+  ['#if 0\na\nb /*\n#else\n*/ c # else\nd // /*\r\ne\r  # else\n__LINE__\n#endif', '10'],
   ['a+++b<<=1.e-3f/**/c', 'a ++ + b <<= 1.e-3f c'],
 ])('%j becomes %j', (text, expected) => {
   const tokens = preprocess({ stage: 'vertex', source: `#version 300 es\n${text}` }, PIPELINE_RULES).rest();

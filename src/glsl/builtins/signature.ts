@@ -33,6 +33,11 @@ function resolve(name: string, generic: BasicType): Type | undefined {
   return scalar ? vectorOf(scalar, generic.rows) : BUILTIN_TYPES.get(name);
 }
 
+function parseSignature(signature: string): { result: string; parameters: string[] } {
+  const [result, ...parameters] = signature.slice(0, -1).split(/[( ]/);
+  return { result, parameters };
+}
+
 /**
  * Overloads from signatures such as `T(T t)|T(T T)`. `T` is a scalar or vector of one of `scalars`, `V` a vector only,
  * and `t` its component; `F`, `I`, `U` and `B` are floats, ints, uints and bools of its size.
@@ -42,9 +47,10 @@ export function generic(
   lower: (m: Maths, args: Value[][], scalar: Scalar) => Value[],
   scalars: Scalar[] = ['float'],
 ): Overloads {
+  let parsed: { result: string; parameters: string[] }[] | undefined;
   return (types) => {
-    for (const signature of signatures.split('|')) {
-      const [result, ...parameters] = signature.slice(0, -1).split(/[( ]/);
+    parsed ??= signatures.split('|').map(parseSignature);
+    for (const { result, parameters } of parsed) {
       const type = types[Math.max(0, parameters.indexOf('T'))];
       if (parameters.length !== types.length || (type.kind !== 'scalar' && type.kind !== 'vector')) continue;
       if (scalars.includes(type.scalar) && parameters.every((name, i) => resolve(name, type) === types[i])) {

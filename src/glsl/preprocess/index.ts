@@ -86,6 +86,7 @@ class Preprocessor {
 
   #nextCodeToken(): Token | undefined {
     while (this.#code.length === 0) {
+      if (this.#skipping) this.#lexer.skipPlainLines();
       const line = this.#firstLine ?? this.#lexer.readLine();
       this.#firstLine = undefined;
       if (line.length === 0) return undefined;

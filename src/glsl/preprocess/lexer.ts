@@ -19,6 +19,7 @@ const NAME = /[a-z_]\w*/iy;
 const NUMBER = /0x\w*|\.?\d[\w.]*(?:(?<=e)[+-][\w.]*)?/iy;
 const SYMBOL = /\+\+|--|&&|\|\||\^\^|##|(?:<<|>>|[-+*/%<>=!&|^])=?|./suy;
 const REST_OF_LINE = /[^\r\n]*/y;
+const PLAIN_LINES = /[^#/]*[\r\n]/y;
 const CONTINUATION = /\\(?:\r\n?|\n)/g;
 const LINE_BREAK = /\r\n?|\n/g;
 
@@ -68,6 +69,11 @@ export class Lexer {
       spaced = true;
     }
     return tokens;
+  }
+
+  /** From the end of a line, passes over those that can hold no directive or comment. */
+  skipPlainLines(): void {
+    this.#take(PLAIN_LINES);
   }
 
   /** Gives a number to the line after the one last read. */
