@@ -2,7 +2,7 @@
 // different triangles can share a vector, so small triangles waste no lanes.
 
 import { Scratch } from '../scratch';
-import { firstLane, ints, or3, zipHigh, zipLow } from '../simd/lanes';
+import { column0, column1, column2, column3, firstLane, ints, or3, zipHigh, zipLow } from '../simd/lanes';
 import { addressOf, slice } from '../simd/slice';
 import { TILE_SIZE } from '../surface';
 import { Entries, entry, idOf } from './fragments';
@@ -44,14 +44,20 @@ export function sweep<Samples>(tile: Tile): void {
 
       runId = 0;
       if (needsQuads) runCount = listPartialQuads<Samples>(address, pixel, runs, runCount);
-      if (isMultisampled<Samples>()) {
-        pixelCount = listSamples(first, quadFlag, pixel, pixels, pixelCount);
-        pixelCount = listSamples(second, quadFlag, pixel + 1, pixels, pixelCount);
-        pixelCount = listSamples(third, quadFlag, pixel + TILE_SIZE, pixels, pixelCount);
-        pixelCount = listSamples(fourth, quadFlag, pixel + TILE_SIZE + 1, pixels, pixelCount);
-      } else {
-        pixelCount = listPixels(without(first, quadFlag), quadPixels(pixel), pixels, pixelCount);
-      }
+      const quad = quadPixels(pixel);
+      const ids0 = isMultisampled<Samples>() ? column0(first, second, third, fourth) : first;
+      pixelCount = listPixels(without(ids0, quadFlag), quad, pixels, pixelCount);
+      if (!isMultisampled<Samples>()) continue;
+
+      // Each further sample of the four pixels, where it shows a triangle that the earlier ones do not.
+      const ids1 = column1(first, second, third, fourth);
+      const ids2 = column2(first, second, third, fourth);
+      const ids3 = column3(first, second, third, fourth);
+      const seen2 = v128.or(i32x4.eq(ids2, ids0), i32x4.eq(ids2, ids1));
+      const seen3 = or3(i32x4.eq(ids3, ids0), i32x4.eq(ids3, ids1), i32x4.eq(ids3, ids2));
+      pixelCount = listSome(without(v128.andnot(ids1, i32x4.eq(ids1, ids0)), quadFlag), quad, pixels, pixelCount);
+      pixelCount = listSome(without(v128.andnot(ids2, seen2), quadFlag), quad, pixels, pixelCount);
+      pixelCount = listSome(without(v128.andnot(ids3, seen3), quadFlag), quad, pixels, pixelCount);
     }
     if (runId) runs[runCount++] = entry(runId, runStart, (rowEnd - runStart) >> 1);
   }
@@ -82,24 +88,17 @@ function without(ids: v128, flag: v128): v128 {
   return v128.and(ids, i32x4.eq(v128.and(ids, flag), ints(0)));
 }
 
-/** Adds a pixel once for each triangle among its samples, and gives the new count. */
-function listSamples(ids: v128, quadFlag: v128, pixel: i32, list: Entries, count: i32): i32 {
-  const none = ints(0);
-  const next = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 1, 2, 3, 4));
-  const second = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 2, 3, 4, 5));
-  const third = i32x4.eq(ids, v128.shuffle<i32>(ids, none, 3, 4, 5, 6));
-  const distinct = without(v128.andnot(ids, or3(next, second, third)), quadFlag);
-  return listPixels(distinct, ints(pixel), list, count);
-}
-
-/** Adds the lanes that have an id, and gives the new count. One without is overwritten by the next. */
+/** Adds the lanes that have an id, and gives the new count. */
 function listPixels(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
   const start = addressOf(list.from(count));
-  if (i32x4.all_true(ids)) {
-    v128.store(start, zipLow(ids, pixels));
-    v128.store(start + 16, zipHigh(ids, pixels));
-    return count + 4;
-  }
+  if (!i32x4.all_true(ids)) return listSome(ids, pixels, list, count);
+  v128.store(start, zipLow(ids, pixels));
+  v128.store(start + 16, zipHigh(ids, pixels));
+  return count + 4;
+}
+
+/** With no branch: a lane without an id is overwritten by the next. */
+function listSome(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
   const one = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 0), list, count);
   const two = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 1), list, one);
   const three = listPixel(i64x2.extract_lane(zipHigh(ids, pixels), 0), list, two);
