@@ -18,7 +18,7 @@ import {
 import { addressOf, Slice, structAt } from '../simd/slice';
 import { Bin, Draw, Job, Pass, Path, Primitive, Winding } from '../state';
 import { TILE_SHIFT } from '../surface';
-import { Bins, binClear, binOf, binTriangle, CHUNK_TRIANGLES, drawAndFacing, setTriangle } from './bin';
+import { Bins, binClear, binOf, binTriangle, CHUNK_TRIANGLES, drawAndFacing } from './bin';
 import { clipLine, clipTriangle, isRejected, needsClipping, windingInSpace } from './clip';
 import { binLine, binPoint } from './expand';
 import { isCancelled } from './heap';
@@ -67,16 +67,20 @@ function findCorners(pass: Pass, draw: Draw, instance: i32, first: i32, count: i
   const stride = ints(draw.vertexBytes);
   const firstVertex = ints(draw.firstVertex);
   const indices = draw.indices;
-  const areShort = draw.indexBytes === 2;
-  for (let i = 0; i < elements; i += 4) {
-    const element = firstElement + i;
-    let places = i32x4.add(ints(element), i32x4(0, 1, 2, 3));
-    if (indices)
-      places = i32x4.sub(
-        areShort ? v128.load16x4_u(indices + 2 * element) : v128.load(indices + 4 * element),
-        firstVertex,
-      );
-    corners.setFour(i, i32x4.add(ints(records as i32), i32x4.mul(places, stride)));
+  const base = i32x4.sub(ints(records as i32), i32x4.mul(firstVertex, stride));
+  if (!indices) {
+    for (let i = 0; i < elements; i += 4) {
+      const places = i32x4.add(ints(firstElement + i), i32x4(0, 1, 2, 3));
+      corners.setFour(i, i32x4.add(ints(records as i32), i32x4.mul(places, stride)));
+    }
+  } else if (draw.indexBytes === 2) {
+    for (let i = 0; i < elements; i += 4) {
+      corners.setFour(i, i32x4.add(base, i32x4.mul(v128.load16x4_u(indices + 2 * (firstElement + i)), stride)));
+    }
+  } else {
+    for (let i = 0; i < elements; i += 4) {
+      corners.setFour(i, i32x4.add(base, i32x4.mul(v128.load(indices + 4 * (firstElement + i)), stride)));
+    }
   }
   // Triangles are read in fours, so three with no area follow.
   for (let i = 0; i < 9; i += 4) corners.setFour(elements + i, ints(records as i32));
@@ -149,9 +153,16 @@ function binTriangles(pass: Pass, job: Job, corners: Slice<Vertex>, count: i32):
     let filled = chunk.count;
     const end = min(survivors, i + CHUNK_TRIANGLES - filled);
     do {
-      const abc = corners.from(survivor.firstCorner);
-      const swap = survivor.isReversed & 1;
-      setTriangle(chunk.triangle(filled++), abc[swap], abc[swap ^ 1], abc[2], clockwiseTag ^ swap);
+      const abc = corners.fourAt(survivor.firstCorner);
+      const isReversed = v128.load32_splat(addressOf(survivor), offsetof<Survivor>('isReversed'));
+      const clockwise = v128.bitselect(abc, ints(clockwiseTag), i32x4(-1, -1, -1, 0));
+      // What changes if a and b swap places, and the triangle faces the other way.
+      const swap = v128.bitselect(
+        v128.xor(abc, v128.shuffle<i32>(abc, abc, 1, 0, 3, 2)),
+        i32x4(0, 0, 0, 1),
+        i32x4(-1, -1, 0, 0),
+      );
+      v128.store(addressOf(chunk.triangle(filled++)), v128.xor(clockwise, v128.and(swap, isReversed)));
       survivor = structAt<Survivor>(list, ++i);
     } while (i < end && survivor.tile === tile);
     chunk.count = filled;

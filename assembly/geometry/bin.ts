@@ -53,7 +53,7 @@ export class Bins {
   }
 }
 
-export function setTriangle(triangle: Triangle, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
+function setTriangle(triangle: Triangle, a: Vertex, b: Vertex, c: Vertex, tag: i32): void {
   triangle.a = a;
   triangle.b = b;
   triangle.c = c;

@@ -9,7 +9,7 @@ import { binTriangle } from './bin';
 import { binLine } from './expand';
 import { allocate } from './heap';
 import { UNPROJECTED, Vertex } from './primitives';
-import { Plane, screenDepth, screenX, screenY } from './project';
+import { Plane, toDepth, toScreen } from './project';
 import { Positions } from './transform';
 
 @unmanaged
@@ -165,9 +165,9 @@ function within(value: f64, limit: f32): v128 {
 function project(draw: Draw, corner: Corner, vertex: Vertex): bool {
   const w = f32(corner.w);
   const inverseW = f32(1) / w;
-  vertex.x = firstLane(screenX(draw, within(corner.x, draw.guardX * w), floats(inverseW)));
-  vertex.y = firstLane(screenY(draw, within(corner.y, draw.guardY * w), floats(inverseW)));
-  vertex.depth = f32x4.extract_lane(screenDepth(draw, within(corner.z, w), floats(w)), 0);
+  vertex.x = firstLane(toScreen(draw.centreX, draw.halfWidth, within(corner.x, draw.guardX * w), floats(inverseW)));
+  vertex.y = firstLane(toScreen(draw.centreY, -draw.halfHeight, within(corner.y, draw.guardY * w), floats(inverseW)));
+  vertex.depth = f32x4.extract_lane(toDepth(draw.centreDepth, draw.halfDepth, within(corner.z, w), floats(w)), 0);
   vertex.inverseW = inverseW;
   return inverseW > 0 && inverseW < Infinity;
 }

@@ -36,9 +36,9 @@ export function crossings(starts: v128, steps: v128, otherSteps: v128, otherOffs
 
 /** The first pixel from `first` on that is past the crossings of all edges that lead inwards. */
 export function firstInside(crossed: v128, steps: v128, first: i32): i32 {
-  return max(first, largestLane(v128.and(crossed, f32x4.gt(steps, floats(0)))));
+  return largestLane(i32x4.max_s(v128.and(crossed, f32x4.gt(steps, floats(0))), ints(first)));
 }
 
 export function lastInside(crossed: v128, steps: v128, last: i32): i32 {
-  return min(last, smallestLane(v128.bitselect(crossed, ints(last), f32x4.lt(steps, floats(0)))));
+  return smallestLane(v128.bitselect(i32x4.min_s(crossed, ints(last)), ints(last), f32x4.lt(steps, floats(0))));
 }

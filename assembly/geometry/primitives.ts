@@ -23,7 +23,7 @@ export class Vertex {
   }
 
   fourSlots(first: i32): v128 {
-    return v128.load(this.slotAddress(first));
+    return v128.load(addressOf(this) + first * 4, offsetof<Vertex>());
   }
 
   /** All four fields. */

@@ -15,17 +15,14 @@ export enum Plane {
   Invalid,
 }
 
-export function screenX(draw: Draw, x: v128, inverseW: v128): v128 {
-  return i32x4.add(ints(draw.centreX), rounded(f32x4.mul(f32x4.mul(x, inverseW), floats(draw.halfWidth))));
-}
-
-export function screenY(draw: Draw, y: v128, inverseW: v128): v128 {
-  return i32x4.sub(ints(draw.centreY), rounded(f32x4.mul(f32x4.mul(y, inverseW), floats(draw.halfHeight))));
+/** Rows run down the picture, so `halfSize` is negative for y. */
+export function toScreen(centre: i32, halfSize: f32, coordinate: v128, inverseW: v128): v128 {
+  return i32x4.add(ints(centre), rounded(f32x4.mul(f32x4.mul(coordinate, inverseW), floats(halfSize))));
 }
 
 /** A true division, so that z = w gives exactly the far plane's depth. */
-export function screenDepth(draw: Draw, z: v128, w: v128): v128 {
-  return f32x4.add(f32x4.mul(f32x4.div(z, w), floats(draw.halfDepth)), floats(draw.centreDepth));
+export function toDepth(centre: f32, halfSize: f32, z: v128, w: v128): v128 {
+  return f32x4.add(f32x4.mul(f32x4.div(z, w), floats(halfSize)), floats(centre));
 }
 
 function isFinite4(values: v128): v128 {
@@ -33,9 +30,9 @@ function isFinite4(values: v128): v128 {
 }
 
 /** A quick test that holds for nearly all vertices inside the planes, and for no others. NaN fails it. */
-export function isWellInside(draw: Draw, x: v128, y: v128, z: v128, w: v128, inverseW: v128): v128 {
-  const withinX = f32x4.le(f32x4.abs(f32x4.mul(x, inverseW)), floats(draw.guardX * 0.99));
-  const withinY = f32x4.le(f32x4.abs(f32x4.mul(y, inverseW)), floats(draw.guardY * 0.99));
+export function isWellInside(guardX: f32, guardY: f32, x: v128, y: v128, z: v128, w: v128, inverseW: v128): v128 {
+  const withinX = f32x4.le(f32x4.abs(f32x4.mul(x, inverseW)), floats(guardX * 0.99));
+  const withinY = f32x4.le(f32x4.abs(f32x4.mul(y, inverseW)), floats(guardY * 0.99));
   const withinZ = f32x4.le(f32x4.abs(z), w);
   return v128.and(v128.and(withinX, withinY), v128.and(withinZ, f32x4.gt(inverseW, floats(0))));
 }

@@ -15,7 +15,7 @@ import { addressOf, fillVectors, structAt } from '../simd/slice';
 import { Draw, Job, Pass, Primitive } from '../state';
 import { captureOutputs, fetchInputs } from './fetch';
 import { UNPROJECTED, Vertex } from './primitives';
-import { isWellInside, outsidePlanes, screenDepth, screenX, screenY } from './project';
+import { isWellInside, outsidePlanes, toDepth, toScreen } from './project';
 
 /** The clip-space positions of four vertices, kept for the clipper. */
 @unmanaged
@@ -73,6 +73,14 @@ function fillIds(draw: Draw, firstVertex: i32, instance: i32, vectors: i32): voi
 function storePositions(draw: Draw, records: usize, positions: usize, vectors: i32): void {
   const stride = draw.vertexBytes;
   const output = row(ROW_POSITION);
+  const centreX = draw.centreX;
+  const centreY = draw.centreY;
+  const centreDepth = draw.centreDepth;
+  const halfWidth = draw.halfWidth;
+  const halfHeight = draw.halfHeight;
+  const halfDepth = draw.halfDepth;
+  const guardX = draw.guardX;
+  const guardY = draw.guardY;
   for (let i = 0; i < vectors; i++) {
     const x = output[i];
     const y = output[i + BATCH_VECTORS];
@@ -85,15 +93,22 @@ function storePositions(draw: Draw, records: usize, positions: usize, vectors: i
     kept.w = w;
 
     const inverseW = f32x4.div(floats(1), w);
-    let snappedX = screenX(draw, x, inverseW);
-    let snappedY = screenY(draw, y, inverseW);
-    if (!i32x4.all_true(isWellInside(draw, x, y, z, w, inverseW))) {
+    let snappedX = toScreen(centreX, halfWidth, x, inverseW);
+    let snappedY = toScreen(centreY, -halfHeight, y, inverseW);
+    if (!i32x4.all_true(isWellInside(guardX, guardY, x, y, z, w, inverseW))) {
       const planes = outsidePlanes(draw, x, y, z, w, inverseW);
       const inside = i32x4.eq(planes, ints(0));
       snappedX = v128.bitselect(snappedX, ints(UNPROJECTED), inside);
       snappedY = v128.bitselect(snappedY, planes, inside);
     }
-    storeTransposed(records + 4 * i * stride, stride, snappedX, snappedY, screenDepth(draw, z, w), inverseW);
+    storeTransposed(
+      records + 4 * i * stride,
+      stride,
+      snappedX,
+      snappedY,
+      toDepth(centreDepth, halfDepth, z, w),
+      inverseW,
+    );
   }
 }
 

@@ -5,7 +5,6 @@ import { row } from '../scratch';
 import {
   column0,
   column1,
-  column2,
   column3,
   seconds,
   spread0,
@@ -13,6 +12,8 @@ import {
   spread2,
   spread3,
   storeTransposed,
+  zipHigh,
+  zipLow,
 } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import {
@@ -138,20 +139,25 @@ export function interpolatePixels(
         f32x4.add(atA3, gain(toB3, toC3, spread3(b), spread3(c))),
       );
 
-      for (let lane = 0; lane < 4 && slot + lane < gradients; lane++) {
-        const toB = columnAt(lane, toB0, toB1, toB2, toB3);
-        const toC = columnAt(lane, toC0, toC1, toC2, toC3);
-        const gained = v128.andnot(gain(toB, toC, b, c), isEven);
-        const out = steps.from(2 * (slot + lane) * BATCH_VECTORS + i);
+      for (let pair = slot; pair < slot + 4 && pair < gradients; pair += 2) {
+        const toB02 = pair === slot ? zipLow(toB0, toB2) : zipHigh(toB0, toB2);
+        const toB13 = pair === slot ? zipLow(toB1, toB3) : zipHigh(toB1, toB3);
+        const toC02 = pair === slot ? zipLow(toC0, toC2) : zipHigh(toC0, toC2);
+        const toC13 = pair === slot ? zipLow(toC1, toC3) : zipHigh(toC1, toC3);
+        const firstB = zipLow(toB02, toB13);
+        const firstC = zipLow(toC02, toC13);
+        const secondB = zipHigh(toB02, toB13);
+        const secondC = zipHigh(toC02, toC13);
+        const firstGain = v128.andnot(gain(firstB, firstC, b, c), isEven);
+        const secondGain = v128.andnot(gain(secondB, secondC, b, c), isEven);
+        const out = steps.from(2 * pair * BATCH_VECTORS + i);
         // Rows run down the picture, and a shader's y runs up.
-        out[0] = gradient(gained, gain(toB, toC, bStepX, cStepX), totalStepX, scale);
-        out[BATCH_VECTORS] = gradient(gained, gain(toB, toC, bStepY, cStepY), totalStepY, f32x4.neg(scale));
+        const upScale = f32x4.neg(scale);
+        out[0] = gradient(firstGain, gain(firstB, firstC, bStepX, cStepX), totalStepX, scale);
+        out[BATCH_VECTORS] = gradient(firstGain, gain(firstB, firstC, bStepY, cStepY), totalStepY, upScale);
+        out[2 * BATCH_VECTORS] = gradient(secondGain, gain(secondB, secondC, bStepX, cStepX), totalStepX, scale);
+        out[3 * BATCH_VECTORS] = gradient(secondGain, gain(secondB, secondC, bStepY, cStepY), totalStepY, upScale);
       }
     }
   }
-}
-
-function columnAt(index: i32, a: v128, b: v128, c: v128, d: v128): v128 {
-  if (index < 2) return index === 0 ? column0(a, b, c, d) : column1(a, b, c, d);
-  return index === 2 ? column2(a, b, c, d) : column3(a, b, c, d);
 }

@@ -4,15 +4,15 @@
 import { crossings, firstInside, lastInside, lengths, offsetsTo, startsX, startsY } from '../geometry/edges';
 import {
   edgeValue,
-  firstPixel,
-  lastPixel,
+  firstPixels,
+  lastPixels,
   SUBPIXEL_SHIFT,
   sampleMargin,
   Triangle,
   Vertex,
 } from '../geometry/primitives';
 import { Scratch } from '../scratch';
-import { firstLane, floats, ints, isNegative, seconds, weightedSum } from '../simd/lanes';
+import { firstLane, floats, ints, isNegative, max3, min3, seconds, weightedSum } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
@@ -45,18 +45,22 @@ export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): 
   const b = triangle.b;
   const c = triangle.c;
   const margin = sampleMargin(samples<Samples>());
-  const left = max(max(firstPixel(a.x, b.x, c.x, margin), draw.left), tile.x);
-  const right = min(min(lastPixel(a.x, b.x, c.x, margin), draw.right), tile.x + TILE_SIZE - 1);
-  let top = max(max(firstPixel(a.y, b.y, c.y, margin), draw.top), tile.y);
-  let bottom = min(min(lastPixel(a.y, b.y, c.y, margin), draw.bottom), tile.y + TILE_SIZE - 1);
+  // Lanes hold x and y. V8 branches for the least of two scalars, and here it would often guess wrong.
+  const corner = i32x4(tile.x, tile.y, 0, 0);
+  const starts = firstPixels(min3(a.fields, b.fields, c.fields), margin);
+  const ends = lastPixels(max3(a.fields, b.fields, c.fields), margin);
+  const firsts = max3(starts, v128.load(addressOf(draw), offsetof<Draw>('left')), corner);
+  const lasts = min3(ends, v128.load(addressOf(draw), offsetof<Draw>('right')), i32x4.add(corner, ints(TILE_SIZE - 1)));
+  const left = firstLane(firsts);
+  const right = firstLane(lasts);
 
   const fromX = startsX(a, b, c);
   const fromY = startsY(a, b, c);
   const stepsX = f32x4.neg(lengths(fromY));
   const stepsY = lengths(fromX);
   const rows = crossings(fromY, stepsY, stepsX, offsetsTo(fromX, stepsX, right + 1, left));
-  top = firstInside(rows, stepsY, top);
-  bottom = lastInside(rows, stepsY, bottom);
+  const top = firstInside(rows, stepsY, i32x4.extract_lane(firsts, 1));
+  const bottom = lastInside(rows, stepsY, i32x4.extract_lane(lasts, 1));
   const outermostX = offsetsTo(fromX, stepsX, left, right + 1);
   const outermostY = offsetsTo(fromY, stepsY, top, bottom + 1);
   const cuts = f32x4.lt(weightedSum(stepsX, outermostX, stepsY, outermostY), floats(0));

@@ -27,8 +27,8 @@ import { queueLargeTriangle } from './forward';
 import { fillLargeTriangle } from './large';
 import { MAX_QUEUED_WALK_EXTENT, queueSmallTriangle } from './queue-small';
 import { stencilFaceOf } from './stencil';
-import { byteOffset, ID_NEEDS_QUADS, Tile, toSubpixels } from './tile';
-import { hasStencil, isMultisampled, isQueued, OneSample, samples } from './variants';
+import { ID_NEEDS_QUADS, Tile, toSubpixels } from './tile';
+import { hasStencil, isMultisampled, isQueued, samples } from './variants';
 import { plotQuad } from './visibility';
 import { MAX_WALK_EXTENT, Setup, walkTriangle } from './walk';
 
@@ -42,6 +42,8 @@ export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chu
   const walkExtent = isQueued<Depth>() ? MAX_QUEUED_WALK_EXTENT : MAX_WALK_EXTENT;
   const setup = Scratch.setup;
   const last = chunk.count - 1;
+  const depths = tile.depth;
+  const ids = tile.ids;
   let firstRows = ints(i32.MAX_VALUE);
   let lastRows = ints(0);
 
@@ -158,10 +160,11 @@ export function drawTriangles<Samples, Depth>(tile: Tile, draw: Draw, chunk: Chu
     const depths1 = column1(upperLeft, upperRight, lowerLeft, lowerRight);
     const depths2 = column2(upperLeft, upperRight, lowerLeft, lowerRight);
     const depths3 = column3(upperLeft, upperRight, lowerLeft, lowerRight);
-    plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 0), depths0, addressOf(first) + idFlag);
-    plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 1), depths1, addressOf(second) + idFlag);
-    plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 2), depths2, addressOf(third) + idFlag);
-    plotTiny<Depth>(tile, draw, i32x4.extract_lane(pixel, 3), depths3, addressOf(fourth) + idFlag);
+    const offsets = i32x4.shl(pixel, 2);
+    plotQuad<Depth>(draw, depths, ids, i32x4.extract_lane(offsets, 0), depths0, addressOf(first) + idFlag);
+    plotQuad<Depth>(draw, depths, ids, i32x4.extract_lane(offsets, 1), depths1, addressOf(second) + idFlag);
+    plotQuad<Depth>(draw, depths, ids, i32x4.extract_lane(offsets, 2), depths2, addressOf(third) + idFlag);
+    plotQuad<Depth>(draw, depths, ids, i32x4.extract_lane(offsets, 3), depths3, addressOf(fourth) + idFlag);
   }
   if (isQueued<Depth>()) return;
   tile.firstPendingRow = min(tile.firstPendingRow, smallestLane(firstRows) - tile.y);
@@ -175,11 +178,6 @@ function stepped(values: v128, steps: v128): v128 {
 
 function outsideAny(edge0: v128, edge1: v128, edge2: v128): v128 {
   return isNegative(or3(edge0, edge1, edge2));
-}
-
-function plotTiny<Depth>(tile: Tile, draw: Draw, pixel: i32, depth: v128, id: usize): void {
-  const offset = byteOffset<OneSample>(pixel);
-  plotQuad<Depth>(draw, tile.depth + offset, tile.ids + offset, depth, ints(id as i32));
 }
 
 function drawOneByOne<Samples, Depth>(

@@ -43,9 +43,18 @@ export function plotVector<Depth>(draw: Draw, depths: usize, ids: usize, depth: 
 }
 
 /** Not for the stencil. */
-export function plotQuad<Depth>(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
+export function plotQuad<Depth>(
+  draw: Draw,
+  allDepths: usize,
+  allIds: usize,
+  offset: i32,
+  depth: v128,
+  id: usize,
+): void {
+  const depths = allDepths + offset;
+  const ids = allIds + offset;
   const stored = loadQuad(depths);
   const passed = passesDepth<Depth>(draw.depthCompare, depth, stored);
   storeQuad(depths, v128.bitselect(depth, stored, writesDepth<Depth>(draw, passed)));
-  storeQuad(ids, v128.bitselect(id, loadQuad(ids), writesId<Depth>(draw, passed)));
+  storeQuad(ids, v128.bitselect(ints(id as i32), loadQuad(ids), writesId<Depth>(draw, passed)));
 }

@@ -121,12 +121,12 @@ function swapHalves(lanes: v128): v128 {
 
 export function smallestLane(lanes: v128): i32 {
   const pair = i32x4.min_s(lanes, swapHalves(lanes));
-  return min(firstLane(pair), i32x4.extract_lane(pair, 1));
+  return firstLane(i32x4.min_s(pair, spread1(pair)));
 }
 
 export function largestLane(lanes: v128): i32 {
   const pair = i32x4.max_s(lanes, swapHalves(lanes));
-  return max(firstLane(pair), i32x4.extract_lane(pair, 1));
+  return firstLane(i32x4.max_s(pair, spread1(pair)));
 }
 
 export function sumOfLanes(lanes: v128): i32 {
