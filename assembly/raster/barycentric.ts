@@ -4,8 +4,8 @@
 // the screen; divided by their total they are the barycentric weights. Both interpolators are built from these functions
 // alone, so they give the same bits. They must: which one a pixel takes depends on where passes end.
 //
-// Without perspective a triangle is *even*: the total is the same everywhere, so the weights are planes and the gradients
-// constant.
+// Without perspective a triangle is *even*: the total is the same everywhere, and so are the gradients. Both take the total at
+// vertex a, where it is a's share alone.
 
 import { SUBPIXELS } from '../geometry/primitives';
 import { floats, ints, toFloats, weightedSum } from '../simd/lanes';
@@ -46,11 +46,6 @@ export function sum3(a: v128, b: v128, c: v128): v128 {
 /** Rounding can swallow the whole area of a long sliver. It then takes vertex a's values, rather than NaN. */
 export function inverseOf(total: v128): v128 {
   return v128.andnot(f32x4.div(floats(1), total), f32x4.eq(total, floats(0)));
-}
-
-/** For an even triangle. At vertex a, the total is a's share alone. */
-export function evenScale(aStepX: v128, aStepY: v128, aX: v128, aY: v128, bX: v128, bY: v128): v128 {
-  return inverseOf(share(aStepX, aStepY, f32x4.sub(aX, bX), f32x4.sub(aY, bY)));
 }
 
 /** What a value gains from vertex a. Measuring from there keeps a value that all three vertices have exact. */

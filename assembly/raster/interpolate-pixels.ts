@@ -18,7 +18,6 @@ import {
 import { addressOf, Slice } from '../simd/slice';
 import {
   columnsOf,
-  evenScale,
   gain,
   gradient,
   inTile,
@@ -104,15 +103,12 @@ export function interpolatePixels(
     const isEven = v128.and(f32x4.eq(aInverseW, column3(b0, b1, b2, b3)), f32x4.eq(aInverseW, column3(c0, c1, c2, c3)));
     const bShare = share(bStepX, bStepY, fromAX, fromAY);
     const cShare = share(cStepX, cStepY, fromAX, fromAY);
-    let scale = inverseOf(sum3(share(aStepX, aStepY, f32x4.sub(x, bX), f32x4.sub(y, bY)), bShare, cShare));
-    let b = f32x4.mul(bShare, scale);
-    let c = f32x4.mul(cShare, scale);
-    if (v128.any_true(isEven)) {
-      const even = evenScale(aStepX, aStepY, aX, aY, bX, bY);
-      scale = v128.bitselect(even, scale, isEven);
-      b = v128.bitselect(share(f32x4.mul(bStepX, even), f32x4.mul(bStepY, even), fromAX, fromAY), b, isEven);
-      c = v128.bitselect(share(f32x4.mul(cStepX, even), f32x4.mul(cStepY, even), fromAX, fromAY), c, isEven);
-    }
+    const fromBX = f32x4.sub(v128.bitselect(aX, x, isEven), bX);
+    const fromBY = f32x4.sub(v128.bitselect(aY, y, isEven), bY);
+    const otherShares = v128.andnot(f32x4.add(bShare, cShare), isEven);
+    const scale = inverseOf(f32x4.add(share(aStepX, aStepY, fromBX, fromBY), otherShares));
+    const b = f32x4.mul(bShare, scale);
+    const c = f32x4.mul(cShare, scale);
     const totalStepX = v128.andnot(sum3(aStepX, bStepX, cStepX), isEven);
     const totalStepY = v128.andnot(sum3(aStepY, bStepY, cStepY), isEven);
 

@@ -8,12 +8,12 @@ import { floats, ints } from '../simd/lanes';
 import { addressOf, Slice, slice } from '../simd/slice';
 import {
   columnsOf,
-  evenScale,
   gain,
   gradient,
   inTile,
   inverseOf,
   rowsOf,
+  share,
   shareStep,
   sum3,
   tileOrigin,
@@ -93,7 +93,7 @@ function weighRuns(tile: Tile, triangle: Triangle, runs: Entries, count: i32, st
   weights.totalStepX = sum3(aStepX, bStepX, cStepX);
   weights.totalStepY = sum3(aStepY, bStepY, cStepY);
   const even = isEven(triangle);
-  if (even) weights.evenScale = evenScale(aStepX, aStepY, aX, aY, bX, bY);
+  if (even) weights.evenScale = inverseOf(share(aStepX, aStepY, f32x4.sub(aX, bX), f32x4.sub(aY, bY)));
 
   let vector = start;
   for (let i = 0; i < count; i++) {
@@ -103,21 +103,18 @@ function weighRuns(tile: Tile, triangle: Triangle, runs: Entries, count: i32, st
     const end = vector + quadsOf(run);
     // Offsets step exactly, and the second half of `share` is the same along a run.
     let fromA = f32x4.sub(x, aX);
+    const bRow = f32x4.mul(bStepY, f32x4.sub(y, aY));
+    const cRow = f32x4.mul(cStepY, f32x4.sub(y, aY));
     if (even) {
-      const bStep = f32x4.mul(bStepX, weights.evenScale);
-      const cStep = f32x4.mul(cStepX, weights.evenScale);
-      const bRow = f32x4.mul(f32x4.mul(bStepY, weights.evenScale), f32x4.sub(y, aY));
-      const cRow = f32x4.mul(f32x4.mul(cStepY, weights.evenScale), f32x4.sub(y, aY));
+      const scale = weights.evenScale;
       do {
-        weights.b[vector] = f32x4.add(f32x4.mul(bStep, fromA), bRow);
-        weights.c[vector++] = f32x4.add(f32x4.mul(cStep, fromA), cRow);
+        weights.b[vector] = f32x4.mul(f32x4.add(f32x4.mul(bStepX, fromA), bRow), scale);
+        weights.c[vector++] = f32x4.mul(f32x4.add(f32x4.mul(cStepX, fromA), cRow), scale);
         fromA = f32x4.add(fromA, floats(2));
       } while (vector < end);
       continue;
     }
     const aRow = f32x4.mul(aStepY, f32x4.sub(y, bY));
-    const bRow = f32x4.mul(bStepY, f32x4.sub(y, aY));
-    const cRow = f32x4.mul(cStepY, f32x4.sub(y, aY));
     let fromB = f32x4.sub(x, bX);
     do {
       const bShare = f32x4.add(f32x4.mul(bStepX, fromA), bRow);

@@ -35,13 +35,14 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
   for (let rows = coveredRows<Samples>(spans); rows; rows &= rows - 1) {
     const y = i32(ctz(rows));
     const word = y * samples<Samples>();
-    const starts = spans.starts.fourAt(word);
+    const starts = isMultisampled<Samples>() ? spans.starts.fourAt(word) : spans.starts.spreadLane(word);
     const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : spans.ends.spreadLane(word);
     const start = isMultisampled<Samples>() ? smallestLane(starts) : spans.starts[word];
     const end = isMultisampled<Samples>() ? largestLane(ends) : spans.ends[word];
     const offsetY = toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS)));
-    let offsetX = toFloats(i32x4.add(tileOffsetX, ints(start * SUBPIXELS)));
-    let columns = isMultisampled<Samples>() ? ints(start) : i32x4.add(ints(start), i32x4(0, 1, 2, 3));
+    const first = isMultisampled<Samples>() ? ints(start) : starts;
+    let offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(first)));
+    let columns = isMultisampled<Samples>() ? first : i32x4.add(first, i32x4(0, 1, 2, 3));
 
     for (let x = start; x < end; x += step) {
       let outside = i32x4.ge_s(columns, ends);

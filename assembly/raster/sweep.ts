@@ -46,7 +46,10 @@ export function sweep<Samples>(tile: Tile): void {
       if (needsQuads) runCount = listPartialQuads<Samples>(address, pixel, runs, runCount);
       const quad = quadPixels(pixel);
       const ids0 = isMultisampled<Samples>() ? column0(first, second, third, fourth) : first;
-      pixelCount = listPixels(without(ids0, quadFlag), quad, pixels, pixelCount);
+      const own = without(ids0, quadFlag);
+      pixelCount = i32x4.all_true(own)
+        ? listAll(own, quad, pixels, pixelCount)
+        : listSome(own, quad, pixels, pixelCount);
       if (!isMultisampled<Samples>()) continue;
 
       // Each further sample of the four pixels, where it shows a triangle that the earlier ones do not.
@@ -88,16 +91,15 @@ function without(ids: v128, flag: v128): v128 {
   return v128.and(ids, i32x4.eq(v128.and(ids, flag), ints(0)));
 }
 
-/** Adds the lanes that have an id, and gives the new count. */
-function listPixels(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
+/** Adds four pixels, and gives the new count. */
+function listAll(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
   const start = addressOf(list.from(count));
-  if (!i32x4.all_true(ids)) return listSome(ids, pixels, list, count);
   v128.store(start, zipLow(ids, pixels));
   v128.store(start + 16, zipHigh(ids, pixels));
   return count + 4;
 }
 
-/** With no branch: a lane without an id is overwritten by the next. */
+/** Adds the lanes that have an id, with no branch: one without is overwritten by the next. */
 function listSome(ids: v128, pixels: v128, list: Entries, count: i32): i32 {
   const one = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 0), list, count);
   const two = listPixel(i64x2.extract_lane(zipLow(ids, pixels), 1), list, one);

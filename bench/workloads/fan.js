@@ -5,9 +5,9 @@ import { glsl, HEIGHT, LAMBERT, scene, WIDTH } from './parts/scene.js';
 import { hue } from './parts/texture.js';
 
 const { cos, sin } = Math;
-const BLADES = 10_000;
+const BLADES = 2000;
 
-/** A cone from above, as CAD programs triangulate one: 10,000 slivers from its tip to a rim outside the frame. */
+/** A cone from above, as CAD programs triangulate one: 2,000 slivers from its tip to a rim outside the frame. */
 export function fan({ seed = 1 } = {}) {
   const random = generator(seed);
   const [x, y, turn] = [random(-0.2, 0.2), random(-0.2, 0.2), random()];
