@@ -57,7 +57,7 @@ export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i3
     const triangle = triangleOf(id);
     const end = weighRuns(tile, triangle, runs.from(first), last - first, start, weights);
     for (let slot = 0; slot < slots; slot += 2) {
-      if (slot + 1 === slots && slot >= gradients) interpolateOne(triangle, slot, start, end, weights);
+      if (slot + 3 === slots && slot >= gradients) interpolateThree(triangle, slot++, start, end, weights);
       else interpolatePair(triangle, slot, slot < gradients, start, end, weights);
     }
     first = last;
@@ -138,12 +138,29 @@ function pairBits(vertex: Vertex, slot: i32): i64 {
   return load<i64>(vertex.slotAddress(slot));
 }
 
-function interpolateOne(triangle: Triangle, slot: i32, start: i32, end: i32, weights: Weights): void {
+/** From vertex a's value to another's. */
+function stepTo(triangle: Triangle, vertex: Vertex, slot: i32): v128 {
+  return f32x4.sub(spread(vertex, slot), spread(triangle.a, slot));
+}
+
+function interpolateThree(triangle: Triangle, slot: i32, start: i32, end: i32, weights: Weights): void {
   const values = row(ROW_VARYINGS + slot);
-  const atA = spread(triangle.a, slot);
-  const toB = f32x4.sub(spread(triangle.b, slot), atA);
-  const toC = f32x4.sub(spread(triangle.c, slot), atA);
-  for (let i = start; i < end; i++) values[i] = f32x4.add(atA, gain(toB, toC, weights.b[i], weights.c[i]));
+  const firstA = spread(triangle.a, slot);
+  const firstB = stepTo(triangle, triangle.b, slot);
+  const firstC = stepTo(triangle, triangle.c, slot);
+  const secondA = spread(triangle.a, slot + 1);
+  const secondB = stepTo(triangle, triangle.b, slot + 1);
+  const secondC = stepTo(triangle, triangle.c, slot + 1);
+  const thirdA = spread(triangle.a, slot + 2);
+  const thirdB = stepTo(triangle, triangle.b, slot + 2);
+  const thirdC = stepTo(triangle, triangle.c, slot + 2);
+  for (let i = start; i < end; i++) {
+    const bWeight = weights.b[i];
+    const cWeight = weights.c[i];
+    values[i] = f32x4.add(firstA, gain(firstB, firstC, bWeight, cWeight));
+    values[i + BATCH_VECTORS] = f32x4.add(secondA, gain(secondB, secondC, bWeight, cWeight));
+    values[i + 2 * BATCH_VECTORS] = f32x4.add(thirdA, gain(thirdB, thirdC, bWeight, cWeight));
+  }
 }
 
 function interpolatePair(

@@ -41,7 +41,16 @@ export function writeRuns<Samples>(tile: Tile, draw: Draw, runs: Entries, count:
     const start = byteOffset<Samples>(pixelOf(run));
     const end = start + byteOffset<Samples>(2 * quadsOf(run));
     if (!mayBePartial) written += 4 * quadsOf(run);
-    for (let offset = start; offset < end; offset += byteOffset<Samples>(2)) {
+    let offset = start;
+    // Two quads make a whole vector of each row.
+    for (; !isMultisampled<Samples>() && !mayBePartial && offset + 16 <= end; offset += 16) {
+      const left = shaded[0];
+      const right = shaded[1];
+      v128.store(colors + offset, v128.shuffle<i64>(left, right, 0, 2));
+      v128.store(colors + offset + below, v128.shuffle<i64>(left, right, 1, 3));
+      shaded = shaded.from(2);
+    }
+    for (; offset < end; offset += byteOffset<Samples>(2)) {
       const color = shaded[0];
       shaded = shaded.from(1);
       if (!isMultisampled<Samples>()) {
