@@ -86,7 +86,7 @@ export const FORM_RED = 1;
 export const FORM_PACKED = 2;
 
 /** A texture call for more vectors than this is for the whole batch, and its operands stay as they are until the shader ends. */
-export const MAX_UNBATCHED_VECTORS = 2;
+export const MAX_UNBATCHED_VECTORS = 4;
 
 // The texture functions. `texture` is a texture's address, `count` a number of vectors and `form` a FORM_. Any other
 // argument is the address of `count` consecutive vectors; `rgba` is that of the first of four such outputs, ROW_BYTES apart. Any bit

@@ -19,7 +19,7 @@ export interface FunctionPlan {
   code: StageCode;
   sweeps: Sweep[];
   /** How many vectors are worked on at once. */
-  copies: 1 | 2 | 4;
+  copies: 1 | 2 | typeof MAX_UNBATCHED_VECTORS;
   isInvariant(value: Value): boolean;
 }
 
