@@ -10,20 +10,13 @@ import { addressOf, Slice } from '../simd/slice';
 import { filter } from './filter';
 import { hasLevelsFor, levelOfStep, squaredStep } from './level';
 import { locate } from './locate';
+import { acrossQuad, upQuad } from './quads';
 import { lastLookup, SampleList, SamplerRow, sampleList, sampleOwners, samplerRow, tapsAt } from './scratch';
 import { Texture } from './texture';
 import { mixWeighted } from './weights';
 
 /** A ratio this little above a whole number takes no further sample, so a surface that faces the eye takes one. */
 const SLACK: f32 = 0.0625;
-
-function acrossQuad(quad: v128): v128 {
-  return f32x4.sub(v128.shuffle<i32>(quad, quad, 1, 1, 3, 3), v128.shuffle<i32>(quad, quad, 0, 0, 2, 2));
-}
-
-function upQuad(quad: v128): v128 {
-  return f32x4.sub(v128.shuffle<i32>(quad, quad, 0, 1, 0, 1), v128.shuffle<i32>(quad, quad, 2, 3, 2, 3));
-}
 
 /** Lists the samples, unless they are there already. Gives their number, in vectors. */
 export function listSamples(

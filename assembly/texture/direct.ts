@@ -23,7 +23,7 @@ import {
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
-import { FRACTION_BITS, lastCentre, WHOLE, wholeTexels, wrapped } from './position';
+import { hasFractions, lastCentre, WHOLE, wholeTexels, wrapped } from './position';
 import { levelOf } from './taps';
 import { Texture, Wrap } from './texture';
 
@@ -76,10 +76,14 @@ function clampedPosition(coordinates: v128, size: v128): v128 {
   return i32x4.min_s(f32x4.pmax(floats(WHOLE + 256), position), lastCentre(size));
 }
 
-/** One lane's sample, whose channels are the result's lanes. */
-function bilinear(upper: Slice<v128>, lower: Slice<v128>, index: i32, weightX: v128, weightY: v128): v128 {
-  const above = mixFloats(upper[index], upper.from(index)[1], weightX);
-  return plain(mixFloats(above, mixFloats(lower[index], lower.from(index)[1], weightX), weightY));
+// These two give one lane's sample, whose channels are the result's lanes. `step` is from a texel to another.
+
+function linear(texel: Slice<v128>, step: i32, weight: v128): v128 {
+  return mixFloats(texel[0], texel[step], weight);
+}
+
+function bilinear(texel: Slice<v128>, step: i32, weightX: v128, weightY: v128): v128 {
+  return mixFloats(linear(texel, 1, weightX), linear(texel.from(step), 1, weightX), weightY);
 }
 
 /** As a float, from 0 to 255/256. A position's fraction is put below a float whose last bit is worth 1/256. */
@@ -95,34 +99,41 @@ export function sampleFloats(texture: Texture, us: Slice<v128>, vs: Slice<v128>,
   const level = levelOf(texture, 0);
   const width = floats(level.width);
   const height = floats(level.height);
-  const pitch = ints(level.pitch);
-  const upper = slice<v128>(texture.texels);
-  const lower = upper.from(level.pitch);
+  const pitch = level.pitch;
+  const texels = slice<v128>(texture.texels);
   let total = floats(0);
   for (let i = 0; i < count; i++) {
     const x = clampedPosition(us[i], width);
     const y = clampedPosition(vs[i], height);
-    const indices = i32x4.add(wholeTexels(x), i32x4.mul(wholeTexels(y), pitch));
-    const indices01 = i64x2.extract_lane(indices, 0);
-    const indices23 = i64x2.extract_lane(indices, 1);
-    const either = v128.or(x, y);
+    const indices = i32x4.add(wholeTexels(x), i32x4.mul(wholeTexels(y), ints(pitch)));
+    const first = texels.from(i32(i64x2.extract_lane(indices, 0)));
+    const second = texels.from(i32(i64x2.extract_lane(indices, 0) >>> 32));
+    const third = texels.from(i32(i64x2.extract_lane(indices, 1)));
+    const fourth = texels.from(i32(i64x2.extract_lane(indices, 1) >>> 32));
+    // A pass over a picture of its own size mostly samples the centres of texels, and a blur goes along one axis.
+    const mixesX = hasFractions(x);
+    const mixesY = hasFractions(y);
     let a: v128, b: v128, c: v128, d: v128;
-    if ((i64x2.extract_lane(either, 0) | i64x2.extract_lane(either, 1)) & FRACTION_BITS) {
-      const weightX = weightOf(x);
-      const weightY = weightOf(y);
-      a = bilinear(upper, lower, i32(indices01), spread0(weightX), spread0(weightY));
-      b = bilinear(upper, lower, i32(indices01 >>> 32), spread1(weightX), spread1(weightY));
-      c = bilinear(upper, lower, i32(indices23), spread2(weightX), spread2(weightY));
-      d = bilinear(upper, lower, i32(indices23 >>> 32), spread3(weightX), spread3(weightY));
-      total = f32x4.add(total, f32x4.add(f32x4.add(a, b), f32x4.add(c, d)));
+    if (mixesX && mixesY) {
+      a = bilinear(first, pitch, spread0(weightOf(x)), spread0(weightOf(y)));
+      b = bilinear(second, pitch, spread1(weightOf(x)), spread1(weightOf(y)));
+      c = bilinear(third, pitch, spread2(weightOf(x)), spread2(weightOf(y)));
+      d = bilinear(fourth, pitch, spread3(weightOf(x)), spread3(weightOf(y)));
+    } else if (mixesX || mixesY) {
+      const step = mixesX ? 1 : pitch;
+      const weight = weightOf(v128.or(x, y));
+      a = linear(first, step, spread0(weight));
+      b = linear(second, step, spread1(weight));
+      c = linear(third, step, spread2(weight));
+      d = linear(fourth, step, spread3(weight));
     } else {
-      // A pass over a picture of its own size mostly samples the centres of texels.
-      a = plain(upper[i32(indices01)]);
-      b = plain(upper[i32(indices01 >>> 32)]);
-      c = plain(upper[i32(indices23)]);
-      d = plain(upper[i32(indices23 >>> 32)]);
+      a = first[0];
+      b = second[0];
+      c = third[0];
+      d = fourth[0];
     }
-    storeTransposed(rgba.addressOf(i), ROW_BYTES, a, b, c, d);
+    total = f32x4.add(total, f32x4.add(f32x4.add(a, b), f32x4.add(c, d)));
+    storeTransposed(rgba.addressOf(i), ROW_BYTES, plain(a), plain(b), plain(c), plain(d));
   }
   return i32x4.all_true(f32x4.eq(total, total));
 }

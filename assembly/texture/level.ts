@@ -3,6 +3,7 @@
 import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
 import { allEqual, floats } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
+import { anticlockwise, clockwise } from './quads';
 import { lastLookup } from './scratch';
 import { Texture } from './texture';
 
@@ -61,16 +62,6 @@ export function textureLevel(
     }
     levels[i] = levelOfStep(longerOf(alongX, alongY), bias, i);
   }
-}
-
-// A quad's lanes are its top left, top right, bottom left and bottom right pixel. Each takes its neighbour's value.
-
-function clockwise(quad: v128): v128 {
-  return i8x16.swizzle(quad, i8x16(4, 5, 6, 7, 12, 13, 14, 15, 0, 1, 2, 3, 8, 9, 10, 11));
-}
-
-function anticlockwise(quad: v128): v128 {
-  return i8x16.swizzle(quad, i8x16(8, 9, 10, 11, 0, 1, 2, 3, 12, 13, 14, 15, 4, 5, 6, 7));
 }
 
 /** What textureLevel gives for the differences across quads. A quad has only four of them: its sides. */

@@ -1,4 +1,4 @@
-// The first half of sampling, the same for every layout: from coordinates to texel indices and weights.
+// The first half of sampling, the same for every layout: from coordinates to texel indices and positions.
 
 import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
 import { allEqual, floats, ints, or3 } from '../simd/lanes';

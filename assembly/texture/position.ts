@@ -53,6 +53,10 @@ export function fractions(position: v128): v128 {
   return i8x16.swizzle(position, i8x16(0, -1, 0, -1, 4, -1, 4, -1, 8, -1, 8, -1, 12, -1, 12, -1));
 }
 
+export function hasFractions(position: v128): bool {
+  return ((i64x2.extract_lane(position, 0) | i64x2.extract_lane(position, 1)) & FRACTION_BITS) !== 0;
+}
+
 export function clampedIndex(indices: v128, last: v128): v128 {
   return i32x4.min_s(i32x4.max_s(indices, ints(0)), last);
 }

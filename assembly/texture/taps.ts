@@ -2,7 +2,7 @@
 
 import { loadPairs, storeTransposed } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
-import { FRACTION_BITS, fractions, wholeTexels } from './position';
+import { fractions, hasFractions, wholeTexels } from './position';
 import { Level, Texture } from './texture';
 
 /** Four bilinear samples. */
@@ -97,7 +97,7 @@ export class Taps {
 
   /** Takes the second Tap's weight from the fraction of a position, and says whether any lane needs it. */
   weighSecond(position: v128): bool {
-    const usesSecond = ((i64x2.extract_lane(position, 0) | i64x2.extract_lane(position, 1)) & FRACTION_BITS) !== 0;
+    const usesSecond = hasFractions(position);
     this.between = i16x8.shl(fractions(position), 7);
     this.usesSecond = i32(usesSecond);
     return usesSecond;

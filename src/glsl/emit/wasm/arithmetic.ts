@@ -65,10 +65,7 @@ export function writeArithmetic(site: Site, value: Value): void {
       return;
     case 'dFdx':
     case 'dFdy':
-      for (const lanes of QUAD_DIFFERENCES[op]) {
-        push(args[0]);
-        push(args[0]).shuffle(lanes);
-      }
+      for (const lanes of QUAD_DIFFERENCES[op]) push(args[0]).swizzle(lanes);
       code.vector('sub');
       return;
     default:

@@ -71,8 +71,9 @@ export class Code {
     return this.lanes([word, word, word, word]);
   }
 
-  shuffle(lanes: number[]): this {
-    return this.vector('shuffle').append(lanes.flatMap((lane) => LANES.map((byte) => lane * 4 + byte)));
+  /** Reorders the lanes of the vector on the stack. On arm64, V8 would do most shuffles a lane at a time. */
+  swizzle(lanes: number[]): this {
+    return this.lanes(lanes.map((lane) => 0x03020100 + lane * 0x04040404)).vector('swizzle');
   }
 
   extractLane(lane: number): this {

@@ -43,7 +43,7 @@ export const VECTOR = {
   loadSplat: 9,
   store: 11,
   const: 12,
-  shuffle: 13,
+  swizzle: 14,
   extractLane: 27,
   replaceLane: 28,
   ieq: 55,

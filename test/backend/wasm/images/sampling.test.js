@@ -276,14 +276,14 @@ it('samples clamped floats to the same bits whether or not a NaN elsewhere in th
   const images = openImages();
   const shape = { ...ONE_LEVEL, width: 8, height: 4, format: FLOATS };
   const sampler = { ...LINEAR, wrapS: 'clamp', wrapT: 'clamp' };
-  forAll(100, oneOf(1, 8), (grid, random) => {
+  forAll(200, fc.tuple(oneOf(1, 8), oneOf(1, 8)), (grids, random) => {
     const image = images.createImage(shape);
     const texels = randomTexels(random, shape, wholeLevel(shape, 0));
     for (let i = 0; i < 40; i++) texels.data[below(random, texels.data.length)] = -0;
     texels.at(7, 3).fill(NaN);
     image.write(0, wholeLevel(shape, 0), texels);
     const view = images.createView(image, { baseLevel: 0, maxLevel: 0, sampler });
-    const [u, v] = [8, 4].map((size) => floats(() => (below(random, 5 * grid) / grid - 0.5) / size));
+    const [u, v] = grids.map((grid, axis) => floats(() => (below(random, 5 * grid) / grid - 0.5) / (8 >> axis)));
     const lookUp = (us, vs) => images.call('sampleLevel', view, [us, vs, undefined, undefined, us]).slice(0, 7);
     expect(lookUp(u.with(7, 0.9), v.with(7, 0.8))).toEqual(lookUp(u, v));
   });
