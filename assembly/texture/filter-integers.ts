@@ -70,7 +70,7 @@ function highChannel(shorts: v128): v128 {
   return f32x4.mul(toFloats(i32x4.shr_u(shorts, 16)), floats(f32(1) / f32(SHORT_ONE)));
 }
 
-export function filterBytes<Form>(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32): void {
+export function filterBytes<Form>(texture: Texture, first: Taps, rgba: Slice<v128>, count: i32, withAlpha: bool): void {
   const texels = slice<u32>(texture.texels);
   for (let i = 0, taps = first; i < count; i++, taps = taps.next) {
     const upper01 = taps.first.upperPairs(texels, 0);
@@ -106,7 +106,7 @@ export function filterBytes<Form>(texture: Texture, first: Taps, rgba: Slice<v12
     if (!is<Form, Rgba>()) continue;
     rgba[i + BATCH_VECTORS] = lowChannel(greenAlpha);
     rgba[i + 2 * BATCH_VECTORS] = highChannel(redBlue);
-    rgba[i + 3 * BATCH_VECTORS] = highChannel(greenAlpha);
+    if (withAlpha) rgba[i + 3 * BATCH_VECTORS] = highChannel(greenAlpha);
   }
 }
 

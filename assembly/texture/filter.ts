@@ -14,7 +14,7 @@ import { mixWeighted } from './weights';
 /** `references` is the address of a row for a shadow lookup, and otherwise 0. */
 export function filter(texture: Texture, taps: Taps, references: Slice<v128>, rgba: Slice<v128>, count: i32): void {
   const layout = texture.layout;
-  if (layout === Layout.Byte4) filterBytes<Rgba>(texture, taps, rgba, count);
+  if (layout === Layout.Byte4) filterBytes<Rgba>(texture, taps, rgba, count, true);
   else if (layout === Layout.Short4) filterShorts(texture, taps, rgba, count);
   else if (layout === Layout.Float4) filterFloats(texture, taps, rgba, count);
   else if (layout === Layout.Word4) copyWords(texture, taps, rgba, count);

@@ -6,6 +6,7 @@ import {
   clampedIndex,
   clampedLevel,
   fractions,
+  hasFractions,
   hasNearestFilter,
   highestLevel,
   lastCentre,
@@ -76,11 +77,12 @@ export function locateInVolume(
     const before = i32x4.sub(after, ints(1));
     const first = i32x4.add(before, v128.and(slices, isNegative(before)));
     taps.first.fill(x, y, lanes.pitch, layerStart(first, lanes.height, lanes.pitch, lanes.start));
-    if (!taps.weighSecond(z)) continue;
+    taps.weighSecond(z, hasFractions(z));
+    if (!hasFractions(z)) continue;
     const second = v128.and(after, i32x4.lt_s(after, slices));
     taps.second.fill(x, y, lanes.pitch, layerStart(second, lanes.height, lanes.pitch, lanes.start));
   }
-  return v128.any_true(fractions(allLevels));
+  return hasFractions(allLevels);
 }
 
 /** The position of a texel's centre, or that of the nearest that there is. */

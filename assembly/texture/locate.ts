@@ -6,8 +6,9 @@ import { addressOf, Slice, slice } from '../simd/slice';
 import {
   clampedIndex,
   clampedLevel,
-  FRACTION_BITS,
+  hasFractions,
   hasNearestFilter,
+  haveSameWholes,
   highestLevel,
   layerStart,
   levelPosition,
@@ -82,40 +83,50 @@ function locateInLevels<Sampler>(
   const anyNearest = isAny<Sampler>() && hasNearestFilter(texture);
   const larger = laneLevels(0);
   const smaller = laneLevels(1);
-  // The lanes' levels seldom change from one vector to the next.
-  let gathered01: i64 = -1;
-  let gathered23: i64 = -1;
+  let taps = firstTaps();
+  let clamped = clampedLevel(levels[0], lowest, highest);
+  let level = levelPosition(clamped, mipmapNearest);
+  let usesSmaller = hasFractions(level);
 
-  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
-    const clamped = clampedLevel(levels[i], lowest, highest);
-    const level = levelPosition(clamped, mipmapNearest);
-    const levels01 = i64x2.extract_lane(level, 0) & ~FRACTION_BITS;
-    const levels23 = i64x2.extract_lane(level, 1) & ~FRACTION_BITS;
-    if (levels01 !== gathered01 || levels23 !== gathered23) {
-      gathered01 = levels01;
-      gathered23 = levels23;
-      larger.gather(levelOf(texture, 0), wholeTexels(level));
-      smaller.gather(levelOf(texture, 1), wholeTexels(level));
-    }
-    const usesSmaller = taps.weighSecond(level);
-    const nearest = anyNearest ? nearestLanes(texture, clamped) : clamped;
-    const u = wrapped(us[i], wrapS);
-    const v = wrapped(vs[i], wrapT);
-    const layer = hasLayers ? clampedIndex(layers[i], lastLayer) : lastLayer;
-
-    taps.first.fill(
-      positionOf(u, larger.width, wrapS, anyNearest, nearest),
-      positionOf(v, larger.height, wrapT, anyNearest, nearest),
-      larger.pitch,
-      hasLayers ? layerStart(layer, larger.height, larger.pitch, larger.start) : larger.start,
-    );
-    if (!usesSmaller) continue;
-    taps.second.fill(
-      positionOf(u, smaller.width, wrapS, anyNearest, nearest),
-      positionOf(v, smaller.height, wrapT, anyNearest, nearest),
-      smaller.pitch,
-      hasLayers ? layerStart(layer, smaller.height, smaller.pitch, smaller.start) : smaller.start,
-    );
+  // The lanes' levels seldom change from one vector to the next, so their sizes stay in registers until they do.
+  for (let i = 0; i < count; ) {
+    const gathered = level;
+    larger.gather(levelOf(texture, 0), wholeTexels(level));
+    smaller.gather(levelOf(texture, 1), wholeTexels(level));
+    const width = larger.width;
+    const height = larger.height;
+    const pitch = larger.pitch;
+    const start = larger.start;
+    const nextWidth = smaller.width;
+    const nextHeight = smaller.height;
+    const nextPitch = smaller.pitch;
+    const nextStart = smaller.start;
+    do {
+      const nearest = anyNearest ? nearestLanes(texture, clamped) : clamped;
+      const u = wrapped(us[i], wrapS);
+      const v = wrapped(vs[i], wrapT);
+      const layer = hasLayers ? clampedIndex(layers[i], lastLayer) : lastLayer;
+      taps.first.fill(
+        positionOf(u, width, wrapS, anyNearest, nearest),
+        positionOf(v, height, wrapT, anyNearest, nearest),
+        pitch,
+        hasLayers ? layerStart(layer, height, pitch, start) : start,
+      );
+      taps.weighSecond(level, usesSmaller);
+      if (usesSmaller) {
+        taps.second.fill(
+          positionOf(u, nextWidth, wrapS, anyNearest, nearest),
+          positionOf(v, nextHeight, wrapT, anyNearest, nearest),
+          nextPitch,
+          hasLayers ? layerStart(layer, nextHeight, nextPitch, nextStart) : nextStart,
+        );
+      }
+      taps = taps.next;
+      // After the last vector this reads the next in scratch memory, to no effect.
+      clamped = clampedLevel(levels[++i], lowest, highest);
+      level = levelPosition(clamped, mipmapNearest);
+      usesSmaller = hasFractions(level);
+    } while (haveSameWholes(level, gathered) && i < count);
   }
 }
 

@@ -7,7 +7,7 @@ import { Texture, Wrap } from './texture';
 /** 2²³: a float from there up has its whole part in its low bits. */
 export const WHOLE: f32 = 8388608;
 /** Of two positions. Scalar tests of them leave the vector units free. */
-export const FRACTION_BITS: i64 = 0xff000000ff;
+const FRACTION_BITS: i64 = 0xff000000ff;
 /** The bits of the largest float below 1. */
 const ALMOST_ONE = 0x3f7fffff;
 
@@ -55,6 +55,11 @@ export function fractions(position: v128): v128 {
 
 export function hasFractions(position: v128): bool {
   return ((i64x2.extract_lane(position, 0) | i64x2.extract_lane(position, 1)) & FRACTION_BITS) !== 0;
+}
+
+export function haveSameWholes(a: v128, b: v128): bool {
+  const first = i64x2.extract_lane(a, 0) ^ i64x2.extract_lane(b, 0);
+  return ((first | (i64x2.extract_lane(a, 1) ^ i64x2.extract_lane(b, 1))) & ~FRACTION_BITS) === 0;
 }
 
 export function clampedIndex(indices: v128, last: v128): v128 {

@@ -3,6 +3,7 @@
 import {
   FORM_PACKED,
   FORM_RED,
+  FORM_RGB,
   TEXTURE_CAN_PACK,
   TEXTURE_HEIGHT,
   TEXTURE_LAYERS,
@@ -19,7 +20,7 @@ import { listSamples, takeSamples } from './anisotropic';
 import { sampleFloats, sampleNearest, sampleShadow } from './direct';
 import { filter, filterAndMix } from './filter';
 import { copyWords } from './filter-floats';
-import { filterBytes, Packed, Red } from './filter-integers';
+import { filterBytes, Packed, Red, Rgba } from './filter-integers';
 import { hasLevelsFor, levelInQuads, textureLevel } from './level';
 import { locate } from './locate';
 import { locateInVolume, locateTexels } from './locate-texels';
@@ -56,9 +57,10 @@ export function sampleLevel(
   let needsSmallerLevel = false;
   if (texture.isVolume) needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
   else locate(texture, u, v, layer, level, count);
-  if (form === FORM_PACKED) filterBytes<Packed>(texture, firstTaps(), rgba, count);
-  else if (form === FORM_RED && texture.layout === Layout.Byte4) filterBytes<Red>(texture, firstTaps(), rgba, count);
-  else filter(texture, firstTaps(), reference, rgba, count);
+  if (texture.layout !== Layout.Byte4) filter(texture, firstTaps(), reference, rgba, count);
+  else if (form === FORM_PACKED) filterBytes<Packed>(texture, firstTaps(), rgba, count, true);
+  else if (form === FORM_RED) filterBytes<Red>(texture, firstTaps(), rgba, count, false);
+  else filterBytes<Rgba>(texture, firstTaps(), rgba, count, form !== FORM_RGB);
   if (!needsSmallerLevel) return;
   locateInVolume(texture, u, v, layer, level, 1, count);
   filterAndMix(texture, reference, rgba, count);

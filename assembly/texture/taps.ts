@@ -2,7 +2,7 @@
 
 import { loadPairs, storeTransposed } from '../simd/lanes';
 import { addressOf, Slice, slice, structAt } from '../simd/slice';
-import { fractions, hasFractions, wholeTexels } from './position';
+import { fractions, wholeTexels } from './position';
 import { Level, Texture } from './texture';
 
 /** Four bilinear samples. */
@@ -95,12 +95,10 @@ export class Taps {
     return changetype<Taps>(addressOf(this) + TAPS_BYTES);
   }
 
-  /** Takes the second Tap's weight from the fraction of a position, and says whether any lane needs it. */
-  weighSecond(position: v128): bool {
-    const usesSecond = hasFractions(position);
+  /** Takes the second Tap's weight from the fractions of a position. */
+  weighSecond(position: v128, anyFractions: bool): void {
     this.between = i16x8.shl(fractions(position), 7);
-    this.usesSecond = i32(usesSecond);
-    return usesSecond;
+    this.usesSecond = i32(anyFractions);
   }
 }
 

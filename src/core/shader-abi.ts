@@ -78,12 +78,12 @@ export const TEXTURE_MAX_LOD = 28;
 /** 1 if its samples can be had in FORM_PACKED. */
 export const TEXTURE_CAN_PACK = 56;
 
-// What a shader wants of a sample.
+// What a shader wants of a sample. The rows of the other channels may hold anything.
 export const FORM_RGBA = 0;
-/** The other three rows may hold anything. */
-export const FORM_RED = 1;
+export const FORM_RGB = 1;
+export const FORM_RED = 2;
 /** One row, as ROW_COLOR holds it. */
-export const FORM_PACKED = 2;
+export const FORM_PACKED = 3;
 
 /** A texture call for more vectors than this is for the whole batch, and its operands stay as they are until the shader ends. */
 export const MAX_UNBATCHED_VECTORS = 4;

@@ -44,3 +44,24 @@ it('textures that differ in one setting give the same samples together as alone'
     }
   });
 });
+
+// The sampler packs such a colour itself, if it can.
+it('a shader that is only a lookup gives what one that goes on from the lookup does', async () => {
+  const r = await createRasterizer({ width: 16, height: 12, threads: 1 });
+  onTestFinished(() => r.dispose());
+  const declarations = 'uniform float zero; uniform sampler2D a;';
+  const only = painter(r, `${declarations} void main() { color = texture(a, uv); }`);
+  const longer = painter(r, `${declarations} void main() { color = texture(a, uv) + zero; }`);
+  const targets = [undefined, r.createRenderTarget({ width: 5, height: 3, color: { format: 'rgba32f' } })];
+
+  forAll(200, fc.tuple(settings, fc.constantFrom(...targets), int(1, 99)), ([options, target, seed]) => {
+    const [width, height] = [3 * options.width, 3 * options.height];
+    const bytes = Uint8Array.from({ length: 4 * width * height }, (_, i) => i * i * seed + i);
+    const data = options.format === 'rgba32f' ? Float32Array.from(bytes, (byte) => byte / 255) : bytes;
+    const a = r.createTexture({ ...options, width, height, data });
+    const expected = longer({ a, zero: 0 }, { target }).data;
+    const errors = Array.from(only({ a }, { target }).data, (value, i) => Math.abs(value - expected[i]));
+    // Halves may be rounded either way.
+    expect(Math.max(...errors)).toBeLessThanOrEqual(target ? 0 : 1);
+  });
+});

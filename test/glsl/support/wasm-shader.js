@@ -24,6 +24,7 @@ export const FAKE_TEXTURES = {
     FAKE_TEXTURES.sampleLevel(sampler, [...operands.slice(0, 4), FAKE_TEXTURES.textureLevel(0, operands.slice(4))]),
   fetchTexel: (sampler, [x, y, layer, level]) => [x + sampler, y + layer, level, x - y],
 };
+const CHANNELS = { [abi.FORM_RGBA]: 4, [abi.FORM_RGB]: 3, [abi.FORM_RED]: 1 };
 const INT_OPERANDS = { textureLevel: [], sampleLevel: [2], sampleGradients: [2], fetchTexel: [0, 1, 2, 3] };
 
 const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\n';
@@ -121,7 +122,7 @@ export class WasmShader {
         }
       }
       for (const [channel, value] of [FAKE_TEXTURES[name](sampler, operands)].flat().entries()) {
-        floats[result / 4 + channel * ROW_WORDS + lane] = channel > 0 && form !== abi.FORM_RGBA ? NaN : value;
+        floats[result / 4 + channel * ROW_WORDS + lane] = channel < CHANNELS[form] ? value : NaN;
       }
     }
   }

@@ -1,7 +1,7 @@
 // Calls to the kernel's texture functions.
 
 import type { SamplerInfo } from '../../../core/program.js';
-import { FORM_PACKED, FORM_RED, FORM_RGBA, ROW_BYTES, ROW_COLOR } from '../../../core/shader-abi.js';
+import { FORM_PACKED, FORM_RED, FORM_RGB, FORM_RGBA, ROW_BYTES, ROW_COLOR } from '../../../core/shader-abi.js';
 import type { Value } from '../../ir/types.js';
 import { valuesOf } from '../../passes/walk.js';
 import { isZero } from './arithmetic.js';
@@ -25,6 +25,9 @@ function applicable({ op, args }: Value, { kind, shadow }: SamplerInfo): boolean
   return [true, true, layered, shadow, given, given, given, given, biased];
 }
 
+/** By the last channel that is read. */
+const FORMS = [FORM_RED, FORM_RGB, FORM_RGB, FORM_RGBA];
+
 const takesForm = ({ op }: Value): boolean => op.startsWith('sample');
 
 /** Besides the operands, each takes a texture, an address for the result and a count, and samples a form. */
@@ -38,8 +41,8 @@ export class TextureCalls {
   readonly #storage: Storage;
   readonly #samplers: SamplerInfo[];
   readonly #imports: ImportedFunction[];
-  /** The texels of which more than red is read. */
-  readonly #coloured: Set<Value>;
+  /** The last channel that is read of each texel. */
+  readonly #lastChannels = new Map<Value, number>();
   #scratch: number | undefined;
 
   constructor(frame: StackFrame, storage: Storage, samplers: SamplerInfo[], imports: ImportedFunction[]) {
@@ -47,8 +50,9 @@ export class TextureCalls {
     this.#storage = storage;
     this.#samplers = samplers;
     this.#imports = imports;
-    const channels = valuesOf(frame.code.body).filter(({ op, immediate }) => op === 'channel' && immediate > 0);
-    this.#coloured = new Set(channels.map(({ args }) => args[0]));
+    for (const { op, args, immediate } of valuesOf(frame.code.body)) {
+      if (op === 'channel') this.#lastChannels.set(args[0], Math.max(immediate, this.#lastChannels.get(args[0]) ?? 0));
+    }
   }
 
   /** Undefined for an operand whose address is passed as 0. */
@@ -96,7 +100,7 @@ export class TextureCalls {
       if (row?.shift !== undefined) code.get(row.shift).scalar('add');
     }
     pushCount();
-    if (takesForm(call)) code.int(form ?? (this.#coloured.has(call) ? FORM_RGBA : FORM_RED));
+    if (takesForm(call)) code.int(form ?? FORMS[this.#lastChannels.get(call) ?? 0]);
     code.scalar('call').unsigned(this.#imports.findIndex(({ name }) => name === call.op));
   }
 }

@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COMPARISONS } from '../../../../src/core/backend/index.js';
-import { FORM_PACKED, FORM_RED, MAX_UNBATCHED_VECTORS, TEXTURE_CAN_PACK } from '../../../../src/core/shader-abi.js';
+import {
+  FORM_PACKED,
+  FORM_RED,
+  FORM_RGB,
+  MAX_UNBATCHED_VECTORS,
+  TEXTURE_CAN_PACK,
+} from '../../../../src/core/shader-abi.js';
 import { clamp, sample, texelValue } from './definition.js';
 import {
   assertClose,
@@ -235,17 +241,18 @@ it('gives the same samples when a batch reuses the levels and taps of the lookup
   });
 });
 
-it('gives red alone, and packed bytes, as it gives all four channels', () => {
+it('gives fewer channels, and packed bytes, as it gives all four', () => {
   const images = openImages();
   forAll(200, fc.tuple(shapes(formats('byte4'), ['2d', 'cube', 'array']), samplers), ([shape, sampler], random) => {
     const image = images.createImage(shape);
     fillRandomly(random, image);
     const view = images.createView(image, viewOptions(random, shape, sampler));
     const operands = [floats(random), floats(random), integers(() => below(random, 6)), undefined, floats(random)];
-    const [all, red, packed] = [undefined, FORM_RED, FORM_PACKED].map((form) =>
+    const [all, red, rgb, packed] = [undefined, FORM_RED, FORM_RGB, FORM_PACKED].map((form) =>
       images.call('sampleLevel', view, operands, 2, form),
     );
     expect(red.map(([value]) => value)).toEqual(all.map(([value]) => value));
+    expect(rgb.map((texel) => texel.slice(0, 3))).toEqual(all.map((texel) => texel.slice(0, 3)));
     if (!images.heap.ints[(view.address + TEXTURE_CAN_PACK) / 4]) return;
     for (const lane of LANES) {
       const bytes = [0, 8, 16, 24].map((shift) => ((packed[lane][0] >> shift) & 255) / 255);
