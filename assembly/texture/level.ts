@@ -1,19 +1,24 @@
 // The level of detail, as in section 3.8.10 of the OpenGL ES 3.0 specification.
 
 import { MAX_UNBATCHED_VECTORS } from '../../src/core/shader-abi';
-import { allEqual, floats } from '../simd/lanes';
+import { allEqual, floats, ints } from '../simd/lanes';
 import { addressOf, Slice } from '../simd/slice';
 import { anticlockwise, clockwise } from './quads';
 import { lastLookup } from './scratch';
 import { Texture } from './texture';
 
-/**
- * log2 of a length, from its square: a float's bits, read as a fixed-point number, are its exponent plus its mantissa's
- * fraction. That is exact at whole and half levels, and at most 0.044 too low between them.
- */
+/** From 64 to 128 a float's last bit is worth 2⁻¹⁷, so integers can be added to this one's bits to move it by up to 32. */
+const MIDDLE: f32 = 96;
+/** In 2⁻¹⁶: how far log2 bulges above a straight line between two powers of two. */
+const BULGE: i32 = 5679;
+
+/** log2 of a length, from its square. Exact at whole and half levels, and within 0.004 between them, up to ±32. */
 function log2OfRoot(squares: v128): v128 {
-  // In a float from 256 up, the last bit is worth 2⁻¹⁵. The exponent's bias is 127.
-  return f32x4.sub(v128.or(i32x4.shr_u(squares, 9), floats(256)), floats(256 + 127.0 / 2));
+  // A float's bits, read as a fixed-point number, are its exponent plus its mantissa's fraction. With a half added, the
+  // low 16 bits of that run from -1 to 1 between powers of two, and the bulge is a parabola in them.
+  const straight = i32x4.add(i32x4.shr_u(squares, 7), ints(reinterpret<i32>(MIDDLE) - (127 << 16) + 0x8000));
+  const belowTop = i16x8.q15mulr_sat_s(straight, i16x8.q15mulr_sat_s(straight, ints(BULGE)));
+  return f32x4.sub(i32x4.sub(straight, belowTop), floats(MIDDLE + (32768 - f32(BULGE)) / 131072));
 }
 
 function squared(values: v128): v128 {

@@ -176,7 +176,7 @@ it('takes the level from the longer step, in the base level’s texels', () => {
     const results = images.call('textureLevel', view, [...alongX, ...alongY, bias]);
     for (const lane of LANES) {
       const length = ([du, dv, dw]) => Math.hypot(du[lane] * width, dv[lane] * height, (dw?.[lane] ?? 0) * layers);
-      assertClose(results[lane], [Math.log2(Math.max(length(alongX), length(alongY))) + bias[lane]], 0.044, 'level');
+      assertClose(results[lane], [Math.log2(Math.max(length(alongX), length(alongY))) + bias[lane]], 0.005, 'level');
     }
   });
 });
