@@ -1,5 +1,11 @@
 import type { ProgramInterface } from '../../../core/program.js';
-import { DRAW_PACKS_COLOR, ROW_BYTES, ROW_KEPT, TEXTURE_CAN_PACK } from '../../../core/shader-abi.js';
+import {
+  DRAW_PACKS_COLOR,
+  type MAX_UNBATCHED_VECTORS,
+  ROW_BYTES,
+  ROW_KEPT,
+  TEXTURE_CAN_PACK,
+} from '../../../core/shader-abi.js';
 import type { StageCode, Statement, Value } from '../../ir/types.js';
 import { Divergence } from '../../passes/divergence.js';
 import { contains, nestedLists, operandsOf, walk } from '../../passes/walk.js';
