@@ -16,16 +16,19 @@ interface Range {
   place: number;
 }
 
-const CLASSES_PER_DOUBLING = 8;
+const CLASS_BITS = 3;
+const CLASSES_PER_DOUBLING = 1 << CLASS_BITS;
 
 /** Every size in a class is smaller than every size in the next. */
 function sizeClass(bytes: number): number {
   const doublings = 31 - Math.clz32(bytes);
-  return doublings * CLASSES_PER_DOUBLING + Math.floor((bytes / 2 ** doublings - 1) * CLASSES_PER_DOUBLING);
+  return doublings * CLASSES_PER_DOUBLING + Math.floor((bytes / ((1 << doublings) >>> 0) - 1) * CLASSES_PER_DOUBLING);
 }
 
 export class Allocator {
   readonly #gaps = Array.from({ length: 32 * CLASSES_PER_DOUBLING }, (): Range[] => []);
+  /** For each doubling, how many gaps its classes hold. */
+  readonly #counts = new Int32Array(32);
   /** Always a block, since a gap at the end is dropped. The first one stands for the addresses that are not handed out. */
   #last: Range;
 
@@ -41,6 +44,7 @@ export class Allocator {
   /** Cuts a block out of a gap, if there is one that is sure to hold it. */
   reuse(bytes: number): Block | undefined {
     for (let index = sizeClass(bytes); index < this.#gaps.length; index++) {
+      if (this.#counts[index >> CLASS_BITS] === 0) index |= CLASSES_PER_DOUBLING - 1;
       const gap = this.#gaps[index].at(-1);
       if (!gap || gap.bytes < bytes) continue;
       this.#unlist(gap);
@@ -92,11 +96,15 @@ export class Allocator {
   }
 
   #list(gap: Range): void {
-    gap.place = this.#gaps[sizeClass(gap.bytes)].push(gap) - 1;
+    const index = sizeClass(gap.bytes);
+    gap.place = this.#gaps[index].push(gap) - 1;
+    this.#counts[index >> CLASS_BITS]++;
   }
 
   #unlist(gap: Range): void {
-    const list = this.#gaps[sizeClass(gap.bytes)];
+    const index = sizeClass(gap.bytes);
+    const list = this.#gaps[index];
+    this.#counts[index >> CLASS_BITS]--;
     const moved = list.pop() as Range;
     if (moved !== gap) {
       list[gap.place] = moved;
