@@ -28,6 +28,7 @@ export function drawTile(pass: Pass, index: i32): void {
   tile.height = min(TILE_SIZE, pass.height - tile.y);
   tile.ids = Scratch.triangleIds;
   tile.fragments = 0;
+  tile.searchedFace = 0;
   tile.covers = 0;
   resetPending(tile);
 

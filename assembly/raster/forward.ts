@@ -14,7 +14,7 @@ import { mergeQueue, queuesDepth } from './merge';
 import { queueSamplesInSpans } from './queue-samples';
 import { findSpans, Spans } from './spans';
 import { isInRange } from './stencil';
-import { byteOffset, loadQuad, pixelAt, Tile } from './tile';
+import { byteOffset, loadQuad, pixelAt, rowBytes, Tile } from './tile';
 import {
   AnyDepth,
   hasStencil,
@@ -43,6 +43,7 @@ export function withinGap(depth: v128, stored: v128, least: v128, greatest: v128
 }
 
 export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Triangle): void {
+  if (tile.testsStencilEarly && isMaskedOut<Samples>(tile)) return;
   const spans = findSpans<Samples>(tile, draw, triangle);
   if (spans.top & 1) emptyRow<Samples>(spans, spans.top - 1);
   if (!(spans.bottom & 1)) emptyRow<Samples>(spans, spans.bottom + 1);
@@ -54,6 +55,25 @@ export function queueLargeTriangle<Samples>(tile: Tile, draw: Draw, triangle: Tr
     else y = queueRows<Untested>(tile, draw, triangle, spans, y);
     if (y <= spans.bottom) mergeQueue<Samples>(tile, draw);
   }
+}
+
+/** Whether the whole tile fails the present stencil test. The draw changes no stencil, so the answer is kept. */
+function isMaskedOut<Samples>(tile: Tile): bool {
+  const face = tile.stencilFace;
+  if (tile.searchedFace === addressOf(face)) return tile.isMaskedOut;
+  const lowest = ints(face.lowest);
+  const span = ints(face.span);
+  const readMask = ints(face.readMask);
+  let passes = ints(0);
+  for (let y = 0; y < tile.height && !v128.any_true(passes); y++) {
+    const first = tile.stencil + byteOffset<Samples>(pixelAt(0, y));
+    for (let at = first; at < first + rowBytes<Samples>(); at += 16) {
+      passes = v128.or(passes, isInRange(v128.load(at), readMask, lowest, span));
+    }
+  }
+  tile.searchedFace = addressOf(face);
+  tile.isMaskedOut = !v128.any_true(passes);
+  return tile.isMaskedOut;
 }
 
 /** Where each lane of a quad lies from the quad's top left corner, in 1/256 pixel. */
@@ -111,6 +131,7 @@ function queueRows<Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spa
     if (quadCount + ((end - x + 1) >> 1) > BATCH_VECTORS) break;
 
     const lengths = i32x4.sub(i32x4.max_s(starts, ends), starts);
+    if (isUntested<Depth>()) fragments = i32x4.add(fragments, v128.and(lengths, i32x4(-1, 0, -1, 0)));
     const offsetY = toFloats(i32x4.add(tileY, ints(y * SUBPIXELS)));
     let offsetX = toFloats(i32x4.add(tileX, ints(x * SUBPIXELS)));
     let intoSpans = i32x4.sub(i32x4.add(ints(x), i32x4(0, 1, 0, 1)), starts);
@@ -127,7 +148,7 @@ function queueRows<Depth>(tile: Tile, draw: Draw, triangle: Triangle, spans: Spa
         depth = uncovered(depth, v128.not(isInRange(loadQuad(stencils + offset), readMask, lowest, span)));
       }
       depths[quadCount] = depth;
-      fragments = i32x4.sub(fragments, isCovered(depth));
+      if (!isUntested<Depth>()) fragments = i32x4.sub(fragments, isCovered(depth));
       intoSpans = i32x4.add(intoSpans, ints(2));
       offsetX = f32x4.add(offsetX, floats(2 * f32(SUBPIXELS)));
       if (isUntested<Depth>() || v128.any_true(isCovered(depth))) {

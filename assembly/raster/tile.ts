@@ -26,6 +26,9 @@ export class Tile {
   /** That of the present triangle, and whether it can be tested before the shader, since the draw changes no stencil. */
   stencilFace: StencilFace;
   testsStencilEarly: i32;
+  /** The last face for which it was found whether all of the tile fails, or 0; and the answer. */
+  searchedFace: usize;
+  isMaskedOut: bool;
   /** For multisampled quads. A sample passes early if its depth minus the stored one lies between the two gaps. */
   queuesDepth: i32;
   testsDepthEarly: i32;

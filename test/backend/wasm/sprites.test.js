@@ -1,7 +1,20 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createRasterizer } from '../../../src/index.js';
-import { COVER, compile, forAll, int, mesh, real, several } from '../../pipeline/support.js';
+import {
+  BLACK,
+  COVER,
+  compile,
+  cover,
+  expectPixels,
+  flatProgram,
+  forAll,
+  GREEN,
+  int,
+  mesh,
+  real,
+  several,
+} from '../../pipeline/support.js';
 
 const VERTEX = `in vec4 position; in vec2 place; in vec4 paint; in float map;
 out vec2 uv; out vec4 tint; out float id;
@@ -140,4 +153,15 @@ it.each([
     { blend: 'alpha' },
   ];
   expect(largestDifference(draw(...call), drawByShader(...call))).toBe(0);
+});
+
+it.each([1, 4])('a stencil that passes one pixel of one tile clips sprites to it, with %i samples', async (samples) => {
+  const r = await createRasterizer({ width: 130, height: 70, samples, stencil: true, threads: 1 });
+  onTestFinished(() => r.dispose());
+  const call = { program: flatProgram(r), geometry: cover(r), depthTest: false, blend: 'additive' };
+  r.clear({ color: [0, 0, 0, 1], stencil: 0 });
+  r.clear({ color: false, stencil: 1, scissor: { x: 127, y: 63, width: 1, height: 1 } });
+  r.draw({ ...call, uniforms: { tint: [1, 0, 0, 1] }, stencil: { compare: 'equal', reference: 2 } });
+  r.draw({ ...call, uniforms: { tint: [0, 1, 0, 1] }, stencil: { compare: 'equal', reference: 1 } });
+  expectPixels(r.readPixels(), (x, y) => (x === 127 && y === 63 ? GREEN : BLACK));
 });
