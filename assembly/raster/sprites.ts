@@ -20,7 +20,7 @@ import {
   spread3,
   zipLow,
 } from '../simd/lanes';
-import { addressOf, Slice, slice, structAt } from '../simd/slice';
+import { addressOf, Slice, structAt } from '../simd/slice';
 import { Draw, MapChoice, TintedLookup } from '../state';
 import { TILE_SHIFT, TILE_SIZE } from '../surface';
 import { Texture, Wrap } from '../texture/texture';
@@ -32,6 +32,10 @@ const TEXEL: f64 = 65536;
 /** In texels. A sample may be covered a pixel's step away from the centre, and the two must stay under 2¹⁵ together. */
 const MAX_REACH: f64 = 16384;
 const MAX_STEP: f64 = 4096;
+
+// Variants for a map that repeats along either axis, and for one that does not.
+type Repeating = u8;
+type Clamping = u16;
 
 /** One triangle in one tile. */
 @unmanaged
@@ -50,7 +54,7 @@ export class Sprite {
 /** Where a quad lies in the map. */
 @unmanaged
 export class Place {
-  /** The index of each lane's upper left texel. */
+  /** The address of each lane's upper left texel. */
   texels: v128;
   /** From there, across and down, in 16 bits each. */
   fractions: v128;
@@ -70,7 +74,12 @@ export function shadeSprites(tile: Tile, draw: Draw, givesUp: bool): bool {
     let quads = 0;
     for (; last < count && idOf(runs[last]) === id; last++) quads += quadsOf(runs[last]);
     if (setUp(sprite, tile, draw, triangleOf(id))) {
-      shadePlaces(sprite, placeQuads(sprite, runs.from(first), last - first), colors);
+      const repeats = sprite.texture.wrapS === Wrap.Repeat || sprite.texture.wrapT === Wrap.Repeat;
+      const own = runs.from(first);
+      const end = repeats
+        ? placeQuads<Repeating>(sprite, own, last - first)
+        : placeQuads<Clamping>(sprite, own, last - first);
+      shadePlaces(sprite, end, colors);
     } else if (givesUp) return false;
     colors = colors.from(quads);
   }
@@ -177,15 +186,25 @@ function lastPosition(wrap: Wrap, size: i32): v128 {
   return ints(wrap === Wrap.Repeat ? i32.MAX_VALUE : (size - 1) << 16);
 }
 
+function inMap<Wraps>(positions: v128, mask: v128, last: v128): v128 {
+  const wrapped = sizeof<Wraps>() === sizeof<Repeating>() ? v128.and(positions, mask) : positions;
+  return i32x4.min_s(i32x4.max_s(wrapped, ints(0)), last);
+}
+
 /** Each lane's position in a quad, from that of its first. */
 function inQuad(first: v128, stepX: v128, stepY: v128): v128 {
   return i32x4.add(first, i32x4.add(zipLow(ints(0), stepX), v128.and(stepY, i32x4(0, 0, -1, -1))));
 }
 
+function rowBytesOf(texture: Texture): i32 {
+  return 4 * (texture.width + 2);
+}
+
 /** Fills a Place for each quad, and gives the address after the last. */
-function placeQuads(sprite: Sprite, runs: Entries, count: i32): usize {
+function placeQuads<Wraps>(sprite: Sprite, runs: Entries, count: i32): usize {
   const texture = sprite.texture;
-  const pitch = ints(texture.width + 2);
+  const rowBytes = rowBytesOf(texture);
+  const firstTexel = ints(i32(texture.texels) + rowBytes + 4);
   const maskU = wrapMask(texture.wrapS, texture.width);
   const maskV = wrapMask(texture.wrapT, texture.height);
   const lastU = lastPosition(texture.wrapS, texture.width);
@@ -199,19 +218,21 @@ function placeQuads(sprite: Sprite, runs: Entries, count: i32): usize {
   let i = 0;
   do {
     const run = runs[i];
-    const column = pixelOf(run) & (TILE_SIZE - 1);
+    // It starts a quad early: V8 keeps a step's size out of the loop only if the step comes first.
+    const column = (pixelOf(run) & (TILE_SIZE - 1)) - 2;
     const line = pixelOf(run) >> TILE_SHIFT;
     let u = i32x4.add(firstU, ints(column * firstLane(steps) + line * i32x4.extract_lane(steps, 2)));
     let v = i32x4.add(firstV, ints(column * i32x4.extract_lane(steps, 1) + line * i32x4.extract_lane(steps, 3)));
     const end = next + offsetof<Place>() * quadsOf(run);
     do {
-      const x = i32x4.min_s(i32x4.max_s(v128.and(u, maskU), ints(0)), lastU);
-      const y = i32x4.min_s(i32x4.max_s(v128.and(v, maskV), ints(0)), lastV);
-      const place = changetype<Place>(next);
-      place.fractions = v128.shuffle<u16>(x, y, 0, 8, 2, 10, 4, 12, 6, 14);
-      place.texels = i32x4.add(i32x4.shr_u(x, 16), i32x4.mul(i32x4.shr_u(y, 16), pitch));
       u = i32x4.add(u, spread0(twoSteps));
       v = i32x4.add(v, spread1(twoSteps));
+      const x = inMap<Wraps>(u, maskU, lastU);
+      const y = inMap<Wraps>(v, maskV, lastV);
+      const place = changetype<Place>(next);
+      place.fractions = v128.shuffle<u16>(x, y, 0, 8, 2, 10, 4, 12, 6, 14);
+      const inFirstRow = i32x4.add(firstTexel, i32x4.shl(i32x4.shr_u(x, 16), 2));
+      place.texels = i32x4.add(inFirstRow, i32x4.mul(i32x4.shr_u(y, 16), ints(rowBytes)));
       next += offsetof<Place>();
     } while (next < end);
   } while (++i < count);
@@ -226,9 +247,7 @@ function plusProduct(sum: v128, values: v128, weights: v128): v128 {
 /** Filters as texture/filter-integers.ts does, and then tints. */
 function shadePlaces(sprite: Sprite, end: usize, colors: Slice<v128>): void {
   const texture = sprite.texture;
-  const pitch = texture.width + 2;
-  const upper = slice<u32>(texture.texels).from(pitch + 1);
-  const lower = upper.from(pitch);
+  const rowBytes = rowBytesOf(texture);
   // For swizzles: the high byte of a fraction, in both halves of its lane.
   const none = ints(-texture.magnifyNearest);
   const across = v128.or(i8x16(1, -1, 1, -1, 5, -1, 5, -1, 9, -1, 9, -1, 13, -1, 13, -1), none);
@@ -242,10 +261,10 @@ function shadePlaces(sprite: Sprite, end: usize, colors: Slice<v128>): void {
     const fractions = changetype<Place>(next).fractions;
     const texels01 = load<u64>(next);
     const texels23 = load<u64>(next, 8);
-    const upper01 = loadPairs(upper.addressOf(i32(texels01)), upper.addressOf(i32(texels01 >> 32)));
-    const upper23 = loadPairs(upper.addressOf(i32(texels23)), upper.addressOf(i32(texels23 >> 32)));
-    const lower01 = loadPairs(lower.addressOf(i32(texels01)), lower.addressOf(i32(texels01 >> 32)));
-    const lower23 = loadPairs(lower.addressOf(i32(texels23)), lower.addressOf(i32(texels23 >> 32)));
+    const upper01 = loadPairs(usize(texels01), usize(texels01 >> 32));
+    const upper23 = loadPairs(usize(texels23), usize(texels23 >> 32));
+    const lower01 = loadPairs(usize(texels01) + rowBytes, usize(texels01 >> 32) + rowBytes);
+    const lower23 = loadPairs(usize(texels23) + rowBytes, usize(texels23 >> 32) + rowBytes);
     const a = firsts(upper01, upper23);
     const b = seconds(upper01, upper23);
     const c = firsts(lower01, lower23);
@@ -261,7 +280,7 @@ function shadePlaces(sprite: Sprite, end: usize, colors: Slice<v128>): void {
     odd = plusProduct(plusProduct(odd, oddBytes(c), ofC), oddBytes(d), ofD);
     // Two bytes are weighed as one number, and the odd one's part is taken off again.
     const both = plusProduct(plusProduct(plusProduct(i16x8.mul(a, ofA), b, ofB), c, ofC), d, ofD);
-    const even = i16x8.sub(both, i16x8.shl(odd, 8));
+    const even = i16x8.sub(both, i16x8.mul(odd, i16x8.splat(256)));
     colors[i++] = lowBytes(
       i16x8.q15mulr_sat_s(i16x8.shr_u(even, 1), redBlue),
       i16x8.q15mulr_sat_s(i16x8.shr_u(odd, 1), greenAlpha),
