@@ -1,7 +1,7 @@
 // A tile's buffers: where each comes from, how it is cleared, and where it goes afterwards.
 //
 // A tiled surface is drawn where it lies. One that is stored in rows is loaded into the thread's scratch, unless it is
-// cleared, and stored back.
+// cleared or about to be painted over, and stored back.
 
 import { Scratch, TILE_BUFFER_BYTES } from '../scratch';
 import { firstLane, rotateLanes } from '../simd/lanes';
@@ -20,7 +20,7 @@ function clearsNow(pass: Pass, attachment: Attachment): bool {
 }
 
 /** `hasDraws` tells whether anything was binned for the tile. If not, it is only cleared and resolved. */
-export function loadTile(tile: Tile, hasDraws: bool): void {
+export function loadTile(tile: Tile, hasDraws: bool, needsColors: bool): void {
   const pass = tile.pass;
   for (let index = 0; index < ATTACHMENTS; index++) {
     const attachment = attachmentOf(pass, index);
@@ -29,9 +29,10 @@ export function loadTile(tile: Tile, hasDraws: bool): void {
     let buffer = Scratch.loadedTiles + index * TILE_BUFFER_BYTES;
     if (addressOf(surface)) {
       if (surface.isTiled) buffer = surface.pixelAt(tile.x, tile.y);
-      if (clearsNow(pass, attachment))
+      const isNeeded = needsColors || index >= DEPTH_ATTACHMENT;
+      if (isNeeded && clearsNow(pass, attachment))
         fillVectors(buffer, (TILE_SIZE * tile.height * surface.pixelBytes) >> 4, attachment.clearValue);
-      else if (hasDraws && !surface.isTiled) copyRows(tile, surface, buffer, false);
+      else if (isNeeded && hasDraws && !surface.isTiled) copyRows(tile, surface, buffer, false);
     }
     Scratch.buffers[index] = buffer;
   }

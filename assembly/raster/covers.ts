@@ -12,7 +12,7 @@ import { entry } from './fragments';
 import { cornersX, cornersY, fillLargeTriangle, storeDepths } from './large';
 import { findSpans } from './spans';
 import { ID_NEEDS_QUADS, pixelAt, Tile } from './tile';
-import { AnyDepth, isMultisampled, LessDepth, LessEqualDepth } from './variants';
+import { AnyDepth, isMultisampled, LessDepth, LessEqualDepth, OneSample } from './variants';
 
 export const MAX_COVERS = 8;
 
@@ -28,16 +28,33 @@ function coverAt(index: i32): Cover {
   return structAt<Cover>(Scratch.covers, index);
 }
 
+/** Whether it replaces the colours of all that it covers, and does nothing else. */
+function paintsOver(draw: Draw): bool {
+  const ignoresDepth = draw.path === Path.OpaqueAnyDepth && draw.depthCompare === Ordering.Any && !draw.depthWrite;
+  return ignoresDepth && draw.writesColor !== 0;
+}
+
+function mayCover(tile: Tile, triangle: Triangle): bool {
+  return doubleArea(triangle.a, triangle.b, triangle.c) >> DOUBLE_AREA_SHIFT >= tile.width * tile.height;
+}
+
+/** Whether a chunk starts by replacing every colour of the tile, as a full-screen pass does. */
+export function startsAfresh(tile: Tile, chunk: Chunk): bool {
+  const draw = chunk.job.draw;
+  if (tile.pass.samples > 1 || chunk.count === 0 || !paintsOver(draw) || !mayCover(tile, chunk.triangle(0)))
+    return false;
+  return !!findSpans<OneSample>(tile, draw, chunk.triangle(0)).coversTile;
+}
+
 /** Takes triangles from the start of a chunk for as long as they cover the tile or cannot show, and gives their number. */
 export function takeCovers<Samples>(tile: Tile, draw: Draw, chunk: Chunk): i32 {
   const testsDepth = draw.path <= Path.OpaqueLessEqual;
-  const ignoresDepth = draw.path === Path.OpaqueAnyDepth && draw.depthCompare === Ordering.Any && !draw.depthWrite;
-  if (!testsDepth && !(ignoresDepth && draw.writesColor)) return 0;
+  if (!testsDepth && !paintsOver(draw)) return 0;
 
   let taken = 0;
   for (; taken < chunk.count && tile.covers < MAX_COVERS; taken++) {
     const triangle = chunk.triangle(taken);
-    if (doubleArea(triangle.a, triangle.b, triangle.c) >> DOUBLE_AREA_SHIFT < tile.width * tile.height) break;
+    if (!mayCover(tile, triangle)) break;
 
     const depthA = floats(triangle.a.depth);
     const slopeX = depthSlopeX(triangle);

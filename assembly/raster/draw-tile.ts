@@ -8,7 +8,7 @@ import { addressOf } from '../simd/slice';
 import { Bin, Draw, LayerStore, Ordering, Pass, Path } from '../state';
 import { TILE_SIZE } from '../surface';
 import { clearPart, loadTile, storeTile } from './attachments';
-import { drawCovers, takeCovers } from './covers';
+import { drawCovers, startsAfresh, takeCovers } from './covers';
 import { takeCutOuts } from './cut-outs';
 import { addPendingDraw, resetPending, shadePending } from './deferred';
 import { chooseEarlyTests } from './forward';
@@ -38,7 +38,7 @@ export function drawTile(pass: Pass, index: i32): void {
 
   const first = takeChunk(pass, index);
   const hasDraws = first !== 0 || tile.group !== 0;
-  loadTile(tile, hasDraws);
+  loadTile(tile, hasDraws, first === 0 || !startsAfresh(tile, changetype<Chunk>(first)));
   tile.isDepthClear = tile.farthest < Infinity;
   if (pass.samples === 1) drawBins<OneSample>(pass, tile, index, first);
   else drawBins<FourSamples>(pass, tile, index, first);
