@@ -42,7 +42,8 @@ const compile = inlineWasm(wasmUrl);
 let idle: WeakRef<TurboJpeg> | undefined;
 
 export async function decode(bytes: Uint8Array, allocate: Allocate, options: DecodeOptions): Promise<Image> {
-  const turbo = idle?.deref() ?? (new WebAssembly.Instance(compile(), IMPORTS).exports as TurboJpeg);
+  const module = compile();
+  const turbo = idle?.deref() ?? (new WebAssembly.Instance(module, IMPORTS).exports as TurboJpeg);
   idle = undefined;
   try {
     const image = decompress(turbo, bytes, allocate, options);
