@@ -50,7 +50,12 @@ async function serveFolder(folder, edit = (content) => content) {
 // few hundred kilobytes, as a decoder is: they must have nothing else to say.
 
 async function siteByVite(project) {
-  const { stderr } = await project.run(tool('vite'), 'build', '--outDir', 'by-vite');
+  // On a busy machine, Vite would also say how long its own plugins took.
+  project.write(
+    'quiet.config.js',
+    'export default { build: { rolldownOptions: { checks: { bundlerTimings: false } } } };',
+  );
+  const { stderr } = await project.run(tool('vite'), 'build', '--outDir', 'by-vite', '--config', 'quiet.config.js');
   expect(stderr.replace(/.*\n?\(!\) Some chunks are larger than.*(\n- .*)*/, '').trim()).toBe('');
   return serveFolder(project.path('by-vite'));
 }
