@@ -39,7 +39,7 @@ function createProject(files) {
   const path = scratchFolder({ ...FILES, ...files });
   mkdirSync(path('node_modules'));
   symlinkSync(ROOT, path('node_modules/rastra'));
-  symlinkSync(join(ROOT, 'node_modules/vitest'), path('node_modules/vitest'));
+  for (const name of ['vitest', 'three']) symlinkSync(join(ROOT, 'node_modules', name), path(`node_modules/${name}`));
   const run = (command, env) =>
     promisify(execFile)('sh', ['-c', command], { cwd: path(), env: { PATH: process.env.PATH, NO_COLOR: '1', ...env } });
   return { path, run };
@@ -66,13 +66,21 @@ const examplesIn = (where) => blocksIn('js').filter(({ tags }) => tags.in === wh
 test('every example is marked in a way that gets it run', () => {
   for (const { place, tags } of blocksIn('js')) {
     expect([undefined, 'browser', 'vitest', 'project'], place).toContain(tags.in);
-    expect([undefined, ...Object.keys(SET_UPS)], place).toContain(tags.given);
+    expect([undefined, 'page', ...Object.keys(SET_UPS)], place).toContain(tags.given);
   }
   for (const language of ['', 'javascript', 'ts']) expect(blocksIn(language)).toEqual([]);
 });
 
-test.each(examplesIn(undefined))('$place runs in Node', async ({ code, tags }) => {
-  const { path, run } = createProject({ 'example.mjs': [SET_UPS[tags.given], code, SAVE_DRAWING].join('\n') });
+function setUpOf(block) {
+  if (block.tags.given !== 'page') return SET_UPS[block.tags.given];
+  const blocks = blocksIn('js').filter(({ path }) => path === block.path);
+  const earlier = blocks.slice(0, blocks.indexOf(block));
+  return earlier.map(({ code }) => code).join('\n');
+}
+
+test.each(examplesIn(undefined))('$place runs in Node', async (block) => {
+  const { code } = block;
+  const { path, run } = createProject({ 'example.mjs': [setUpOf(block), code, SAVE_DRAWING].join('\n') });
   const { stdout, stderr } = await run('node example.mjs');
   expect(stderr).toBe('');
   for (const [, line] of code.matchAll(/\/\/ prints (.*)/g)) expect(stdout.split('\n')).toContain(line);

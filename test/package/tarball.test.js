@@ -1,5 +1,5 @@
 // Needs dist/.
-import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
@@ -13,7 +13,7 @@ const TARBALL = `rastra-${manifest.version}.tgz`;
 
 /** Packs a copy that has no `prepare`, which would rebuild dist/ under the other tests. */
 async function installTarball({ path, write, run }) {
-  for (const name of [...manifest.files, 'LICENSE', 'README.md']) {
+  for (const name of [...manifest.files.map((pattern) => pattern.split('/')[0]), 'LICENSE', 'README.md']) {
     cpSync(join(CHECKOUT, name), path('copy', name), { recursive: true });
   }
   write('copy/package.json', JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, prepare: undefined } }));
@@ -74,8 +74,19 @@ describe('the package, installed from a tarball', () => {
     expect(Object.keys(packages)).toEqual(['', 'node_modules/rastra']);
     expect(packages['node_modules/rastra']).not.toHaveProperty('hasInstallScript');
     const files = readdirSync(installed(), { recursive: true }).filter((name) => statSync(installed(name)).isFile());
-    expect(files.filter((name) => !/(\.(c?js|d\.ts|wasm|json|md)|LICENSE)$/.test(name))).toEqual([]);
+    expect(files.filter((name) => !/(\.(c?js|d\.ts|wasm|json|md|png|svg)|LICENSE)$/.test(name))).toEqual([]);
     expect(sum(files.map((name) => statSync(installed(name)).size))).toBeLessThanOrEqual(15e6);
+  });
+
+  it('has its manual, with no dead link', () => {
+    const pages = readdirSync(installed(), { recursive: true }).filter((name) => /^(docs.)?[\w-]+\.md$/.test(name));
+    const targets = pages.flatMap((page) =>
+      [...readFileSync(installed(page), 'utf8').matchAll(/\]\(([\w./-]+)[#)]/g)].map(([, link]) =>
+        join(page, '..', link),
+      ),
+    );
+    expect(targets).toEqual(expect.arrayContaining(['docs/hero.png', 'docs/webgl.md', 'LICENSE']));
+    expect(targets.filter((target) => !existsSync(installed(target)))).toEqual([]);
   });
 
   it('has the pipeline, with its kernel, its compiler and both back ends, in 150 KB gzipped', () => {
