@@ -1,19 +1,17 @@
 // The router: shows the view that the address names, as in #/race. What follows a further slash is the view's own.
 import { h, messageOf } from './shared/dom.js';
+import { setTitle, type View } from './shared/view.js';
 
-/** `mount` builds the view inside `root` and returns its clean-up. */
-interface View {
-  mount(root: HTMLElement): () => void;
+/** Only the page that is shown has its `root` in the document. `view` is there once its code has loaded. */
+interface Page {
+  root: HTMLElement;
+  view?: View;
 }
 
-const views = import.meta.glob<View>([
-  './viewer/index.ts',
-  './race/index.ts',
-  './playground/index.ts',
-  './explain/index.ts',
-]);
+const modules = import.meta.glob<{ mount(root: HTMLElement): View }>('./*/index.ts');
 const pageError = document.getElementById('page-error') as HTMLElement;
-let shown: { name: string; unmount?: () => void } | undefined;
+const pages = new Map<string, Page>();
+let shown: Page | undefined;
 
 function showError(error: unknown): void {
   Object.assign(pageError, { textContent: messageOf(error), hidden: false });
@@ -22,24 +20,28 @@ function showError(error: unknown): void {
 function markLink(name: string): void {
   for (const link of document.querySelectorAll<HTMLAnchorElement>('.site-header nav a')) {
     link.ariaCurrent = link.hash === `#/${name}` ? 'page' : null;
-    if (link.ariaCurrent) document.title = `${link.textContent} · rastra: 3D rendering with no GPU`;
+    if (link.ariaCurrent) setTitle(link.textContent);
   }
 }
 
 async function route(): Promise<void> {
   const asked = location.hash.split('/')[1];
-  const name = `./${asked}/index.ts` in views ? asked : 'viewer';
-  if (name === shown?.name) return;
-  shown?.unmount?.();
-  const next: typeof shown = { name };
-  shown = next;
+  const name = `./${asked}/index.ts` in modules ? asked : 'viewer';
+  const page = pages.get(name) ?? { root: h('main', { 'data-view': name }) };
+  if (page === shown) return;
+  pages.set(name, page);
+  shown?.view?.pause();
+  shown = page;
   pageError.hidden = true;
   markLink(name);
-  const root = h('main', { 'data-view': name });
-  document.querySelector('main')?.replaceWith(root);
-  const view = await views[`./${name}/index.ts`]();
-  // The visitor may have moved on while the view loaded.
-  if (shown === next) next.unmount = view.mount(root);
+  document.querySelector('main')?.replaceWith(page.root);
+  if (!page.view) {
+    const { mount } = await modules[`./${name}/index.ts`]();
+    // While the code loaded, the visitor may have moved on, or left and come back.
+    if (page !== shown || page.view) return;
+    page.view = mount(page.root);
+  }
+  page.view.resume();
 }
 
 addEventListener('error', (event) => showError(event.message));

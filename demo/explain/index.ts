@@ -1,6 +1,7 @@
 // "How it works": the list of lessons, and the one that the address names, as in #/explain/circle.
 import { createRasterizer, type Rasterizer } from 'rastra';
 import { h, intro } from '../shared/dom.js';
+import type { View } from '../shared/view.js';
 import './explain.css';
 import type { Exhibit, Lesson, LessonContext } from './lesson.js';
 import { circle } from './lessons/circle.js';
@@ -16,7 +17,7 @@ import { sharedEdges } from './lessons/shared-edges.js';
 
 const LESSONS = [lines, circle, scanline, flood, edgeFunctions, sharedEdges, msaa, perspective, filtering, maps];
 
-export function mount(root: HTMLElement): () => void {
+export function mount(root: HTMLElement): View {
   const links = LESSONS.map((lesson, i) => linkTo(lesson, h('b', {}, `${i + 1}`), lesson.name));
   const list = h('nav', { class: 'lessons', 'aria-label': 'Lessons' }, ...links);
   const article = h('article', { class: 'lesson' });
@@ -37,11 +38,16 @@ export function mount(root: HTMLElement): () => void {
     if (cameByNextLink) links[index].focus();
   }
 
-  addEventListener('hashchange', route);
-  route();
-  return () => {
-    removeEventListener('hashchange', route);
-    close?.();
+  return {
+    resume() {
+      addEventListener('hashchange', route);
+      route();
+    },
+    pause() {
+      removeEventListener('hashchange', route);
+      close?.();
+      close = undefined;
+    },
   };
 }
 

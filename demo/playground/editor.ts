@@ -97,10 +97,6 @@ export class Editor {
     this.#view.dispatch({ effects: valueNotes.replace.of(this.#decorate('line-value', byLine)) });
   }
 
-  dispose(): void {
-    this.#view.destroy();
-  }
-
   #decorate(kind: 'line-value' | 'line-problem', byLine: Map<number, string>): DecorationSet {
     const { doc } = this.#view.state;
     const notes = [...byLine]

@@ -2,6 +2,7 @@
 
 import { select } from '../shared/controls.js';
 import { h, intro, prefersReducedMotion } from '../shared/dom.js';
+import type { View } from '../shared/view.js';
 import { recall, remember } from './drafts.js';
 import type { Editor } from './editor.js';
 import { EXAMPLES } from './examples/index.js';
@@ -15,10 +16,10 @@ import './playground.css';
 /** An edit is compiled once typing has paused for this long. */
 const TYPING_PAUSE_MS = 250;
 
-export function mount(root: HTMLElement): () => void {
+export function mount(root: HTMLElement): View {
   const playground = new Playground();
   root.append(playground.element);
-  return () => playground.dispose();
+  return playground;
 }
 
 const exampleNamed = (id: string | undefined) => EXAMPLES.find((example) => example.id === id) ?? EXAMPLES[0];
@@ -44,7 +45,6 @@ class Playground {
   #typingTimer: number | undefined;
   #isSaved = true;
   #isInspecting = false;
-  #isDisposed = false;
 
   constructor() {
     const titles = Object.fromEntries(EXAMPLES.map(({ id, title }) => [id, title]));
@@ -79,11 +79,12 @@ class Playground {
     this.#loadEditor(editorBox);
   }
 
-  dispose(): void {
-    this.#isDisposed = true;
-    clearTimeout(this.#typingTimer);
-    this.#player.dispose();
-    this.#editor?.dispose();
+  resume(): void {
+    this.#player.setShown(true);
+  }
+
+  pause(): void {
+    this.#player.setShown(false);
   }
 
   get #draft(): string {
@@ -92,7 +93,6 @@ class Playground {
 
   async #loadEditor(parent: HTMLElement): Promise<void> {
     const { Editor } = await import('./editor.js');
-    if (this.#isDisposed) return;
     this.#editor = new Editor(parent, (text) => this.#edit(text));
     this.#editor.open(this.#draft);
     this.#editor.showProblem(this.#problem);

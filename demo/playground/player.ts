@@ -31,6 +31,7 @@ export class Player {
   #wantsSharp = false;
   #isStale = false;
   #isLooping = false;
+  #isShown = false;
 
   constructor(listener: PlayerListener) {
     this.#listener = listener;
@@ -72,9 +73,11 @@ export class Player {
     this.#redraw();
   }
 
-  dispose(): void {
-    this.#text = this.#goodText = undefined;
-    this.#renderer.dispose();
+  /** A player that is not shown has no worker, and its clock stands still. */
+  setShown(shown: boolean): void {
+    this.#isShown = shown;
+    if (shown) this.#redraw();
+    else this.#renderer.dispose();
   }
 
   async #redraw(): Promise<void> {
@@ -83,7 +86,7 @@ export class Player {
     this.#isLooping = true;
     while (this.#isStale || this.#playing) {
       const now = await new Promise(requestAnimationFrame);
-      if (this.#text === undefined) break;
+      if (this.#text === undefined || !this.#isShown) break;
       this.#isStale = false;
       if (this.#playing) this.#tick(now);
       await this.#draw(this.#text);

@@ -2,15 +2,16 @@
 
 import { geometricMean } from '../../bench/statistics.js';
 import { h, intro } from '../shared/dom.js';
+import type { View } from '../shared/view.js';
 import { createCard, WORKLOADS } from './card.js';
 import { Chart, LANE_NAMES, LANES, paint } from './chart.js';
 import type { Job, Lane, Report } from './messages.js';
 import './race.css';
 
-export function mount(root: HTMLElement): () => void {
+export function mount(root: HTMLElement): View {
   const race = new Race();
   root.append(race.element);
-  return () => race.dispose();
+  return race;
 }
 
 class Race {
@@ -47,10 +48,14 @@ class Race {
       this.#error,
       h('div', { class: 'cards' }, ...Object.values(this.#cards).map(({ element }) => element)),
     );
+  }
+
+  resume(): void {
     this.#previewTheRest();
   }
 
-  dispose(): void {
+  pause(): void {
+    if (this.#isRacing) this.#stop('Stopped when you left.');
     this.#worker?.terminate();
   }
 

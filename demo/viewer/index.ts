@@ -1,6 +1,7 @@
 // The viewer's page: a stage with the picture, and a panel of settings.
 import { toggle } from '../shared/controls.js';
 import { h, intro, prefersReducedMotion } from '../shared/dom.js';
+import type { View } from '../shared/view.js';
 import { createOpener } from './opener.js';
 import { createReadout } from './readout.js';
 import { animationSettings, engineSettings, pictureSettings } from './settings.js';
@@ -27,8 +28,7 @@ function listWarnings(warnings: string[]): HTMLElement[] {
   ];
 }
 
-export function mount(root: HTMLElement): () => void {
-  const leaving = new AbortController();
+export function mount(root: HTMLElement): View {
   const first = defaultSubject();
   const canvas = h('canvas', { tabindex: 0, 'aria-labelledby': 'subject-name', 'aria-describedby': 'viewer-hint' });
   const name = h('p', { id: 'subject-name' }, first.name);
@@ -59,7 +59,7 @@ export function mount(root: HTMLElement): () => void {
     download(await viewer.png(), `${name.textContent.replace(/\.\w+$/, '')}.png`);
   }
 
-  const opener = createOpener(stage, show, leaving.signal);
+  const opener = createOpener(stage, show);
   stage.append(...opener.messages);
   const actions = h(
     'div',
@@ -84,10 +84,5 @@ export function mount(root: HTMLElement): () => void {
     ),
   );
   viewer.setTurning(turnSwitch.checked);
-  viewer.setEngine();
-
-  return () => {
-    leaving.abort();
-    viewer.dispose();
-  };
+  return viewer;
 }

@@ -5,9 +5,9 @@ import { loadSubject, type Subject } from './subject.js';
 
 /**
  * The ways to open a model: `buttons`, a drop anywhere on the page, and `choice` among the models of a folder. `messages`
- * tells how it went. `show` may throw to refuse a model. It all ends with `signal`.
+ * tells how it went. `show` may throw to refuse a model.
  */
-export function createOpener(stage: HTMLElement, show: (subject: Subject) => void, signal: AbortSignal) {
+export function createOpener(stage: HTMLElement, show: (subject: Subject) => void) {
   const status = h('p', { class: 'status', role: 'status' });
   const error = h('p', { role: 'alert' });
   const dismiss = h('button', { type: 'button', onclick: () => showError('') }, 'Dismiss');
@@ -22,7 +22,7 @@ export function createOpener(stage: HTMLElement, show: (subject: Subject) => voi
 
   async function open(gathering: Files | Promise<Files>, chosen?: string): Promise<void> {
     const attempt = ++latestAttempt;
-    const isWanted = () => attempt === latestAttempt && !signal.aborted;
+    const isWanted = () => attempt === latestAttempt;
     let path = chosen;
     showError('');
     status.textContent = 'Loading…';
@@ -58,12 +58,12 @@ export function createOpener(stage: HTMLElement, show: (subject: Subject) => voi
   }
 
   function onDrag(event: DragEvent): void {
-    if (!event.dataTransfer?.types.includes('Files')) return;
+    if (!stage.isConnected || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     stage.classList.toggle('awaits-drop', event.type === 'dragover');
     if (event.type === 'drop') open(droppedFiles(event.dataTransfer));
   }
-  for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal });
+  for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag);
 
   const buttons = [...picker('Open files', false), ...picker('Open folder', true)];
   return { buttons, choice, messages: [status, errorBox] };

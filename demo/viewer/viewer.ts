@@ -35,7 +35,7 @@ export interface ViewerEvents {
   onTakeOver(): void;
 }
 
-/** Shows a subject on a canvas. Nothing is drawn until `setEngine` has been called. */
+/** Shows a subject on a canvas. Nothing is drawn until `resume` has been called. */
 export class Viewer {
   #turning = false;
   #animation: { index: number; time: number } | undefined;
@@ -46,7 +46,7 @@ export class Viewer {
   #subject: Subject;
   #renderer: SceneRenderer | undefined;
   #resolution = new Resolution(SIZE_STEPS);
-  #disposed = false;
+  #paused = true;
   readonly #canvas: HTMLCanvasElement;
   readonly #events: ViewerEvents;
   readonly #camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW });
@@ -75,7 +75,7 @@ export class Viewer {
     this.#engine = engine;
     const rasterizer = await createRasterizer({ ...this.#frameSize(1), ...engine });
     // The visitor may have chosen again, or left, in the meantime.
-    if (engine !== this.#engine || this.#disposed) return rasterizer.dispose();
+    if (engine !== this.#engine || this.#paused) return rasterizer.dispose();
     this.#renderer?.rasterizer.dispose();
     this.#renderer = new SceneRenderer(rasterizer);
     this.#warmUp(this.#subject);
@@ -144,9 +144,14 @@ export class Viewer {
     return new Blob([await encodePng(this.#renderer.readPixels())], { type: 'image/png' });
   }
 
-  dispose(): void {
-    this.#disposed = true;
-    this.#resizes.disconnect();
+  resume(): void {
+    this.#paused = false;
+    this.setEngine();
+  }
+
+  /** Gives up the rasterizer, with its threads and memory. */
+  pause(): void {
+    this.#paused = true;
     this.#loop.cancel();
     this.#renderer?.rasterizer.dispose();
     this.#renderer = undefined;
