@@ -17,6 +17,7 @@ export interface Card {
   element: HTMLElement;
   title: string;
   picture: HTMLCanvasElement;
+  button: HTMLButtonElement;
   chart: Chart;
 }
 
@@ -24,17 +25,13 @@ export interface Card {
 export function createCard(workload: string, [title, description]: [string, string], onRace: () => void): Card {
   const picture = h('canvas', { role: 'img', 'aria-label': description, width: 16, height: 9 });
   const chart = new Chart(title);
+  const button = h('button', { type: 'button', 'aria-label': `Race: ${title}`, onclick: onRace }, 'Race');
   const element = h(
     'section',
     { class: 'panel card', 'data-workload': workload },
     picture,
-    h(
-      'header',
-      {},
-      h('div', {}, h('h2', {}, title), h('p', { class: 'note' }, description)),
-      h('button', { type: 'button', 'aria-label': `Race: ${title}`, onclick: onRace }, 'Race'),
-    ),
+    h('header', {}, h('div', {}, h('h2', {}, title), h('p', { class: 'note' }, description)), button),
     chart.element,
   );
-  return { element, title, picture, chart };
+  return { element, title, picture, button, chart };
 }

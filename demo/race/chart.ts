@@ -13,6 +13,7 @@ export class Chart {
   readonly element: HTMLTableElement;
   /** The milliseconds that a frame took, for each lane that has finished. */
   readonly times = new Map<Lane, number>();
+  readonly #notes = new Map<Lane, string>();
   readonly #rows = new Map(LANES.map((lane) => [lane, createRow(lane)]));
 
   constructor(label: string) {
@@ -32,24 +33,16 @@ export class Chart {
     this.#redraw();
   }
 
-  /** Takes a lane's time away, and shows `note` in its place. */
+  /** Shows `note` in place of the lane's time, which an empty note brings back. */
   setNote(lane: Lane, note: string): void {
-    this.times.delete(lane);
+    this.#notes.set(lane, note);
     this.#redraw();
-    this.#rows.get(lane)?.figure.replaceChildren(note);
   }
 
   showPicture(lane: Lane, picture: ImageBitmap): void {
     const canvas = h('canvas', { role: 'img', 'aria-label': `As drawn by ${LANE_NAMES[lane]}` });
     paint(canvas, picture);
     this.#rows.get(lane)?.thumbnail.replaceChildren(canvas);
-  }
-
-  clear(): void {
-    for (const [lane, { thumbnail }] of this.#rows) {
-      this.setNote(lane, '');
-      thumbnail.replaceChildren();
-    }
   }
 
   #redraw(): void {
@@ -59,7 +52,7 @@ export class Chart {
       const ms = this.times.get(lane);
       bar.style.width = `${ms ? (100 * fastest) / ms : 0}%`;
       gain.textContent = ms && baseline ? `${(baseline / ms).toFixed(1)}×` : '';
-      if (ms) figure.textContent = `${ms.toFixed(1)} ms`;
+      figure.textContent = this.#notes.get(lane) || (ms ? `${ms.toFixed(1)} ms` : '');
     }
   }
 }

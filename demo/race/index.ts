@@ -22,7 +22,13 @@ class Race {
   readonly #overall = new Chart('Overall');
   readonly #overallNote = h('p', { class: 'note' }, 'Longer is faster.');
   readonly #threadsNote = h('p', { class: 'note threads-note' });
-  readonly #button = h('button', { type: 'button', class: 'primary', onclick: () => this.#toggle() }, 'Start the race');
+  // Two buttons, so that the second half of a double click cannot undo the first.
+  readonly #startButton = h(
+    'button',
+    { class: 'primary', onclick: () => this.#start(Object.keys(WORKLOADS)) },
+    'Start the race',
+  );
+  readonly #stopButton = h('button', { 'aria-disabled': 'true', onclick: () => this.#stop() }, 'Stop');
   readonly #progress = h('progress', { value: 0, 'aria-label': 'Progress of the race' });
   readonly #status = h('p', { role: 'status' }, 'All eight take a minute or two.');
   readonly #error = h('p', { class: 'error', role: 'alert', hidden: true });
@@ -35,15 +41,19 @@ class Race {
     const method =
       'Each lane warms up for a second and a half, then draws at least five frames of 1280×720. ' +
       'Its time is their median, with reading the pixels back.';
+    const difference =
+      'The lanes differ in more than language. TypeScript draws one triangle after another, as a textbook does. ' +
+      'WebAssembly works in tiles, four pixels at a time, and does not shade what opaque surfaces hide.';
     this.element = h(
       'div',
       { class: 'race' },
       intro('One picture, three speeds', 'The benchmark’s own workloads, measured now, on your processor.'),
+      h('div', { class: 'panel race-controls' }, this.#startButton, this.#stopButton, this.#status, this.#progress),
       h(
         'section',
         { class: 'panel summary' },
-        h('div', {}, this.#button, this.#progress, this.#status, h('p', { class: 'note' }, method)),
         h('div', {}, this.#overall.element, this.#overallNote, this.#threadsNote),
+        h('div', {}, h('p', { class: 'note' }, method), h('p', { class: 'note' }, difference)),
       ),
       this.#error,
       h('div', { class: 'cards' }, ...Object.values(this.#cards).map(({ element }) => element)),
@@ -55,41 +65,46 @@ class Race {
   }
 
   pause(): void {
-    if (this.#isRacing) this.#stop('Stopped when you left.');
+    if (this.#isRacing) this.#end('Stopped when you left.');
     this.#worker?.terminate();
   }
 
-  #toggle(): void {
-    if (this.#isRacing) this.#stop('Stopped.');
-    else this.#start(Object.keys(WORKLOADS));
+  #stop(): void {
+    if (this.#isRacing) this.#end('Stopped.');
   }
 
+  /** Earlier times stay until new ones replace them. */
   #start(workloads: string[]): void {
-    this.#abandonHeat();
-    for (const name of workloads) this.#cards[name].chart.clear();
-    this.#summarise();
-    this.#isRacing = this.#error.hidden = true;
-    this.#button.textContent = 'Stop';
+    if (this.#isRacing) return;
+    this.#setRacing(true);
+    this.#error.hidden = true;
     this.#status.textContent = 'Preparing…';
     Object.assign(this.#progress, { value: 0, max: workloads.length * LANES.length });
     this.#run({ kind: 'race', workloads });
   }
 
-  #stop(status: string): void {
+  #end(status: string): void {
     this.#worker?.terminate();
-    this.#abandonHeat();
-    this.#isRacing = false;
-    this.#button.textContent = 'Start the race';
+    this.#leaveHeat();
+    this.#setRacing(false);
     this.#status.textContent = status;
     if (this.#error.hidden) this.#previewTheRest();
   }
 
-  #fail(message: string): void {
-    Object.assign(this.#error, { textContent: message, hidden: false });
-    this.#stop('The race could not run.');
+  /** Buttons are only marked as disabled, because one that really is loses the keyboard's focus. */
+  #setRacing(isRacing: boolean): void {
+    this.#isRacing = isRacing;
+    const starters = [this.#startButton, ...Object.values(this.#cards).map(({ button }) => button)];
+    for (const button of starters) button.ariaDisabled = String(isRacing);
+    this.#stopButton.ariaDisabled = String(!isRacing);
   }
 
-  #abandonHeat(): void {
+  #fail(message: string): void {
+    Object.assign(this.#error, { textContent: message, hidden: false });
+    this.#end('The race could not run.');
+  }
+
+  #leaveHeat(): void {
     if (this.#heat) this.#cards[this.#heat.workload].chart.setNote(this.#heat.lane, '');
     this.#heat = undefined;
   }
@@ -127,22 +142,22 @@ class Race {
         this.#finishHeat();
         break;
       case 'absent':
+        this.#finishHeat();
         this.#cards[report.workload].chart.setNote(report.lane, 'no threads');
         this.#overall.setNote(report.lane, 'no threads');
         this.#threadsNote.textContent = `No threads here: ${report.reason}`;
-        this.#finishHeat();
         break;
       case 'failed':
         this.#fail(report.message);
         break;
       case 'done':
-        if (this.#isRacing) this.#stop('Finished.');
+        if (this.#isRacing) this.#end('Finished.');
         else this.#worker?.terminate();
     }
   }
 
   #finishHeat(): void {
-    this.#heat = undefined;
+    this.#leaveHeat();
     this.#progress.value++;
     this.#summarise();
   }
@@ -152,7 +167,6 @@ class Race {
     const all = Object.values(this.#cards).map(({ chart }) => chart.times);
     const lanes = LANES.filter((lane) => all.some((times) => times.has(lane)));
     const complete = all.filter((times) => times.size > 0 && times.size === lanes.length);
-    for (const lane of [...this.#overall.times.keys()]) this.#overall.setNote(lane, '');
     for (const lane of lanes) this.#overall.setTime(lane, geometricMean(complete.map((times) => times.get(lane))));
     const scope = complete.length === 1 ? 'One workload. ' : `The geometric mean of ${complete.length} workloads. `;
     this.#overallNote.textContent = `${complete.length > 0 ? scope : ''}Longer is faster.`;

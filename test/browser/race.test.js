@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { describeDemo } from './support.js';
+import { describeDemo, sidewaysScroll } from './support.js';
 
 const pixelsOf = (canvas) =>
   canvas.evaluate((element) => {
     const { data } = element.getContext('2d').getImageData(0, 0, element.width, element.height);
     return [...data.filter((_, index) => index % 101 === 0)];
   });
+
+const status = (page) => page.getByRole('status').textContent();
 
 describeDemo('the race', ({ openView }) => {
   test.each([true, false])('times and shows a workload on each lane (isolated: %s)', async (isolated) => {
@@ -29,6 +31,37 @@ describeDemo('the race', ({ openView }) => {
     expect(new Set(reference).size).toBeGreaterThan(50);
     expect(others).toHaveLength(hasThreads ? 2 : 1);
     for (const other of others) expect(other.filter((byte, at) => Math.abs(byte - reference[at]) > 2)).toEqual([]);
+
+    await page.getByRole('link', { name: 'How it works' }).click();
+    await page.waitForSelector('.lesson');
+    await page.goBack();
+    expect(await chart.locator('.figure').allTextContents()).toEqual(figures);
+    expect(await pixelsOf(chart.locator('canvas').first())).toEqual(reference);
+    expect(await status(page)).toBe('Finished.');
+
+    await page.getByRole('button', { name: 'Start the race' }).dblclick();
+    expect(await status(page)).toMatch(/…$/);
+    await page.getByRole('button', { name: 'Stop' }).dblclick();
+    expect(await status(page)).toBe('Stopped.');
+    expect(await chart.locator('.figure').allTextContents()).toEqual(figures);
+    expect(errors).toEqual([]);
+  });
+
+  test('on a phone, a card cannot cancel the race, and Stop is in view from the last one', async () => {
+    const viewport = { width: 320, height: 568 };
+    const { page, errors } = await openView('race', { isolated: false, viewport });
+    await page.getByRole('button', { name: 'Start the race' }).click();
+    const last = page.getByRole('button', { name: 'Race: Tiny triangles' });
+    expect(await last.isDisabled()).toBe(true);
+    await last.click({ force: true });
+    expect(await page.getByRole('progressbar').getAttribute('max')).toBe('24');
+    expect(await sidewaysScroll(page)).toBe(0);
+
+    const { x, y, width, height } = await page.getByRole('button', { name: 'Stop' }).boundingBox();
+    expect(await page.evaluate(() => scrollY)).toBeGreaterThan(viewport.height);
+    await page.mouse.click(x + width / 2, y + height / 2);
+    expect(await status(page)).toBe('Stopped.');
+    expect(await last.isEnabled()).toBe(true);
     expect(errors).toEqual([]);
   });
 
@@ -37,7 +70,7 @@ describeDemo('the race', ({ openView }) => {
     await page.getByRole('button', { name: 'Start the race' }).press('Enter');
     await page.getByRole('status').getByText(' on ').waitFor();
     await page.getByRole('button', { name: 'Stop' }).press('Enter');
-    expect(await page.getByRole('status').textContent()).toBe('Stopped.');
+    expect(await status(page)).toBe('Stopped.');
     expect(await page.locator('.figure', { hasText: '…' }).count()).toBe(0);
 
     await page.getByRole('button', { name: 'Start the race' }).click();

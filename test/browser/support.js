@@ -25,3 +25,7 @@ export function describeDemo(name, suite) {
     suite({ openView, openPage });
   });
 }
+
+/** How many pixels the page can be scrolled sideways. */
+export const sidewaysScroll = (page) =>
+  page.$eval('html', ({ scrollWidth, clientWidth }) => Math.max(scrollWidth - clientWidth, 0));
