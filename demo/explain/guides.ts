@@ -1,4 +1,4 @@
-// What is drawn over a grid to explain it, in the grid's own pixels. A `kind` is a class in explain.css.
+// What is drawn over a grid to explain it, in the grid's own pixels. A `kind` is a class in grid.css.
 import type { Point, Span } from 'rastra/2d';
 
 export function svg(tag: string, attributes: Record<string, string | number> = {}, ...children: Node[]): SVGElement {

@@ -1,7 +1,7 @@
 // "How it works": the list of lessons, and the one that the address names, as in #/explain/circle.
 import { createRasterizer, type Rasterizer } from 'rastra';
 import { h, intro } from '../shared/dom.js';
-import type { View } from '../shared/view.js';
+import { setTitle, type View } from '../shared/view.js';
 import './explain.css';
 import type { Exhibit, Lesson, LessonContext } from './lesson.js';
 import { circle } from './lessons/circle.js';
@@ -23,31 +23,36 @@ export function mount(root: HTMLElement): View {
   const article = h('article', { class: 'lesson' });
   const lead = 'From a line to a lit planet in ten lessons, run by rastra’s own code.';
   root.append(intro('How it works', lead), list, article);
-  let close: (() => void) | undefined;
+  let shown: { index: number; close(): void } | undefined;
 
-  function route(): void {
-    const [, view, id] = location.hash.split('/');
-    if (view !== 'explain') return;
+  /** Shows the lesson that the address names. One that is open already stays as the visitor left it. */
+  function route(): HTMLElement {
+    const id = location.hash.split('/')[2];
     const asked = LESSONS.findIndex((lesson) => lesson.id === id);
     const index = Math.max(asked, 0);
-    const cameByNextLink = article.contains(document.activeElement);
+    setTitle(`${LESSONS[index].name} · How it works`);
     for (const link of links) link.ariaCurrent = link === links[index] ? 'step' : null;
     list.scrollLeft = links[index].offsetLeft - (list.clientWidth - links[index].offsetWidth) / 2;
-    close?.();
-    close = open(article, LESSONS[index], LESSONS[index + 1]);
-    if (cameByNextLink) links[index].focus();
+    if (index !== shown?.index) {
+      shown?.close();
+      shown = { index, close: open(article, LESSONS[index], LESSONS[index + 1]) };
+    }
+    return links[index];
+  }
+
+  /** However the visitor came to another lesson, they read it from the top. */
+  function turnPage(): void {
+    route().focus({ preventScroll: true });
+    list.scrollIntoView({ block: 'nearest' });
   }
 
   return {
     resume() {
-      addEventListener('hashchange', route);
+      addEventListener('hashchange', turnPage);
       route();
     },
-    pause() {
-      removeEventListener('hashchange', route);
-      close?.();
-      close = undefined;
-    },
+    // A lesson has no workers, and its stepper stops once it is out of the page.
+    pause: () => removeEventListener('hashchange', turnPage),
   };
 }
 

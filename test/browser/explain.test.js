@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { describeDemo } from './support.js';
+import { describeDemo, sidewaysScroll } from './support.js';
 
 const GOLD = '242,179,77';
 const NIGHT = '13,18,28';
@@ -20,7 +20,7 @@ async function pictures(page) {
 
 const count = (picture, color) => picture.filter((pixel) => pixel === color).length;
 const differences = (a, b) => a.filter((pixel, i) => pixel !== b[i]).length;
-const readouts = (page) => page.locator('.figures .readout').allTextContents();
+const readouts = (page) => page.locator('.figures').getByRole('status').allTextContents();
 const handle = (page, name) => page.locator(`[data-handle="${name}"]`).first();
 const seek = (page, key) => page.getByRole('slider', { name: 'Step' }).press(key);
 const column = (page, caption, index) =>
@@ -43,7 +43,7 @@ const onPage = (page, x, y) =>
   );
 
 async function drag(page, name, x, y) {
-  await handle(page, name).hover();
+  await handle(page, name).hover({ force: true });
   const to = await onPage(page, x, y);
   await page.mouse.down();
   await page.mouse.move(to.x, to.y);
@@ -66,6 +66,19 @@ const LESSONS = {
     expect(differences(...(await pictures(page)))).toBe(2 * 8);
     await drag(page, 'B', 1.5, 2.5);
     expect((await pictures(page)).map((picture) => count(picture, GOLD))).toEqual([1, 1]);
+
+    await drag(page, 'B', 13.5, 12.5);
+    await seek(page, 'Home');
+    const ties = [];
+    for (let step = 0; step < 12; step++) {
+      const [said] = await readouts(page);
+      if (said.includes('.50')) ties.push(said);
+      await seek(page, 'ArrowRight');
+    }
+    expect(ties).toEqual([
+      'y = 4.50\nA half rounds up: pixel (4, 5)',
+      'y drifted to just under 9.50\nSo round down: pixel (10, 9)',
+    ]);
   },
 
   async circle(page) {
@@ -74,10 +87,21 @@ const LESSONS = {
     await page.getByRole('button', { name: 'Step forward' }).press('Enter');
     expect(count((await pictures(page))[0], GOLD)).toBe(12);
     expect(await column(page, 'Steps for radius 11', 3)).toEqual(['-10', '-7']);
+
+    await drag(page, 'Radius', 0.5, 3.5);
+    const controlsAt = () => page.$eval('.controls', (controls) => controls.offsetTop);
+    const top = await controlsAt();
+    await seek(page, 'End');
+    expect(await column(page, 'Steps for radius 16', 1)).toEqual(Array.from({ length: 12 }, (_, x) => `${x}`));
+    expect(await controlsAt()).toBe(top);
   },
 
   async scanline(page) {
     await seek(page, 'Home');
+    expect(await column(page, 'Active edge table', 1)).toEqual([]);
+    expect((await column(page, 'Edge table', 1)).sort()).toEqual(['AB', 'AE', 'CB', 'DC', 'DE']);
+    expect(count((await pictures(page))[0], GOLD)).toBe(0);
+    await seek(page, 'ArrowRight');
     expect(await column(page, 'Active edge table', 1)).toEqual(['AE', 'AB']);
     expect((await column(page, 'Edge table', 1)).sort()).toEqual(['CB', 'DC', 'DE']);
     await seek(page, 'End');
@@ -88,7 +112,14 @@ const LESSONS = {
   },
 
   async flood(page) {
+    const stack = () => column(page, 'The stack, top first', 1);
+    await seek(page, 'Home');
+    expect(await stack()).toEqual(['10']);
+    await seek(page, 'ArrowRight');
+    await seek(page, 'ArrowRight');
+    expect(await stack()).toEqual(['11', '9']);
     await seek(page, 'End');
+    expect(await stack()).toEqual([]);
     const [contained] = await pictures(page);
     expect(contained[0]).toBe(NIGHT);
     expect((await readouts(page))[0]).toContain(`Pixels painted: ${count(contained, GOLD)}`);
@@ -105,7 +136,20 @@ const LESSONS = {
     expect(await column(page, 'Edge functions at P', 3)).toEqual(['+', '+', '−']);
     // Twice the triangle's area, wherever P is.
     expect(await sum('Edge functions at P', 2)).toBe(280);
-    await drag(page, 'A', 22, 13);
+
+    await drag(page, 'A', 2.5, 2.5);
+    await drag(page, 'B', 18.5, 2.5);
+    await drag(page, 'C', 2.5, 18.5);
+    for (const [x, y, verdict] of [
+      [8.5, 2.5, 'inside, by the top-left rule:\nit is on AB, at the left or top'],
+      [10.5, 10.5, 'outside, by the top-left rule:\nit is on BC, at the right or bottom'],
+      [21.5, 2.5, 'outside'],
+      [18.5, 2.5, 'outside, by the top-left rule:\nit is on BC, at the right or bottom'],
+    ]) {
+      await drag(page, 'P', x, y);
+      expect(await readouts(page)).toEqual([`P is ${verdict}`]);
+    }
+    await drag(page, 'A', 10.5, 10.5);
     expect(await readouts(page)).toEqual(['The triangle has no area']);
   },
 
@@ -116,6 +160,12 @@ const LESSONS = {
     ]);
     const onEdge = 7 * 16 + 7;
     expect((await pictures(page)).map((picture) => picture[onEdge] === GOLD)).toEqual([false, true]);
+    await drag(page, 'A', 13.5, 1.5);
+    expect(await readouts(page)).toEqual([
+      'On BC: 0 gold, 8 teal\nDrawn twice: 0\nGold is flat, so it draws nothing',
+      'On BC: 0 gold, 0 teal, 8 neither\nDrawn twice: 0\nGold is flat, so it draws nothing',
+    ]);
+    await drag(page, 'A', 1.5, 2.5);
     await drag(page, 'D', 4.5, 4.5);
     expect((await readouts(page))[0]).toContain('folded');
   },
@@ -136,6 +186,11 @@ const LESSONS = {
       expect(dots[i].length).toBeGreaterThan(20);
       expect(shares).toEqual(picture.map((_, pixel) => count(dots[i], pixel)));
     }
+    await drag(page, 'B', 10.5, 5.5);
+    await drag(page, 'C', 2.5, 5.5);
+    const [one, four] = await readouts(page);
+    expect(one).toBe('Samples covered in P: 0 of 1\nSo it is 0% gold\n1 on an edge: the top-left rule decides');
+    expect(four).toBe('Samples covered in P: 2 of 4\nSo it is 50% gold');
   },
 
   async perspective(page) {
@@ -181,13 +236,16 @@ describeDemo('How it works', ({ openView }) => {
     const { page, errors } = await openView('explain', { isolated });
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(isolated);
     expect(await page.locator('.lessons a').count()).toBe(Object.keys(LESSONS).length);
+    const titles = new Set();
     for (const [id, drive] of Object.entries(LESSONS)) {
       await goTo(page, id);
+      titles.add(await page.title());
       await drive(page);
       const sources = await page.locator('.sources code').allTextContents();
       expect(sources.length).toBeGreaterThan(0);
       expect(sources.filter((path) => !existsSync(new URL(`../../${path}`, import.meta.url)))).toEqual([]);
     }
+    expect(titles.size).toBe(Object.keys(LESSONS).length);
     expect(errors).toEqual([]);
   });
 
@@ -211,6 +269,53 @@ describeDemo('How it works', ({ openView }) => {
     expect(errors).toEqual([]);
   });
 
+  test('a press takes the nearest handle, and a lesson is as it was left after Back', async () => {
+    const { page, errors } = await openView('explain/lines');
+    const place = async (name) => (await handle(page, name).getAttribute('aria-label')).match(/at (.*)\. Move/)[1];
+    await drag(page, 'B', 2.5, 2.5);
+    // B's button now lies over the middle of A's.
+    await drag(page, 'A', 1.5, 9.5);
+    await page.keyboard.press('ArrowRight');
+    expect([await place('A'), await place('B')]).toEqual(['2.5, 9.5', '2.5, 2.5']);
+
+    await page.getByRole('link', { name: 'Race' }).click();
+    await page.waitForSelector('.race');
+    await page.goBack();
+    expect(await place('A')).toBe('2.5, 9.5');
+    expect(await page.title()).toMatch(/^Lines · How it works/);
+    expect(errors).toEqual([]);
+  });
+
+  test('on a phone, handles in focus stay clear of the controls, and Next starts at the top', async () => {
+    const { page, errors } = await openView('explain', { viewport: { width: 390, height: 664 } });
+    const isUncovered = (button) => {
+      const { x, y, width, height } = button.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2)?.matches('.handle, .handle *');
+    };
+    for (const id of ['lines', 'perspective', 'filtering']) {
+      await goTo(page, id);
+      for (const button of await page.locator('.handle').all()) {
+        await button.focus();
+        expect(await button.evaluate(isUncovered), id).toBe(true);
+        for (let i = 0; i < 3; i++) await page.keyboard.press('Shift+ArrowDown');
+        expect(await button.evaluate(isUncovered), id).toBe(true);
+      }
+    }
+
+    for (const [next, top] of [
+      ['Next: Lighting', '[data-lesson="maps"] h2'],
+      ['Next: write a shader', '[data-view="playground"] h1'],
+    ]) {
+      const link = page.getByRole('link', { name: next });
+      await link.scrollIntoViewIfNeeded();
+      // As in Safari, this click gives the link no focus.
+      await link.dispatchEvent('click');
+      expect((await page.locator(top).boundingBox()).y).toBeGreaterThanOrEqual(0);
+      await page.waitForSelector('[aria-busy="true"].exhibit', { state: 'detached' });
+    }
+    expect(errors).toEqual([]);
+  });
+
   test('on a phone, a finger drags a handle and every lesson fits', async () => {
     const { page, errors } = await openView('explain/lines', { viewport: { width: 390, height: 844 }, hasTouch: true });
     const touchscreen = await page.context().newCDPSession(page);
@@ -220,9 +325,10 @@ describeDemo('How it works', ({ openView }) => {
     await touch('touchEnd');
     await page.waitForSelector('[aria-label^="A, at 4.5, 11.5"]');
 
+    await page.setViewportSize({ width: 320, height: 568 });
     for (const id of Object.keys(LESSONS)) {
       await goTo(page, id);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), id).toBeLessThanOrEqual(390);
+      expect(await sidewaysScroll(page), id).toBe(0);
     }
     expect(errors).toEqual([]);
   });

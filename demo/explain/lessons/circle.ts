@@ -8,7 +8,6 @@ import { recordSteps, Stepper } from '../stepper.js';
 import { table } from '../table.js';
 
 const SIZE = { width: 27, height: 25 };
-const MOST_ROWS = 10;
 
 export const circle: Lesson = {
   id: 'circle',
@@ -47,10 +46,7 @@ export const circle: Lesson = {
       ];
       const verdict = decision < 0 ? 'inside: keep y' : 'outside: y − 1';
       grid.show(steps[index].image, guides, `decision = ${decision}\nThe midpoint is ${verdict}`);
-      const rows = steps
-        .slice(0, index + 1)
-        .slice(-MOST_ROWS)
-        .map(({ step }) => [step.x, step.y, step.decision]);
+      const rows = steps.slice(0, index + 1).map(({ step }) => [step.x, step.y, step.decision]);
       aside.replaceChildren(table(`Steps for radius ${radius}`, ['x', 'y', 'decision'], rows));
     }
 

@@ -6,6 +6,7 @@ import { outline } from '../guides.js';
 import type { Lesson } from '../lesson.js';
 import { blankImage, mix, NIGHT, ROSE, TEAL } from '../palette.js';
 import { table } from '../table.js';
+import { decimal, isOnOutline } from '../wording.js';
 
 const SIZE = { width: 24, height: 20 };
 /** In the order of the vertices opposite. */
@@ -16,7 +17,7 @@ export const edgeFunctions: Lesson = {
   name: 'Triangles',
   title: 'Edge functions and barycentrics',
   paragraphs: [
-    'An edge function is zero along one edge, positive on the triangle’s side of it, and negative on the other. A pixel is inside when all three are positive at its centre. No pixel depends on another, so many can be tested at once.',
+    'An edge function is zero along one edge, positive on the triangle’s side of it, and negative on the other. A pixel is inside when all three are positive at its centre. Exactly on an edge, the top-left rule decides: only a left edge or a level top one counts as inside. No pixel depends on another, so many can be tested at once.',
     'Each value is also twice the area of the triangle that P makes with that edge. Divide by their sum, and you have the barycentric weights: how much of each vertex there is at P. Here they mix red, green and blue; in 3D they mix depths, normals and texture coordinates.',
   ],
   challenge:
@@ -51,17 +52,16 @@ export const edgeFunctions: Lesson = {
       }
       const guides = [outline(triangle), ...triangle.map((vertex) => outline([vertex, probe.at], 'choice'))];
       const sample = sampleTriangle(triangle, ...probe.at);
-      const verdict = sample ? `P is ${sample.covered ? 'inside' : 'outside'}` : 'The triangle has no area';
-      grid.show(image, guides, verdict);
+      grid.show(image, guides, sample ? verdictOn(sample) : 'The triangle has no area');
       const values = sample?.edgeValues.map((value, i) => [
         EDGES[i],
-        value.toFixed(2),
+        decimal(value),
         ['−', '0', '+'][Math.sign(value) + 1],
       ]);
       const weights = sample?.barycentrics.map((weight, i) => [
         vertices[i].name,
         ['red', 'green', 'blue'][i],
-        weight.toFixed(3),
+        decimal(weight, 3),
       ]);
       aside.replaceChildren(
         table('Edge functions at P', ['Edge', 'Value', 'Sign'], values ?? []),
@@ -73,3 +73,12 @@ export const edgeFunctions: Lesson = {
     return { figures: [grid.element], controls: [views], aside };
   },
 };
+
+function verdictOn(sample: TriangleSample): string {
+  const { covered, edgeValues, ownsEdge } = sample;
+  const verdict = `P is ${covered ? 'inside' : 'outside'}`;
+  if (!isOnOutline(sample)) return verdict;
+  // At a vertex P is on two edges, and one that is not owned is enough to leave it out.
+  const deciding = EDGES.filter((_, i) => edgeValues[i] === 0 && ownsEdge[i] === covered).join(' and ');
+  return `${verdict}, by the top-left rule:\nit is on ${deciding}, ${covered ? 'at the left or top' : 'at the right or bottom'}`;
+}

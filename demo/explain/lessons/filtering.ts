@@ -28,7 +28,7 @@ export const filtering: Lesson = {
     'Far away, one pixel spans many texels, and both filters miss most of them: the floor breaks into false patterns. Trilinear keeps mipmaps, copies of the texture at half, a quarter and an eighth of its size, and blends the two whose texels are nearest to a pixel in size.',
   ],
   challenge: 'Press Play to walk forward, and watch the far end flicker. Only trilinear stays calm.',
-  sources: ['src/backend/js/sampler.ts', 'src/backend/js/mip-level.ts'],
+  sources: ['src/backend/js/sampler.ts', 'src/backend/js/image.ts'],
 
   async build({ createRasterizer }) {
     const rasterizer = await createRasterizer(SIZE);

@@ -4,6 +4,7 @@ import { dot, outline, pixelBox } from '../guides.js';
 import type { Lesson } from '../lesson.js';
 import { blankImage } from '../palette.js';
 import { recordSteps, Stepper } from '../stepper.js';
+import { explainRounding } from '../wording.js';
 
 const SIZE = { width: 18, height: 14 };
 
@@ -13,7 +14,8 @@ export const lines: Lesson = {
   title: 'Two ways to draw a line',
   paragraphs: [
     'A screen has no lines, only pixels. Both algorithms take one step at a time along the longer axis, and light the pixel nearest to the true line.',
-    'The digital differential analyser (DDA) adds the slope at each step and rounds the sum, shown as a dot. Bresenham’s algorithm needs no fractions: the sign of one integer tells on which side of the next midpoint the line passes, and so whether to go straight on or diagonally.',
+    'The digital differential analyser (DDA) adds the slope at each step and rounds the sum, shown as a dot. A half rounds up. But a computer holds most slopes inexactly, so a sum that should end in a half can drift just under it, and round down.',
+    'Bresenham’s algorithm needs no fractions: the sign of one integer tells on which side of the next midpoint the line passes, and so whether to go straight on or diagonally.',
   ],
   challenge:
     'Move B one pixel to the right, for a slope of exactly ½. The two now disagree wherever the line passes midway between two pixels.',
@@ -41,7 +43,7 @@ export const lines: Lesson = {
       const added = run('dda');
       const { x, y, unrounded = 0 } = added.step;
       const sum: Point = steep ? [unrounded + 0.5, y + 0.5] : [x + 0.5, unrounded + 0.5];
-      const rounding = `${steep ? 'x' : 'y'} = ${unrounded.toFixed(2)}\nRound it: pixel (${x}, ${y})`;
+      const rounding = explainRounding(added.step, steep ? 'x' : 'y');
       dda.show(added.image, [trueLine(), pixelBox([x, y], 'current'), dot(sum, 0.17)], rounding);
 
       const { image, step, isLast } = run('bresenham');
@@ -61,7 +63,7 @@ export const lines: Lesson = {
         dot([midX + 0.5, midY + 0.5], 0.17),
       );
       const verdict = decision > 0 ? 'Above 0: go diagonally' : 'Not above 0: go straight on';
-      bresenham.show(image, guides, `decision = ${decision}\n${verdict}`);
+      bresenham.show(image, guides, `decision = ${decision}${decision === 0 ? ', a tie' : ''}\n${verdict}`);
     }
 
     draw();

@@ -6,6 +6,7 @@ import { dot, outline } from '../guides.js';
 import type { Lesson } from '../lesson.js';
 import { GOLD, NIGHT } from '../palette.js';
 import { clipPosition } from '../quad.js';
+import { isOnOutline } from '../wording.js';
 
 const SIZE = { width: 11, height: 9 };
 
@@ -57,14 +58,18 @@ export const msaa: Lesson = {
     function draw(): void {
       const triangle: Triangle = [vertices[0].at, vertices[1].at, vertices[2].at];
       const uniforms = { corners: triangle.flatMap((vertex) => clipPosition(vertex, SIZE)), paint: GOLD };
+      const [x, y] = pixelOf(probe);
       for (const { grid, rasterizer, pattern, program } of panes) {
-        const { fragments } = pixelHistory(rasterizer, ...pixelOf(probe), () => {
+        const { fragments } = pixelHistory(rasterizer, x, y, () => {
           rasterizer.clear({ color: NIGHT });
           rasterizer.draw({ program, uniforms, count: 3, cull: 'none' });
         });
         const coverage = fragments.at(0)?.coverage ?? 0;
         const covered = pattern.filter((_, sample) => coverage & (1 << sample)).length;
-        const readout = `Samples covered in P: ${covered} of ${pattern.length}\nSo it is ${(100 * covered) / pattern.length}% gold`;
+        const samples = pattern.map((offset) => sampleTriangle(triangle, x + offset[0], y + offset[1]));
+        const ties = samples.filter((sample) => sample && isOnOutline(sample)).length;
+        const rule = ties > 0 ? `\n${ties} on an edge: the top-left rule decides` : '';
+        const readout = `Samples covered in P: ${covered} of ${pattern.length}\nSo it is ${(100 * covered) / pattern.length}% gold${rule}`;
         grid.show(rasterizer.readPixels(), [outline(triangle), ...sampleDots(triangle, pattern)], readout);
       }
     }

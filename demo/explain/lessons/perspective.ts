@@ -14,7 +14,7 @@ export const perspective: Lesson = {
   title: 'Why textures need a divide',
   paragraphs: [
     'This chessboard is two triangles. Affine texturing spreads the texture evenly over each as it lies on the screen. But far squares should be smaller than near ones, so the board creases along the diagonal, as floors did on the first PlayStation.',
-    'What does change evenly across the screen is u/w, v/w and 1/w, where w is the distance in front of the camera. So the rasterizer interpolates those three, and divides at each pixel to get u and v back.',
+    'What does change evenly across the screen is u/w, v/w and 1/w, where w is the distance in front of the camera. So a rasterizer interpolates those three, and divides at each pixel to get u and v back. rastra does that to the barycentric weights, which then serve for u, v and all else.',
   ],
   challenge: 'Make the board a parallelogram. Every corner is then equally far away, and the two pictures agree.',
   sources: ['src/backend/js/interpolate.ts'],

@@ -1,4 +1,4 @@
-import { type EdgeRule, fillRect, fillTriangle, sampleTriangle, type Triangle } from 'rastra/2d';
+import { type EdgeRule, fillRect, fillTriangle, type Point, sampleTriangle, type Triangle } from 'rastra/2d';
 import { handlesAt, PixelGrid } from '../grid.js';
 import { dot, outline } from '../guides.js';
 import type { Lesson } from '../lesson.js';
@@ -24,7 +24,6 @@ export const sharedEdges: Lesson = {
 
     function drawUnder(edgeRule: EdgeRule, grid: PixelGrid): void {
       const [a, b, c, d] = vertices.map(({ at }) => at);
-      // Both list first the vertex opposite BC.
       const gold: Triangle = [a, b, c];
       const teal: Triangle = [d, b, c];
       const image = blankImage(SIZE);
@@ -32,7 +31,7 @@ export const sharedEdges: Lesson = {
       fillTriangle(image, teal, TEAL, { edgeRule });
 
       const guides = [outline(gold), outline(teal)];
-      const counts = { gold: 0, teal: 0, twice: 0 };
+      const counts = { gold: 0, teal: 0, neither: 0, twice: 0 };
       for (let y = 0.5; y < SIZE.height; y++) {
         for (let x = 0.5; x < SIZE.width; x++) {
           const [inGold, inTeal] = [gold, teal].map((triangle) => sampleTriangle(triangle, x, y, edgeRule));
@@ -40,15 +39,22 @@ export const sharedEdges: Lesson = {
             fillRect(image, x - 0.5, y - 0.5, 1, 1, ROSE);
             counts.twice++;
           }
-          const isBetweenBAndC = inGold?.edgeValues[0] === 0 && inGold.edgeValues[1] > 0 && inGold.edgeValues[2] > 0;
-          if (!isBetweenBAndC) continue;
+          if (!isBetween([x, y], b, c)) continue;
           guides.push(dot([x, y], 0.17));
-          if (inGold.covered) counts.gold++;
+          if (inGold?.covered) counts.gold++;
           if (inTeal?.covered) counts.teal++;
+          if (!inGold?.covered && !inTeal?.covered) counts.neither++;
         }
       }
-      const overlap = `Drawn twice: ${counts.twice}${counts.twice ? ', as the mesh is folded' : ''}`;
-      grid.show(image, guides, `On BC: ${counts.gold} gold, ${counts.teal} teal\n${overlap}`);
+      const lines = [
+        `On BC: ${counts.gold} gold, ${counts.teal} teal${counts.neither ? `, ${counts.neither} neither` : ''}`,
+        `Drawn twice: ${counts.twice}`,
+      ];
+      const [goldSide, tealSide] = [a, d].map((vertex) => sideOf(vertex, b, c));
+      if (goldSide === 0) lines.push('Gold is flat, so it draws nothing');
+      if (tealSide === 0) lines.push('Teal is flat, so it draws nothing');
+      if (goldSide * tealSide > 0) lines.push('The mesh is folded over BC');
+      grid.show(image, guides, lines.join('\n'));
     }
 
     function draw(): void {
@@ -60,3 +66,13 @@ export const sharedEdges: Lesson = {
     return { figures: [topLeft.element, offscreen.element] };
   },
 };
+
+/** 1 or -1 for the two sides of the line through `from` and `to`, and 0 on it. */
+function sideOf([x, y]: Point, from: Point, to: Point): number {
+  return Math.sign((to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]));
+}
+
+/** Whether a point is on an edge, and is not one of its ends. */
+function isBetween([x, y]: Point, from: Point, to: Point): boolean {
+  return sideOf([x, y], from, to) === 0 && (x - from[0]) * (x - to[0]) + (y - from[1]) * (y - to[1]) < 0;
+}
