@@ -27,7 +27,7 @@ export const flood: Lesson = {
     const corners = handlesAt({ A: [2.5, 3.5], B: [27.5, 1.5], C: [29.5, 16.5], D: [5.5, 18.5] }, 'pixel');
     const grid = new PixelGrid('Flood fill', SIZE, [...corners, seed], draw);
     const stepper = new Stepper({ start: 13, msPerStep: 200 }, draw);
-    const aside = h('div');
+    const tables = h('div');
     let connectivity: 4 | 8 = 4;
     const neighbours = segmented('Spread to', { 4: '4 neighbours', 8: '8 neighbours' }, '4', (count) => {
       connectivity = count === '8' ? 8 : 4;
@@ -53,11 +53,11 @@ export const flood: Lesson = {
       const action = span ? `Row ${span.y}: fill ${columnsOf(span)}, ${source}` : 'The stack is empty: all is filled';
       grid.show(steps.at(index)?.image ?? image, guides, `${action}\nPixels painted: ${painted}`);
       const rows = stack.map((waiting) => [waiting.y, columnsOf(waiting)]).reverse();
-      aside.replaceChildren(table('The stack, top first', ['Row', 'Columns'], rows));
+      tables.replaceChildren(table('The stack, top first', ['Row', 'Columns'], rows));
     }
 
     draw();
-    return { figures: [grid.element], controls: [stepper.element, neighbours], aside };
+    return { figures: [grid.element], controls: [stepper.element], aside: h('div', {}, neighbours, tables) };
   },
 };
 

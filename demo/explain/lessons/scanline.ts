@@ -27,7 +27,7 @@ export const scanline: Lesson = {
     const vertices = handlesAt({ A: [12, 2], B: [20, 20.5], C: [2, 10.5], D: [24, 6], E: [7, 20] }, 0.5);
     const grid = new PixelGrid('Scanline fill', SIZE, vertices, draw);
     const stepper = new Stepper({ start: 7, msPerStep: 450 }, draw);
-    const aside = h('div');
+    const tables = h('div');
     let fillRule: PolygonOptions['fillRule'] = 'evenodd';
     const rules = segmented('Fill rule', { evenodd: 'Even-odd', nonzero: 'Non-zero' }, 'evenodd', (rule) => {
       fillRule = rule;
@@ -42,7 +42,7 @@ export const scanline: Lesson = {
       const motion = ({ x, xPerRow, winding }: PolygonEdge) => [decimal(x), decimal(xPerRow), winding > 0 ? '↓' : '↑'];
       const activeRows = active.map((edge) => [nameOf(edge), edge.endRow - 1, ...motion(edge)]);
       const waitingRows = waiting.map((edge) => [nameOf(edge), edge.firstRow, ...motion(edge)]);
-      aside.replaceChildren(
+      tables.replaceChildren(
         table('Active edge table', ['Edge', 'To row', 'x', 'Δx', 'Way'], activeRows),
         table('Edge table', ['Edge', 'From row', 'x', 'Δx', 'Way'], waitingRows),
       );
@@ -78,6 +78,6 @@ export const scanline: Lesson = {
     }
 
     draw();
-    return { figures: [grid.element], controls: [stepper.element, rules], aside };
+    return { figures: [grid.element], controls: [stepper.element], aside: h('div', {}, rules, tables) };
   },
 };
