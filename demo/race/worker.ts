@@ -49,7 +49,8 @@ async function race(name: string, workload: Workload, lane: Lane): Promise<void>
   report({ kind: 'progress', ...heat, phase: 'Preparing' });
   const r = await rasterizerFor(workload, lane);
   if (lane === 'threads' && r.whyNoThreads) {
-    report({ kind: 'absent', ...heat, reason: r.whyNoThreads });
+    const reason = navigator.hardwareConcurrency > 1 ? r.whyNoThreads : 'the browser offers one processor core';
+    report({ kind: 'absent', ...heat, reason });
   } else {
     const drawFrame = prepareFrame(r, workload);
     report({ kind: 'progress', ...heat, phase: 'Warming up' });

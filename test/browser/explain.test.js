@@ -287,7 +287,9 @@ describeDemo('How it works', ({ openView }) => {
   });
 
   test('on a phone, handles in focus stay clear of the controls, and Next starts at the top', async () => {
-    const { page, errors } = await openView('explain', { viewport: { width: 390, height: 664 } });
+    const { page, errors } = await openView('playground', { viewport: { width: 390, height: 664 } });
+    // The playground is kept, so it will come back at its full height.
+    await page.getByRole('link', { name: 'How it works' }).click();
     const isUncovered = (button) => {
       const { x, y, width, height } = button.getBoundingClientRect();
       return document.elementFromPoint(x + width / 2, y + height / 2)?.matches('.handle, .handle *');

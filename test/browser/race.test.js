@@ -21,7 +21,8 @@ describeDemo('the race', ({ openView }) => {
     const time = expect.stringMatching(/^\d+\.\d ms$/);
     expect(figures).toEqual([time, time, hasThreads ? time : 'no threads']);
     expect(await page.getByRole('table', { name: 'Overall' }).locator('.figure').allTextContents()).toEqual(figures);
-    if (!isolated) expect(await page.locator('.threads-note').textContent()).toMatch(/cross-origin isolated/);
+    if (!isolated)
+      expect(await page.locator('.threads-note').textContent()).toMatch(/cross-origin isolated|one processor/);
 
     const speeds = figures.map((figure) => 1 / Number.parseFloat(figure) || 0);
     const bars = await chart.locator('.bar').evaluateAll((all) => all.map((bar) => Number.parseFloat(bar.style.width)));
