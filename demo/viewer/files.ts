@@ -3,7 +3,12 @@
 export type Files = Map<string, File>;
 
 /** Best first: a folder often holds one model in several formats. */
-const MODEL_EXTENSIONS = ['.glb', '.gltf', '.obj', '.ply', '.stl'];
+const MODEL_NAMES = ['glb', 'gltf', 'vrm', '3mf', 'obj', 'ply', 'stl', 'zip'].map(
+  (extension) => new RegExp(`\\.${extension}(\\.gz)?$`, 'i'),
+);
+export const FORMATS = 'glTF, OBJ, STL, PLY or 3MF, loose or in a zip';
+
+export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 export function pickedFiles(list: Iterable<File>): Files {
   return new Map([...list].map((file) => [file.webkitRelativePath || file.name, file]));
@@ -33,12 +38,9 @@ async function collect(entry: FileSystemEntry, files: Files): Promise<void> {
   }
 }
 
-/** The paths of the models among `files`, best first. A lone file is tried whatever its name. */
+/** The paths of the models among `files`, best first. */
 export function modelsAmong(files: Files): string[] {
-  if (files.size === 1) return [...files.keys()];
   // Archives made on macOS have a "._name" of metadata beside each file.
   const paths = [...files.keys()].filter((path) => !/(^|\/)\._/.test(path)).sort();
-  const models = MODEL_EXTENSIONS.flatMap((ending) => paths.filter((path) => path.toLowerCase().endsWith(ending)));
-  if (models.length > 0) return models;
-  throw new Error(`None of these ${files.size} files is a model (${MODEL_EXTENSIONS.join(', ')}).`);
+  return MODEL_NAMES.flatMap((name) => paths.filter((path) => name.test(path)));
 }

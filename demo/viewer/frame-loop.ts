@@ -32,7 +32,7 @@ export class FrameLoop {
   cancel(): void {
     clearTimeout(this.#restTimer);
     if (this.#request !== undefined) cancelAnimationFrame(this.#request);
-    this.#request = undefined;
+    this.#request = this.#lastFrameAt = undefined;
   }
 
   #frame(now: number): void {

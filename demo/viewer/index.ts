@@ -2,14 +2,16 @@
 import { toggle } from '../shared/controls.js';
 import { h, intro, prefersReducedMotion } from '../shared/dom.js';
 import type { View } from '../shared/view.js';
+import { defaultSubject } from './default-subject.js';
+import { modelSettings } from './model-settings.js';
 import { createOpener } from './opener.js';
 import { createReadout } from './readout.js';
-import { animationSettings, engineSettings, pictureSettings } from './settings.js';
-import { defaultSubject, type Subject } from './subject.js';
+import { engineSettings, pictureSettings } from './settings.js';
+import type { ModelSubject, Source } from './subject.js';
 import { Viewer } from './viewer.js';
 import './viewer.css';
 
-const PITCH = 'Your processor is drawing every pixel. Drop in a glTF, OBJ, STL or PLY model of your own.';
+const PITCH = 'Your processor is drawing every pixel. Drop in your own glTF, OBJ, STL, PLY or 3MF, or a zip of one.';
 const HINT =
   'Drag or use the arrow keys to orbit. Add Shift or a second finger to pan. Scroll, pinch or press + and − to zoom. ' +
   'Your files stay on your device.';
@@ -20,12 +22,12 @@ function download(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function listWarnings(warnings: string[]): HTMLElement[] {
-  if (warnings.length === 0) return [];
-  const summary = h('summary', {}, warnings.length === 1 ? '1 warning' : `${warnings.length} warnings`);
-  return [
-    h('details', { class: 'note', open: true }, summary, h('ul', {}, ...warnings.map((text) => h('li', {}, text)))),
-  ];
+/** Replaces a panel's controls. The keyboard's focus stays at its place among them. */
+function refill(panel: HTMLElement, children: HTMLElement[]): void {
+  const controls = () => [...panel.querySelectorAll<HTMLElement>('input, select')];
+  const focused = controls().indexOf(document.activeElement as HTMLElement);
+  panel.replaceChildren(...children);
+  controls()[focused]?.focus({ preventScroll: true });
 }
 
 export function mount(root: HTMLElement): View {
@@ -46,20 +48,24 @@ export function mount(root: HTMLElement): View {
     },
   });
 
-  function show(subject: Subject): void {
-    viewer.show(subject);
+  let shown: Source | undefined;
+
+  function show(subject: ModelSubject): void {
+    const { files, path, entry } = subject.source;
+    viewer.show(subject, files === shown?.files && path === shown.path && entry === shown.entry);
+    shown = subject.source;
     name.textContent = subject.name;
-    stage.classList.add('bright');
-    const { animations = [], warnings = [] } = subject.model ?? {};
-    const names = animations.map((animation) => animation.name);
-    aboutModel.replaceChildren(...animationSettings(viewer, names, !prefersReducedMotion()), ...listWarnings(warnings));
+    stage.classList.add('has-model');
   }
 
   async function save(): Promise<void> {
     download(await viewer.png(), `${name.textContent.replace(/\.\w+$/, '')}.png`);
   }
 
-  const opener = createOpener(stage, show);
+  const opener = createOpener(stage, {
+    show,
+    onSettled: (subject) => refill(aboutModel, modelSettings(viewer, subject, opener.choose)),
+  });
   stage.append(...opener.messages);
   const actions = h(
     'div',
@@ -73,15 +79,16 @@ export function mount(root: HTMLElement): View {
     h(
       'div',
       { class: 'viewer' },
-      h('div', { class: 'picture' }, stage, readout.figures, h('p', { id: 'viewer-hint', class: 'note' }, HINT)),
+      h('div', { class: 'picture' }, stage, readout.figures),
       h(
         'aside',
         { class: 'panel', 'aria-label': 'Settings' },
-        h('section', {}, actions, opener.choice, aboutModel),
+        h('section', {}, actions, aboutModel),
         h('section', {}, ...pictureSettings(viewer, legend, turn)),
         h('section', {}, ...engineSettings(viewer), readout.threadsNote),
       ),
     ),
+    h('p', { id: 'viewer-hint', class: 'note' }, HINT),
   );
   viewer.setTurning(turnSwitch.checked);
   return viewer;

@@ -1,51 +1,61 @@
-import { select } from '../shared/controls.js';
 import { h, messageOf } from '../shared/dom.js';
-import { droppedFiles, type Files, modelsAmong, pickedFiles } from './files.js';
-import { loadSubject, type Subject } from './subject.js';
+import { droppedFiles, type Files, pickedFiles } from './files.js';
+import { failureOf, type Outcome, openFiles, openSource } from './opening.js';
+import type { ModelSubject, Source } from './subject.js';
 
-/**
- * The ways to open a model: `buttons`, a drop anywhere on the page, and `choice` among the models of a folder. `messages`
- * tells how it went. `show` may throw to refuse a model.
- */
-export function createOpener(stage: HTMLElement, show: (subject: Subject) => void) {
+interface OpenerEvents {
+  /** May throw to refuse a model. */
+  show(subject: ModelSubject): void;
+  /** Nothing is being opened any more, and this is what is shown. */
+  onSettled(subject: ModelSubject): void;
+}
+
+/** The ways to open a model: `buttons`, a drop anywhere on the page, and `choose`. `messages` tells how it went. */
+export function createOpener(stage: HTMLElement, events: OpenerEvents) {
   const status = h('p', { class: 'status', role: 'status' });
   const error = h('p', { role: 'alert' });
   const dismiss = h('button', { type: 'button', onclick: () => showError('') }, 'Dismiss');
   const errorBox = h('div', { class: 'error', hidden: true }, error, dismiss);
-  const choice = h('div', { class: 'choice' });
-  let latestAttempt = 0;
+  const earlier: Outcome = {};
+  /** One thing is opened at a time, since side files may arrive while their model is loading. */
+  let queue = Promise.resolve();
+  let waiting = 0;
 
   function showError(message: string): void {
     error.textContent = message;
     errorBox.hidden = !message;
   }
 
-  async function open(gathering: Files | Promise<Files>, chosen?: string): Promise<void> {
-    const attempt = ++latestAttempt;
-    const isWanted = () => attempt === latestAttempt;
-    let path = chosen;
-    showError('');
-    status.textContent = 'Loading…';
-    try {
-      const files = await gathering;
-      if (!isWanted()) return;
-      path ??= offerModels(files);
-      const subject = await loadSubject(path, files, stage.clientWidth / stage.clientHeight);
-      if (isWanted()) show(subject);
-    } catch (cause) {
-      if (isWanted()) showError(path ? `Could not open ${path}: ${messageOf(cause)}` : messageOf(cause));
-    } finally {
-      if (isWanted()) status.textContent = '';
+  function accept({ subject, failure }: Outcome): void {
+    if (subject) {
+      try {
+        events.show(subject);
+        Object.assign(earlier, { subject, failure: undefined });
+      } catch (cause) {
+        failure = failureOf(subject.source, cause);
+      }
     }
+    if (failure?.incomplete) earlier.failure = failure;
+    showError(failure?.message ?? '');
   }
 
-  /** Returns the path of the first. */
-  function offerModels(files: Files): string {
-    const paths = modelsAmong(files);
-    const labels = Object.fromEntries(paths.map((path) => [path, path]));
-    choice.replaceChildren(paths.length > 1 ? select('Model', labels, paths[0], (path) => open(files, path)) : '');
-    return paths[0];
+  function enqueue(task: () => Promise<Outcome>): void {
+    waiting++;
+    showError('');
+    status.textContent = 'Loading…';
+    queue = queue
+      .then(task)
+      .then(accept, (cause) => showError(messageOf(cause)))
+      .then(() => {
+        if (--waiting > 0) return;
+        status.textContent = '';
+        if (earlier.subject) events.onSettled(earlier.subject);
+      });
   }
+
+  const open = (files: Files | Promise<Files>) => enqueue(async () => openFiles(await files, earlier));
+  // Arrow keys choose every model that they pass in a list, and only the last is wanted.
+  const choose = (source: Source) => enqueue(async () => (waiting > 1 ? {} : openSource(source)));
 
   function picker(label: string, folder: boolean): HTMLElement[] {
     const input = h('input', { type: 'file', multiple: true, webkitdirectory: folder, hidden: true });
@@ -66,5 +76,5 @@ export function createOpener(stage: HTMLElement, show: (subject: Subject) => voi
   for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag);
 
   const buttons = [...picker('Open files', false), ...picker('Open folder', true)];
-  return { buttons, choice, messages: [status, errorBox] };
+  return { buttons, choose, messages: [status, errorBox] };
 }

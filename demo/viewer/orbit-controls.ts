@@ -37,17 +37,28 @@ export class OrbitControls {
     });
     element.addEventListener('pointermove', (event) => this.#drag(event, element.clientHeight));
     for (const type of ['pointerup', 'pointercancel'] as const) {
-      element.addEventListener(type, (event) => this.#pointers.delete(event.pointerId));
+      element.addEventListener(type, (event) => this.#pointers.delete(event.pointerId) && onInput());
     }
     element.addEventListener('contextmenu', (event) => event.preventDefault());
     element.addEventListener('wheel', (event) => this.#scroll(event), { passive: false });
     element.addEventListener('keydown', (event) => this.#press(event));
   }
 
-  /** Returns to the first view, or takes a new one as the first. */
-  goHome(home = this.#home): void {
+  get isHeld(): boolean {
+    return this.#pointers.size > 0;
+  }
+
+  /** Takes a new first view. The camera keeps its angles, and its place too if the visitor has panned or zoomed. */
+  setHome(home: Orbit): void {
+    const { target, distance } = this.#orbit;
+    if (target === this.#home.target && distance === this.#home.distance) {
+      this.#move({ target: home.target, distance: home.distance });
+    }
     this.#home = home;
-    this.#move(home);
+  }
+
+  goHome(): void {
+    this.#move(this.#home);
   }
 
   /** Moves the eye right and up, by degrees. */

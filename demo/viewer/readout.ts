@@ -16,6 +16,14 @@ const FIGURES: Record<string, (report: FrameReport) => string> = {
   Fragments: ({ fragments }) => count(fragments),
 };
 
+/** Why the picture has one thread though the visitor asked for more. */
+function threadsNoteFor({ engine, rasterizer }: FrameReport): string {
+  if (engine.threads === 1 || rasterizer.threads > 1) return '';
+  if (engine.backend === 'js') return 'The TypeScript renderer always uses one thread.';
+  if (!crossOriginIsolated) return 'This site is not set up for threads, so the picture is drawn on one.';
+  return 'This browser would not start more threads.';
+}
+
 /** The time and counters of the latest frame, and why it had one thread if it did. */
 export function createReadout() {
   const cells = Object.entries(FIGURES).map(([label, format]) => ({ label, format, value: h('dd', {}, '…') }));
@@ -25,18 +33,18 @@ export function createReadout() {
     ...cells.map(({ label, value }) => h('div', {}, h('dt', {}, label), value)),
   );
   const threadsNote = h('p', { class: 'note threads-note' });
-  let waiting: { texts: string[]; whyNoThreads?: string } | undefined;
+  let waiting: { texts: string[]; note: string } | undefined;
 
   function write(): void {
     if (!waiting) return;
     for (const [index, text] of waiting.texts.entries()) cells[index].value.textContent = text;
-    threadsNote.textContent = waiting.whyNoThreads ? `One thread: ${waiting.whyNoThreads}` : '';
+    threadsNote.textContent = waiting.note;
     waiting = undefined;
   }
 
   function show(report: FrameReport): void {
     if (!waiting) setTimeout(write, UPDATE_MS);
-    waiting = { texts: cells.map(({ format }) => format(report)), whyNoThreads: report.rasterizer.whyNoThreads };
+    waiting = { texts: cells.map(({ format }) => format(report)), note: threadsNoteFor(report) };
   }
 
   return { figures, threadsNote, show };

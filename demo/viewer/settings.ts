@@ -1,4 +1,4 @@
-import { segmented, select, toggle } from '../shared/controls.js';
+import { segmented, select, slider, toggle } from '../shared/controls.js';
 import { h } from '../shared/dom.js';
 import { ALL_THREADS, type Viewer } from './viewer.js';
 
@@ -25,12 +25,16 @@ export function pictureSettings(viewer: Viewer, legend: HTMLElement, turn: HTMLE
       legend.textContent = LEGENDS[view];
       viewer.setLook({ view });
     }),
-    select('Texture filtering', FILTERS, 'model', (filtering) => viewer.setFiltering(filtering)),
+    select('Texture filtering', FILTERS, 'model', (filtering) => viewer.setMaterials({ filtering })),
+    slider('Exposure', { min: -3, max: 3, step: 0.25, value: 0 }, (stops) => viewer.setExposure(stops)),
     h(
       'div',
       { class: 'pair' },
       toggle('4× MSAA', true, (on) => viewer.setEngine({ samples: on ? 4 : 1 })),
       toggle('Shadows', false, (shadows) => viewer.setLook({ shadows })),
+      toggle('Occlusion', true, (occlusion) => viewer.setLook({ occlusion })),
+      toggle('Glass', false, (on) => viewer.setMaterials({ isGlass: on })),
+      toggle('Edges', false, (edges) => viewer.setLook({ edges })),
       toggle('Wireframe', false, (on) => viewer.setLook({ wireframe: on && 'overlay' })),
       turn,
     ),
@@ -40,21 +44,7 @@ export function pictureSettings(viewer: Viewer, legend: HTMLElement, turn: HTMLE
 /** What draws the picture. */
 export function engineSettings(viewer: Viewer): HTMLElement[] {
   return [
-    segmented('Back end', { wasm: 'WASM SIMD', js: 'TypeScript' }, 'wasm', (backend) => viewer.setEngine({ backend })),
+    segmented('Renderer', { wasm: 'WASM SIMD', js: 'TypeScript' }, 'wasm', (backend) => viewer.setEngine({ backend })),
     toggle('Threads', true, (on) => viewer.setEngine({ threads: on ? ALL_THREADS : 1 })),
-  ];
-}
-
-/** Starts the first of a model's animations, and offers the others. */
-export function animationSettings(viewer: Viewer, names: string[], playing: boolean): HTMLElement[] {
-  if (names.length === 0) return [];
-  const labels = Object.fromEntries(names.map((name, index) => [index, name || `Animation ${index + 1}`]));
-  viewer.setAnimation(0);
-  viewer.setPlaying(playing);
-  return [
-    select<string>('Animation', { ...labels, rest: 'Rest pose' }, '0', (key) =>
-      viewer.setAnimation(key === 'rest' ? undefined : Number(key)),
-    ),
-    toggle('Play', playing, (on) => viewer.setPlaying(on)),
   ];
 }

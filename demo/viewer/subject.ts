@@ -1,15 +1,13 @@
 import {
-  Environment,
   frameCamera,
   type LoadedModel,
   loadModel,
   type Orbit,
   PerspectiveCamera,
   type RenderOptions,
-  type SceneNode,
+  SceneNode,
 } from 'rastra/scene';
-import type { Files } from './files.js';
-import { createShowpiece } from './showpiece/index.js';
+import { baseName, type Files } from './files.js';
 
 /** In degrees. */
 export const FIELD_OF_VIEW = 30;
@@ -18,29 +16,50 @@ export const FIELD_OF_VIEW = 30;
 export interface Subject {
   name: string;
   root: SceneNode;
-  home: Orbit;
-  /** The width over the height of the view that `home` fits. */
-  aspect: number;
-  options(shadows: boolean): RenderOptions;
+  /** The part that may be turned to glass. */
+  body: SceneNode;
+  /** The first view for a picture of this width over height, and the narrowest picture that it fits. */
+  frame(aspect: number, extent?: SceneNode): { home: Orbit; aspect: number };
+  /** Sets up the lighting. */
+  light(shadows: boolean): RenderOptions;
   /** Absent from the default scene. */
   model?: LoadedModel;
 }
 
-export function defaultSubject(): Subject {
-  const home: Orbit = { target: [0, 0.04, 0], distance: 5.95, yaw: -6, pitch: 9 };
-  // A light that stays put has its shadow map drawn once, and not in every frame.
-  const fixedStudio = new Environment({ followsCamera: false });
-  const options = (shadows: boolean) => ({ exposure: 1.5, environment: shadows ? fixedStudio : undefined });
-  return { name: 'Enamel knot', root: createShowpiece(), home, aspect: 1.44, options };
+/** A model among the visitor's files, and how to read it. */
+export interface Source {
+  files: Files;
+  path: string;
+  /** Its path in the archive at `path`. */
+  entry?: string;
+  variant?: number;
+  up?: 'y' | 'z';
 }
 
-export async function loadSubject(path: string, files: Files, aspect: number): Promise<Subject> {
-  const model = await loadModel(path, { files, up: 'auto' });
-  const home = frameCamera(new PerspectiveCamera({ fov: FIELD_OF_VIEW }), model.root, {
-    aspect,
-    margin: 0.08,
-    turntable: true,
-  });
-  const options = (shadows: boolean) => ({ groundShadow: shadows });
-  return { name: path.slice(path.lastIndexOf('/') + 1), root: model.root, home, aspect, options, model };
+export interface ModelSubject extends Subject {
+  model: LoadedModel;
+  source: Source;
+}
+
+export async function loadSubject(source: Source): Promise<ModelSubject> {
+  const { path, ...options } = source;
+  const model = await loadModel(path, { up: 'auto', ...options });
+  const camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW });
+  const { yaw, pitch } = frameCamera(camera, model.root);
+  const root = new SceneNode().add(model.root);
+  const [entry] = model.entries;
+  // The list of models replaces the loader's advice on how a program chooses among them.
+  model.warnings = model.warnings.filter((warning) => !warning.includes('--entry'));
+  return {
+    name: baseName(entry ?? path),
+    root,
+    body: root,
+    frame: (aspect, extent = root) => ({
+      home: frameCamera(camera, extent, { aspect, yaw, pitch, margin: 0.08, turntable: true }),
+      aspect,
+    }),
+    light: (shadows) => ({ shadows, groundShadow: shadows }),
+    model,
+    source: { ...source, entry },
+  };
 }

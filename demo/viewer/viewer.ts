@@ -1,9 +1,12 @@
 import { type BackendName, type Counters, createRasterizer, type Rasterizer } from 'rastra';
 import { encodePng, PerspectiveCamera, type RenderOptions, SceneRenderer } from 'rastra/scene';
+import { prefersReducedMotion } from '../shared/dom.js';
 import { Resolution } from '../shared/resolution.js';
 import { type Filtering, setFiltering } from './filtering.js';
 import { FrameLoop } from './frame-loop.js';
+import { setGlass } from './glass.js';
 import { OrbitControls } from './orbit-controls.js';
+import { Playback } from './playback.js';
 import { FIELD_OF_VIEW, type Subject } from './subject.js';
 
 /** A larger canvas is drawn at this many pixels and stretched. */
@@ -21,12 +24,19 @@ export interface Engine {
   threads: number;
 }
 
-export type Look = Pick<RenderOptions, 'view' | 'wireframe' | 'shadows'>;
+export type Look = Pick<RenderOptions, 'view' | 'wireframe' | 'shadows' | 'occlusion' | 'edges'>;
+
+/** What the viewer changes in a subject's own materials. */
+export interface Materials {
+  filtering: Filtering;
+  isGlass: boolean;
+}
 
 export interface FrameReport extends Counters {
   /** From the first draw to the pixels being on the canvas. */
   ms: number;
   rasterizer: Rasterizer;
+  engine: Engine;
 }
 
 export interface ViewerEvents {
@@ -38,11 +48,14 @@ export interface ViewerEvents {
 /** Shows a subject on a canvas. Nothing is drawn until `resume` has been called. */
 export class Viewer {
   #turning = false;
-  #animation: { index: number; time: number } | undefined;
-  #playing = false;
+  #playing = !prefersReducedMotion();
+  #playback: Playback | undefined;
   #engine: Engine = { backend: 'wasm', samples: 4, threads: ALL_THREADS };
-  #look: Look = {};
-  #filtering: Filtering = 'model';
+  #look: Look = { occlusion: true };
+  #stops = 0;
+  #materials: Materials = { filtering: 'model', isGlass: false };
+  /** The canvas's width over its height, when it was last in the page. */
+  #aspect = 1;
   #subject: Subject;
   #renderer: SceneRenderer | undefined;
   #resolution = new Resolution(SIZE_STEPS);
@@ -51,7 +64,6 @@ export class Viewer {
   readonly #events: ViewerEvents;
   readonly #camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW });
   readonly #controls: OrbitControls;
-  readonly #resizes = new ResizeObserver(() => this.#loop.request());
   readonly #loop = new FrameLoop({
     advance: (seconds) => this.#advance(seconds),
     draw: (moving) => this.#draw(moving),
@@ -66,8 +78,17 @@ export class Viewer {
       events.onTakeOver();
       this.#loop.request({ moved: true });
     });
-    this.#resizes.observe(canvas);
+    new ResizeObserver(() => this.#resize()).observe(canvas);
+    this.#fit();
     this.resetView();
+  }
+
+  get playing(): boolean {
+    return this.#playing;
+  }
+
+  get animation(): number | undefined {
+    return this.#playback?.animation;
   }
 
   async setEngine(change: Partial<Engine> = {}): Promise<void> {
@@ -88,11 +109,17 @@ export class Viewer {
     this.#loop.request();
   }
 
-  setFiltering(filtering: Filtering): void {
-    this.#filtering = filtering;
+  /** In stops: each doubles the light. */
+  setExposure(stops: number): void {
+    this.#stops = stops;
+    this.#loop.request({ moved: true });
+  }
+
+  setMaterials(change: Partial<Materials>): void {
+    Object.assign(this.#materials, change);
     // Or the rasterizer would keep a copy of every image for every filter.
     this.#renderer?.release(this.#subject.root);
-    setFiltering(this.#subject.root, filtering);
+    this.#dress(this.#subject);
     this.#warmUp(this.#subject);
     this.#loop.request();
   }
@@ -102,12 +129,12 @@ export class Viewer {
     this.#loop.request();
   }
 
-  /** Poses the model at the start of an animation, or without one at rest. */
-  setAnimation(index: number | undefined): void {
-    this.#animation = index === undefined ? undefined : { index, time: 0 };
-    if (index === undefined) this.#subject.model?.rest();
-    else this.#subject.model?.pose({ animation: index });
-    this.#loop.request();
+  /** Poses the model at a time in an animation, or without one at rest. */
+  setAnimation(index: number | undefined, time = 0): void {
+    const { model, root } = this.#subject;
+    this.#playback?.stop();
+    this.#playback = model && index !== undefined ? new Playback(model, root, index, time) : undefined;
+    this.#fit();
   }
 
   setPlaying(playing: boolean): void {
@@ -115,9 +142,12 @@ export class Viewer {
     this.#loop.request();
   }
 
-  /** Throws, and keeps the present subject, if the new one cannot be drawn. */
-  show(subject: Subject): void {
-    setFiltering(subject.root, this.#filtering);
+  /**
+   * Throws, and keeps the present subject, if the new one cannot be drawn. If it is the same model, read again, the
+   * camera and the animation carry on.
+   */
+  show(subject: Subject, isSameModel: boolean): void {
+    this.#dress(subject);
     try {
       this.#warmUp(subject);
     } catch (error) {
@@ -125,15 +155,16 @@ export class Viewer {
       throw error;
     }
     this.#renderer?.release(this.#subject.root);
+    const isTurnedOver = subject.model?.up !== this.#subject.model?.up;
     this.#subject = subject;
-    this.#animation = undefined;
     this.#resolution = new Resolution(SIZE_STEPS);
-    this.resetView();
+    if (isSameModel) this.setAnimation(this.animation, this.#playback?.time);
+    else this.setAnimation(subject.model?.animations.length ? 0 : undefined);
+    if (!isSameModel || isTurnedOver) this.resetView();
   }
 
   resetView(): void {
-    this.#camera.aspect = this.#subject.aspect;
-    this.#controls.goHome(this.#subject.home);
+    this.#controls.goHome();
     this.#loop.request();
   }
 
@@ -164,23 +195,43 @@ export class Viewer {
     return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
   }
 
-  #optionsFor({ options }: Subject): RenderOptions {
-    return { ...this.#look, ...options(Boolean(this.#look.shadows)) };
+  #resize(): void {
+    const { clientWidth, clientHeight } = this.#canvas;
+    if (clientWidth === 0 || clientHeight === 0) return;
+    this.#aspect = clientWidth / clientHeight;
+    this.#fit();
+  }
+
+  /** Makes the first view fit the picture's shape and the whole animation. */
+  #fit(): void {
+    const { home, aspect } = this.#subject.frame(this.#aspect, this.#playback?.extent);
+    this.#camera.aspect = aspect;
+    this.#controls.setHome(home);
+    this.#loop.request();
+  }
+
+  #dress({ root, body }: Subject): void {
+    setGlass(body, this.#materials.isGlass);
+    setFiltering(root, this.#materials.filtering);
+  }
+
+  #optionsFor(subject: Subject): RenderOptions {
+    const { exposure = 1, ...lighting } = subject.light(Boolean(this.#look.shadows));
+    return { ...this.#look, ...lighting, exposure: exposure * 2 ** this.#stops, dimFileLights: true };
   }
 
   /** Uploads and compiles, so that the first frame to be shown has a frame time that means something. */
   #warmUp(subject: Subject): void {
-    const camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW }).orbit(subject.home);
-    this.#renderer?.render(subject.root, camera, this.#optionsFor(subject));
+    const camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW }).orbit(subject.frame(this.#aspect).home);
+    this.#renderer?.render(subject.root, camera, { ...this.#optionsFor(subject), occlusion: false });
     this.#renderer?.rasterizer.takeCounters();
   }
 
   #advance(seconds: number): boolean {
     if (!this.#renderer) return false;
     if (this.#turning) this.#controls.turn(TURN_DEGREES_PER_SECOND * seconds, 0);
-    if (!this.#animation || !this.#playing) return this.#turning;
-    this.#animation.time += seconds;
-    this.#subject.model?.pose({ animation: this.#animation.index, time: this.#animation.time, loop: true });
+    if (!this.#playback || !this.#playing) return this.#turning;
+    this.#playback.advance(seconds);
     return true;
   }
 
@@ -190,15 +241,25 @@ export class Viewer {
     const share = moving ? this.#resolution.steps / SIZE_STEPS.most : 1;
     const { width, height } = this.#frameSize(share);
     if (width !== rasterizer.width || height !== rasterizer.height) rasterizer.resize(width, height);
+    // Occlusion takes as long as many frames, and would make a drag stick.
+    const occlusion = this.#look.occlusion && !moving && !this.#controls.isHeld;
     const pixelRatio = width / (this.#canvas.clientWidth || 1);
+    const options = { ...this.#optionsFor(this.#subject), occlusion, pixelRatio };
+    if (occlusion) {
+      // The renderer keeps the shade, so the figures are those of the picture, and compare with a moving one's.
+      this.#renderer.render(this.#subject.root, this.#camera, options);
+      rasterizer.takeCounters();
+    }
 
     const start = performance.now();
-    this.#renderer.render(this.#subject.root, this.#camera, { ...this.#optionsFor(this.#subject), pixelRatio });
+    this.#renderer.render(this.#subject.root, this.#camera, options);
     rasterizer.present(this.#canvas);
     const ms = performance.now() - start;
 
     this.#resolution.record(ms, moving);
-    this.#events.onFrame({ ...rasterizer.takeCounters(), ms, rasterizer });
-    return share < 1;
+    this.#events.onFrame({ ...rasterizer.takeCounters(), ms, rasterizer, engine: this.#engine });
+    const isRough = moving && (share < 1 || Boolean(this.#look.occlusion));
+    this.#canvas.ariaBusy = String(isRough);
+    return isRough;
   }
 }

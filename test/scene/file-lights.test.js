@@ -59,6 +59,13 @@ it('takes an exposure and an environment at their word', async () => {
   expect((await colorOf(litBy(ACCENT), { environment: new Environment({ intensity: 0 }) }))[0]).toBeLessThan(10);
 });
 
+it('can keep the dimming under an exposure', async () => {
+  const exposed = (exposure) => colorOf(litBy(BLENDER_LAMP), { exposure, dimFileLights: true });
+  const usual = await colorOf(litBy(BLENDER_LAMP));
+  expect(await exposed(1)).toEqual(usual);
+  expect((await exposed(0.5))[0]).toBeLessThan(usual[0] - 20);
+});
+
 it("lets a user's light turn the default lighting off, and does not dim it", async () => {
   const add = (intensity) => (model) => model.root.add(new DirectionalLight({ intensity }));
   expect((await colorOf(litBy(ACCENT), {}, add(0)))[0]).toBeLessThan(10);

@@ -64,7 +64,7 @@ export class FrameLighting {
 
   /** By default, physically based materials stand in the studio, and Phong ones under the rig. */
   #gather(physical: boolean): Lighting {
-    const { shadows, occlusion, shadowMapSize, dimsFileLights } = this.#settings;
+    const { shadows, occlusion, shadowMapSize, dimFileLights } = this.#settings;
     const [retained, view, casters] = [this.#retained, this.#view, this.#scene.casters];
     const environment = this.#isDefault && physical ? DEFAULT_ENVIRONMENT : this.#settings.environment;
     const rig = this.#isDefault && !physical ? lightsAmong(placeVisible(RIG, inverse(view))) : [];
@@ -72,7 +72,7 @@ export class FrameLighting {
       {
         lights: this.lights,
         rig,
-        dimming: dimsFileLights ? dimmingOf(this.lights.map(({ node }) => node)) : undefined,
+        dimming: dimFileLights ? dimmingOf(this.lights.map(({ node }) => node)) : undefined,
         environment: environment ? retained.surroundings(environment).light(environment, view) : undefined,
         shadowOf:
           shadows && casters && this.drawsMaps

@@ -20,6 +20,8 @@ export interface RenderOptions {
   environment?: Environment | null;
   /** Multiplies the light of lit surfaces and of the environment. Without it, a file's lights may be dimmed. */
   exposure?: number;
+  /** Whether a file's lights are dimmed if they would turn it white. By default only without an `exposure`. */
+  dimFileLights?: boolean;
   /** Khronos PBR Neutral, ACES or clipping. By default the first for physically based materials, and none for Phong. */
   toneMapping?: (typeof TONE_MAPPINGS)[number];
   /** Whether lights cast shadows on meshes. */
@@ -49,7 +51,6 @@ export type Settings = Required<Omit<RenderOptions, Unset | 'background' | 'edge
   Pick<RenderOptions, Unset> & {
     background: Color | 'environment';
     groundShadow: number;
-    dimsFileLights: boolean;
     edges?: EdgeSettings;
     section?: SectionSettings;
   };
@@ -59,6 +60,7 @@ const OPTIONS = new Set<keyof RenderOptions>([
   'background',
   'environment',
   'exposure',
+  'dimFileLights',
   'toneMapping',
   'shadows',
   'occlusion',
@@ -91,7 +93,7 @@ export function settingsOf(options: RenderOptions): Settings {
     background: backgroundOf('background', options.background),
     environment,
     exposure,
-    dimsFileLights: options.exposure === undefined,
+    dimFileLights: flag('dimFileLights', options.dimFileLights ?? options.exposure === undefined),
     pixelRatio,
     toneMapping: toneMapping === undefined ? undefined : oneOf('toneMapping', toneMapping, TONE_MAPPINGS),
     shadows: flag('shadows', shadows),
