@@ -86,9 +86,9 @@ export function mount(root: HTMLElement): View {
         h('section', {}, actions, aboutModel),
         h('section', {}, ...pictureSettings(viewer, legend, turn)),
         h('section', {}, ...engineSettings(viewer), readout.threadsNote),
+        h('section', {}, h('p', { id: 'viewer-hint', class: 'note' }, HINT)),
       ),
     ),
-    h('p', { id: 'viewer-hint', class: 'note' }, HINT),
   );
   viewer.setTurning(turnSwitch.checked);
   return viewer;

@@ -18,6 +18,12 @@ const LEGENDS: Record<keyof typeof VIEWS, string> = {
   overdraw: 'Surfaces over each pixel: dark red for one, through yellow to white.',
 };
 
+/** Marks a switch for something dark, which needs a light stage behind it. */
+function drawsDark(control: HTMLElement): HTMLElement {
+  control.classList.add('draws-dark');
+  return control;
+}
+
 /** How the picture looks. `legend` is told how to read it. */
 export function pictureSettings(viewer: Viewer, legend: HTMLElement, turn: HTMLElement): HTMLElement[] {
   return [
@@ -31,10 +37,10 @@ export function pictureSettings(viewer: Viewer, legend: HTMLElement, turn: HTMLE
       'div',
       { class: 'pair' },
       toggle('4× MSAA', true, (on) => viewer.setEngine({ samples: on ? 4 : 1 })),
-      toggle('Shadows', false, (shadows) => viewer.setLook({ shadows })),
+      drawsDark(toggle('Shadows', false, (shadows) => viewer.setLook({ shadows }))),
       toggle('Occlusion', true, (occlusion) => viewer.setLook({ occlusion })),
       toggle('Glass', false, (on) => viewer.setMaterials({ isGlass: on })),
-      toggle('Edges', false, (edges) => viewer.setLook({ edges })),
+      drawsDark(toggle('Edges', false, (edges) => viewer.setLook({ edges }))),
       toggle('Wireframe', false, (on) => viewer.setLook({ wireframe: on && 'overlay' })),
       turn,
     ),

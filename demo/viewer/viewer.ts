@@ -99,13 +99,13 @@ export class Viewer {
     if (engine !== this.#engine || this.#paused) return rasterizer.dispose();
     this.#renderer?.rasterizer.dispose();
     this.#renderer = new SceneRenderer(rasterizer);
-    this.#warmUp(this.#subject);
+    this.#warmUp();
     this.#loop.request();
   }
 
   setLook(change: Look): void {
     Object.assign(this.#look, change);
-    this.#warmUp(this.#subject);
+    this.#warmUp();
     this.#loop.request();
   }
 
@@ -120,7 +120,7 @@ export class Viewer {
     // Or the rasterizer would keep a copy of every image for every filter.
     this.#renderer?.release(this.#subject.root);
     this.#dress(this.#subject);
-    this.#warmUp(this.#subject);
+    this.#warmUp();
     this.#loop.request();
   }
 
@@ -149,7 +149,7 @@ export class Viewer {
   show(subject: Subject, isSameModel: boolean): void {
     this.#dress(subject);
     try {
-      this.#warmUp(subject);
+      this.#warmUp(subject, new PerspectiveCamera({ fov: FIELD_OF_VIEW }).orbit(subject.frame(this.#aspect).home));
     } catch (error) {
       this.#renderer?.release(subject.root);
       throw error;
@@ -221,8 +221,7 @@ export class Viewer {
   }
 
   /** Uploads and compiles, so that the first frame to be shown has a frame time that means something. */
-  #warmUp(subject: Subject): void {
-    const camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW }).orbit(subject.frame(this.#aspect).home);
+  #warmUp(subject = this.#subject, camera = this.#camera): void {
     this.#renderer?.render(subject.root, camera, { ...this.#optionsFor(subject), occlusion: false });
     this.#renderer?.rasterizer.takeCounters();
   }

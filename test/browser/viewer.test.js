@@ -1,6 +1,5 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { PNG } from 'pngjs';
 import { createServer } from 'vite';
 import { expect, it, onTestFinished } from 'vitest';
@@ -13,52 +12,36 @@ import {
   expectFigure,
   figure,
   firstPicture,
+  framesDrawn,
+  meanColor,
   middleX,
+  openStill,
   PATIENTLY,
   pictureAfter,
   pixelsOf,
-  RED_MTL,
-  SQUARE_OBJ,
   STILL,
-  slidingGltf,
+  TRIANGLE_OBJ,
+  temporaryFolder,
 } from './viewer-support.js';
 
-function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'rastra-viewer-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const sum = (numbers) => numbers.reduce((total, number) => total + number);
 
-function expectRedMiddle({ width, height, data }) {
-  const [red, green, blue] = data.subarray(4 * ((height >> 1) * width + (width >> 1)));
-  expect(red).toBeGreaterThan(100 + green + blue);
-}
-
-/** Counts the frames that reach the canvas while `frames` animation frames pass. */
-function framesDrawn(page, frames) {
-  return page.evaluate(async (frames) => {
-    const context = document.querySelector('canvas').getContext('2d');
-    let drawn = 0;
-    context.putImageData = () => drawn++;
-    for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
-    delete context.putImageData;
-    return drawn;
-  }, frames);
+/** The share of the pixels that the model covers in `before` that have under half the light, before gamma, in `after`. */
+function darkenedShare(before, after) {
+  const light = ({ data }, at) => sum(data.subarray(4 * at, 4 * at + 3));
+  const covered = [...pixelsOf(before).keys()].filter((at) => before.data[4 * at + 3] === 255);
+  return covered.filter((at) => light(after, at) < 0.73 * light(before, at)).length / covered.length;
 }
 
 describeDemo('the viewer', ({ openView, openPage }) => {
-  async function openViewer(options) {
-    const opened = await openView('viewer', { ...STILL, ...options });
-    onTestFinished(() => expect(opened.errors).toEqual([]));
-    return { page: opened.page, first: await firstPicture(opened.page) };
-  }
+  const openViewer = (options) => openStill(openView, options);
 
   it.each([true, false])('draws the same scene with every engine (isolated: %s)', async (isolated) => {
     const { page, first } = await openViewer({ isolated });
     expect(coverage(first)).toBeGreaterThan(0.1);
     expect(coverage(first)).toBeLessThan(0.4);
     expect(new Set(pixelsOf(first)).size).toBeGreaterThan(5000);
-    if (!isolated) expect(await page.textContent('.threads-note')).toMatch('not cross-origin isolated');
+    if (!isolated) expect(await page.textContent('.threads-note')).toMatch('not set up for threads');
     expect(Number(await figure(page, 'Threads')) > 1).toBe(isolated && availableParallelism() > 1);
 
     await page.getByLabel('Threads').uncheck();
@@ -66,14 +49,15 @@ describeDemo('the viewer', ({ openView, openPage }) => {
     expect(psnr(await pictureAfter(page), first)).toBe(Infinity);
 
     await page.getByLabel('TypeScript').check();
-    await expect.poll(() => page.textContent('.threads-note'), PATIENTLY).toMatch(/back end/);
+    await page.getByLabel('Threads').check();
+    await page.getByText('The TypeScript renderer always uses one thread.').waitFor();
     expect(psnr(await pictureAfter(page), first)).toBeGreaterThan(40);
   });
 
   it('changes the picture with each switch, and changes it back', async () => {
     const { page, first } = await openViewer();
     const likeness = () => expect.poll(async () => psnr(await pictureAfter(page), first), PATIENTLY);
-    for (const label of ['4× MSAA', 'Shadows', 'Wireframe']) {
+    for (const label of ['4× MSAA', 'Shadows', 'Occlusion', 'Glass', 'Edges', 'Wireframe']) {
       await page.getByLabel(label).click();
       await likeness().toBeLessThan(50);
       await page.getByLabel(label).click();
@@ -155,67 +139,68 @@ describeDemo('the viewer', ({ openView, openPage }) => {
     expect([rested.width, rested.height]).toEqual([first.width, first.height]);
   });
 
-  it('opens dropped files, and keeps them when a bad one follows', async () => {
-    const { page } = await openViewer();
-    await drop(page, { 'red.mtl': RED_MTL, 'square.obj': SQUARE_OBJ });
-    await expectFigure(page, 'Triangles').toBe('2');
-    const square = await pictureAfter(page);
-    expectRedMiddle(square);
+  it('casts plain shadows, follows the exposure, and shades itself only at rest', async () => {
+    const { page, first } = await openViewer();
+    const click = (label) => pictureAfter(page, () => page.getByLabel(label).click());
+    const exposed = async (stops) =>
+      sum(meanColor(await pictureAfter(page, () => page.getByLabel('Exposure').fill(stops))));
+    const plain = await click('Occlusion');
+    expect(sum(meanColor(first))).toBeLessThan(sum(meanColor(plain)) - 5);
+    expect(await exposed('1')).toBeGreaterThan(1.15 * sum(meanColor(plain)));
+    expect(await exposed('0')).toBe(sum(meanColor(plain)));
 
-    for (const [files, message] of [
-      [{ '<b>bad.glb': 'glTF, but not really' }, 'Could not open <b>bad.glb: '],
-      [{ 'empty.obj': '' }, 'Could not open empty.obj: '],
-      [{ 'a.txt': 'a', 'b.txt': 'b' }, 'None of these 2 files is a model'],
-    ]) {
-      await drop(page, files);
-      await page.getByRole('alert').getByText(message).waitFor();
-      expect(psnr(await pictureAfter(page, () => page.getByText('Reset view').click()), square)).toBe(Infinity);
-    }
+    const shadowed = await click('Shadows');
+    expect(darkenedShare(plain, shadowed)).toBeGreaterThan(0.2);
+    expect(sum(meanColor(shadowed))).toBeGreaterThan(0.7 * sum(meanColor(plain)));
+    await click('Shadows');
 
-    await drop(page, { 'square.obj': SQUARE_OBJ });
-    await page.locator('details').getByText('red.mtl').first().waitFor();
-    expect(await page.getByRole('alert').count()).toBe(0);
+    await click('Occlusion');
+    await page.locator('canvas').hover();
+    expect(psnr(await pictureAfter(page, () => page.mouse.down()), plain)).toBe(Infinity);
+    expect(psnr(await pictureAfter(page, () => page.mouse.up()), first)).toBe(Infinity);
   });
 
-  it.each(['dropped', 'picked'])('opens a %s folder, and offers its other models', async (way) => {
+  it('has a stage on which black and white both show', async () => {
     const { page } = await openViewer();
-    const folder = temporaryFolder();
-    mkdirSync(join(folder, 'materials'));
-    writeFileSync(join(folder, 'materials/red.mtl'), RED_MTL);
-    writeFileSync(join(folder, 'square.obj'), SQUARE_OBJ.replace('red.mtl', 'materials/red.mtl'));
-    writeFileSync(join(folder, 'triangle.obj'), 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n');
-    if (way === 'picked') {
-      await page.setInputFiles('input[webkitdirectory]', folder);
-    } else {
-      const devtools = await page.context().newCDPSession(page);
-      const data = { items: [], files: [folder], dragOperationsMask: 1 };
-      for (const type of ['dragEnter', 'dragOver', 'drop']) {
-        await devtools.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+    async function expectContrast() {
+      const { x, y, width, height } = await page.locator('canvas').boundingBox();
+      const clip = { x: x + width - 20, y: y + height - 20, width: 1, height: 1 };
+      const grey = PNG.sync.read(await page.screenshot({ clip })).data[1];
+      const luminance = (grey / 255) ** 2.2;
+      // WCAG's ratio for graphics.
+      expect(Math.min((luminance + 0.05) / 0.05, 1.05 / (luminance + 0.05))).toBeGreaterThan(3);
+    }
+    await page.getByLabel('Edges').check();
+    await expectContrast();
+    await page.getByLabel('Edges').uncheck();
+    await drop(page, { 'triangle.obj': TRIANGLE_OBJ });
+    await expectContrast();
+  });
+
+  it('keeps the picture and its errors in view on a phone, and refits when that is rotated', async () => {
+    const [upright, sideways] = [
+      { width: 390, height: 660 },
+      { width: 844, height: 390 },
+    ];
+    const { page } = await openViewer({ viewport: upright });
+    for (const viewport of [upright, sideways]) {
+      await page.setViewportSize(viewport);
+      await page.getByLabel('Threads').focus();
+      await drop(page, { 'broken.glb': 'glTF' });
+      for (const part of [page.locator('canvas'), page.getByRole('alert'), page.getByLabel('Threads')]) {
+        const { y, height } = await part.boundingBox();
+        expect(y).toBeGreaterThanOrEqual(0);
+        expect(y + height).toBeLessThanOrEqual(viewport.height);
       }
     }
-    await expectFigure(page, 'Triangles').toBe('2');
-    expectRedMiddle(await pictureAfter(page));
-    await page.getByLabel('Model', { exact: true }).selectOption({ index: 1 });
-    await expectFigure(page, 'Triangles').toBe('1');
-  });
-
-  it('plays and pauses an animation', async () => {
-    const { page } = await openViewer();
-    await page.setInputFiles('input[type=file]:not([webkitdirectory])', {
-      name: 'slide.gltf',
-      mimeType: 'model/gltf+json',
-      buffer: Buffer.from(slidingGltf()),
-    });
-    await page.getByText('slide.gltf').waitFor();
-    const start = await pictureAfter(page);
-    await page.getByLabel('Play', { exact: true }).check();
-    await framesDrawn(page, 20);
-    const paused = await pictureAfter(page, () => page.getByLabel('Play', { exact: true }).uncheck());
-    expect(middleX(paused)).toBeGreaterThan(middleX(start));
-    expect(await framesDrawn(page, 10)).toBe(0);
-    expect(psnr(await pictureAfter(page, () => page.getByLabel('Animation').selectOption('rest')), start)).toBe(
-      Infinity,
-    );
+    const wide = { 'wide.obj': 'v 0 0 0\nv 9 0 0\nv 0 1 0\nf 1 2 3\n' };
+    const openedSideways = await drop(page, wide);
+    await page.setViewportSize({ width: 320, height: 900 });
+    await pictureAfter(page);
+    await drop(page, wide);
+    await page.locator('canvas').press('-');
+    await page.setViewportSize(sideways);
+    expect(psnr(await pictureAfter(page, () => page.getByText('Reset view').click()), openedSideways)).toBe(Infinity);
   });
 
   it('saves the picture as a PNG', async () => {
@@ -225,13 +210,24 @@ describeDemo('the viewer', ({ openView, openPage }) => {
     expect(psnr(PNG.sync.read(readFileSync(await download.path())), first)).toBeGreaterThan(50);
   });
 
-  it('stops its workers when the visitor leaves, and comes back with the Back button', async () => {
-    const { page, first } = await openViewer();
+  it('stops its workers when the visitor leaves, and is as it was after Back', async () => {
+    const { page } = await openViewer();
+    await drop(page, { 'triangle.obj': TRIANGLE_OBJ });
+    await page.getByLabel('Edges').check();
+    const left = await pictureAfter(page, () => page.locator('canvas').press('+'));
+    const canvas = await page.locator('canvas').elementHandle();
     await page.getByRole('link', { name: 'How it works' }).click();
     await page.waitForSelector('main[data-view=explain] > *');
     await expect.poll(() => page.workers().length, PATIENTLY).toBe(0);
+    await canvas.evaluate((canvas) => {
+      canvas.getContext('2d').reset();
+      canvas.ariaBusy = 'true';
+    });
     await page.goBack();
-    expect(psnr(await firstPicture(page), first)).toBe(Infinity);
+    await page.getByText('triangle.obj').waitFor();
+    expect(await page.title()).toMatch(/^Viewer/);
+    expect(await page.getByLabel('Edges').isChecked()).toBe(true);
+    expect(psnr(await pictureAfter(page), left)).toBe(Infinity);
   });
 
   it('is served by the development server, isolated', async () => {
