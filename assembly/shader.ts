@@ -9,5 +9,6 @@ export function runShader(pass: Pass, shader: u32, draw: Draw, vectors: i32): vo
   Scratch.heartbeat[0] = Scratch.heartbeat[0] + 1;
   if (hasStopped(pass, draw.program.loops !== 0)) return;
   startShaderRun();
-  if (call_indirect<i32>(shader, draw.uniforms, addressOf(row(0)), vectors)) pass.stop = Stop.LoopBudget;
+  const stop = call_indirect<Stop>(shader, draw.uniforms, addressOf(row(0)), vectors);
+  if (stop) pass.stop = stop;
 }

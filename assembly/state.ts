@@ -55,10 +55,9 @@ export enum Path {
   Clear,
 }
 
-/** Why a pass was given up. */
+/** Why a pass was given up. A negative value is ~line, of a loop that passed its budget. */
 export enum Stop {
   None,
-  LoopBudget,
   TimeLimit,
 }
 

@@ -1,3 +1,5 @@
+import { LIMITS } from './limits.js';
+
 export type ErrorCode =
   | 'INVALID_ARGUMENT'
   | 'LIMIT_EXCEEDED'
@@ -34,6 +36,8 @@ export class ArgumentError extends RastraError {
 /** Valid input that asks for more than a stated limit, or than there is memory for. */
 export class LimitError extends RastraError {
   override name = 'LimitError';
+  /** With `SHADER_LOOP_BUDGET`, the loop's line in its shader. */
+  declare readonly line?: number;
 
   constructor(
     message: string,
@@ -41,6 +45,11 @@ export class LimitError extends RastraError {
   ) {
     super(code, message);
   }
+}
+
+export function loopBudgetError(stage: string, line: number): LimitError {
+  const message = `${stage} shader, line ${line}: passed its budget of ${LIMITS.loopIterations} loop iterations; the frame is incomplete`;
+  return Object.assign(new LimitError(message, 'SHADER_LOOP_BUDGET'), { line });
 }
 
 /** A model or one of its side files cannot be read. */

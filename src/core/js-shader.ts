@@ -35,7 +35,7 @@ export interface ShaderEnvironment {
   /** gl_DepthRange's near and far. */
   readonly depthRange: Float32Array;
   /** Throws. */
-  loopBudgetPassed(): never;
+  loopBudgetPassed(stage: string, line: number): never;
 }
 
 /**

@@ -7,7 +7,7 @@
 //
 //   vertex(uniforms, rows, vectorCount): i32      fragment(uniforms, rows, vectorCount): i32
 //
-// which return 1 if a loop passed its budget, and otherwise 0. `uniforms` points to the program's uniform words, followed
+// which return ~line if a loop passed its budget, and otherwise 0. `uniforms` points to the program's uniform words, followed
 // by the address of each sampler's texture, that of each block's bytes, and the DRAW_WORDS. Every lane of the `vectorCount` vectors holds a usable input. When a program
 // needs quads, a vector's lanes are the top left, top right, bottom left and bottom right pixel, as the picture is seen.
 

@@ -8,4 +8,4 @@
 //   sorted.ts   puts the fragments of sorted draws in the order that they are blended in
 
 export { type PixelHistoryOptions, pixelHistory } from './history.js';
-export type { Assignment, FragmentRecord, Outcome, PixelHistory, PixelState } from './types.js';
+export type { Assignment, FragmentRecord, LastAssignment, Outcome, PixelHistory, PixelState } from './types.js';

@@ -124,6 +124,7 @@ export class Probe {
       colors,
       assignments: trace.assignments,
       truncated: trace.truncated,
+      lastAssignments: trace.lastAssignments,
     };
   }
 

@@ -8,7 +8,7 @@ import { optimiseProgram } from '../glsl/passes/index.js';
 import { linkFunctions } from '../pipeline/functions/link.js';
 import { areFunctions, type ShaderFunctions } from '../pipeline/functions/types.js';
 import type { Program } from '../pipeline/program.js';
-import type { Assignment } from './types.js';
+import type { Assignment, LastAssignment } from './types.js';
 
 /** It has the uniform words and sampler indices of the real program, but may use more attributes, samplers and blocks. */
 export interface TracedProgram {
@@ -54,6 +54,9 @@ export class Trace {
   truncated = false;
   readonly #sites: TraceSite[];
   readonly #limit: number;
+  /** By line and name. A function or loop that the compiler copies has several sites for each. */
+  readonly #last = new Map<string, LastAssignment>();
+  readonly #lastOfSite: LastAssignment[] = [];
   #pending: Assignment['values'] = [];
 
   constructor(sites: TraceSite[], limit: number) {
@@ -61,16 +64,35 @@ export class Trace {
     this.#limit = limit;
   }
 
+  get lastAssignments(): LastAssignment[] {
+    return [...this.#last.values()];
+  }
+
   readonly report = (site: number, scalar: number): void => {
     const { line, name, type, scalars } = this.#sites[site];
-    this.truncated ||= line !== undefined && this.assignments.length === this.#limit;
-    if (this.truncated) return;
     const values = this.#pending;
     const base = scalars[values.length];
     values.push(base === 'bool' ? scalar !== 0 : base === 'uint' ? scalar >>> 0 : scalar);
     if (values.length < scalars.length) return;
     if (line === undefined) this.varyings[name] = values as number[];
-    else this.assignments.push({ line, name, type, values });
+    else this.#record(site, { line, name, type, values });
     this.#pending = [];
   };
+
+  #record(site: number, assignment: Assignment): void {
+    if (this.assignments.length < this.#limit) this.assignments.push(assignment);
+    else this.truncated = true;
+    this.#lastOfSite[site] ??= this.#findLast(assignment);
+    const last = this.#lastOfSite[site];
+    last.type = assignment.type;
+    last.values = assignment.values;
+    last.count++;
+  }
+
+  #findLast(assignment: Assignment): LastAssignment {
+    const key = `${assignment.line} ${assignment.name}`;
+    const last = this.#last.get(key) ?? { ...assignment, count: 0 };
+    this.#last.set(key, last);
+    return last;
+  }
 }

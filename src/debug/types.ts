@@ -11,6 +11,12 @@ export interface Assignment {
   values: (number | boolean)[];
 }
 
+/** The last value that a line gave to a name. */
+export interface LastAssignment extends Assignment {
+  /** How many times it gave one. */
+  count: number;
+}
+
 /** `passed`, or what stopped the fragment. */
 export type Outcome = 'passed' | 'culled' | 'scissor' | 'coverage' | 'stencil' | 'depth' | 'discard';
 
@@ -55,6 +61,8 @@ export interface FragmentRecord {
   assignments: Assignment[];
   /** Whether there were more than `maxAssignments`. */
   truncated: boolean;
+  /** One for each line and name, however many `assignments` were kept. */
+  lastAssignments: LastAssignment[];
 }
 
 export interface PixelHistory {

@@ -252,6 +252,16 @@ describeBackends('pixelHistory', (open, backend) => {
       '10 color.xy 4,6',
     ]);
     expect(trace(5000, { maxAssignments: 7 })).toMatchObject({ truncated: true, assignments: { length: 7 } });
+    const { lastAssignments } = trace(20, { maxAssignments: 7 });
+    expect(lastAssignments.map(({ line, name, values, count }) => `${line} ${name} ${values} ×${count}`)).toEqual([
+      '6 sum 1 ×1',
+      '6 unused 4294967295 ×1',
+      '7 i 20 ×21',
+      ...trip(2 ** 19)
+        .slice(0, -1)
+        .map((text) => `${text} ×20`),
+      `10 color.xy ${2 ** 20},6 ×1`,
+    ]);
   });
 
   it('follows textures that change within the frame, and those that only a useless line samples', async () => {

@@ -118,12 +118,12 @@ describe('the loop budget', () => {
 
   it('allows exactly the limit, for each vector', () => {
     expect(shade('', countToX, Array(12).fill(LIMITS.loopIterations)).status).toBe(0);
-    expect(shade('', countToX, [1, LIMITS.loopIterations + 1]).status).toBe(1);
+    expect(shade('', countToX, [1, LIMITS.loopIterations + 1]).status).toBeLessThan(0);
   });
 
   it('counts short loops inside one another', () => {
     const loops = sequence(5, (i) => `for (int i${i} = 0; i${i} < 200; i${i}++)`).join(' ');
-    expect(shade('', `${loops} color.r += x;`, [1]).status).toBe(1);
+    expect(shade('', `${loops} color.r += x;`, [1]).status).toBeLessThan(0);
   });
 
   it.each([1, 2, 3, 4, 5, 7])('is not spent on the lanes after %d vectors', (vectors) => {

@@ -21,6 +21,22 @@ describeBackends("a shader's fault", (open) => {
     expect(() => r.readPixels()).not.toThrow();
   });
 
+  it.each([
+    ['after another', 5, ['for (int i = 0; i < 900; i++) color.x += value.w;', 'while (color.y < 9.0) color.x++;']],
+    ['inside another', 5, ['for (int i = 0; i < 100; i++)', 'do color.x++; while (color.y < 9.0);']],
+    ['around a short one', 4, ['while (color.y < 9.0)', 'for (int i = 0; i < 200; i++) color.x++;']],
+    ['numbered 0', 0, ['#line 0', 'while (color.y < 9.0) color.x++;']],
+  ])('names the line of an endless loop %s', async (_, line, loops) => {
+    const r = await open();
+    const fragment = FRAGMENT.replace('color = value;', ['', 'color = value;', ...loops].join('\n'));
+    const program = r.createProgram({ vertex: VERTEX('gl_Position.x = 0.0;'), fragment });
+    const message = expect.stringContaining(`fragment shader, line ${line}:`);
+    expect(() => {
+      r.draw({ program, mode: 'points', count: 1 });
+      r.readPixels();
+    }).toThrow(expect.objectContaining({ line, message }));
+  });
+
   it('is thrown by the end of its frame, whatever it was drawn into', async () => {
     const r = await open();
     const program = r.createProgram({ vertex: VERTEX(ENDLESS), fragment: FRAGMENT });

@@ -1,6 +1,6 @@
 import type { BufferSlice, DrawCall, Resource } from '../../core/backend/index.js';
 import { compileJs } from '../../core/compile.js';
-import { LimitError } from '../../core/errors.js';
+import { loopBudgetError } from '../../core/errors.js';
 import {
   type FragmentIo,
   type JsShaderCode,
@@ -14,7 +14,6 @@ import {
   type VertexIo,
   WEIGHTS,
 } from '../../core/js-shader.js';
-import { LIMITS } from '../../core/limits.js';
 import type {
   AttributeInfo,
   OutputInfo,
@@ -137,9 +136,6 @@ function createFragment(triangle: TriangleInputs): FragmentIo {
   };
 }
 
-function loopBudgetPassed(): never {
-  throw new LimitError(
-    `a shader's loops ran more than ${LIMITS.loopIterations} iterations for one vertex or fragment`,
-    'SHADER_LOOP_BUDGET',
-  );
+function loopBudgetPassed(stage: string, line: number): never {
+  throw loopBudgetError(stage, line);
 }

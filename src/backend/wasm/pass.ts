@@ -1,8 +1,7 @@
 // Runs a pass in three stages, each a list of independent jobs: vertices, then bins, then tiles.
 
 import type { Budget, Counters, Framebuffer } from '../../core/backend/index.js';
-import { LimitError } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
+import { LimitError, loopBudgetError } from '../../core/errors.js';
 import type { Attachments } from './attachments.js';
 import { type Heap, Region, roundUp } from './heap.js';
 import { now } from './kernel.js';
@@ -244,8 +243,6 @@ export class PassRunner {
         'TIME_LIMIT',
       );
     }
-    if (stop !== Stop.LoopBudget) return;
-    const message = `a ${stage} shader passed its budget of ${LIMITS.loopIterations} loop iterations; the frame is incomplete`;
-    throw new LimitError(message, 'SHADER_LOOP_BUDGET');
+    if (stop !== Stop.None) throw loopBudgetError(stage, ~stop);
   }
 }

@@ -164,8 +164,11 @@ export type Statement =
   | { kind: 'if'; condition: Value; whenTrue: Statement[]; whenFalse: Statement[] }
   /** Runs once; `exit` leaves it early. Break, continue, return and switch are all made of these. */
   | { kind: 'block'; label: number; body: Statement[] }
-  /** Repeats until an `exit` names it or something around it. A pass sets `short` if it must end within a few hundred. */
-  | { kind: 'loop'; label: number; body: Statement[]; short?: boolean }
+  /**
+   * Repeats until an `exit` names it or something around it. A pass sets `short` if it must end within a few hundred.
+   * `line` is blamed if the loop budget runs out here.
+   */
+  | { kind: 'loop'; label: number; line: number; body: Statement[]; short?: boolean }
   /** Goes on after the enclosing block or loop with this label. */
   | { kind: 'exit'; label: number }
   /** The fragment is not written. It may stop here, or run on to give its neighbours their derivatives. */

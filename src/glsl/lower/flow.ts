@@ -110,11 +110,11 @@ export class Flow {
     write(end);
     if (end.arrivals === 0) return;
     if (this.reachable) this.#arrive(end);
-    this.#close('block', end);
+    this.#close({ kind: 'block' }, end);
   }
 
   /** `assigned` must hold every outer cell that the body can change. */
-  loop(assigned: Cell[], write: (end: Target) => void): void {
+  loop(line: number, assigned: Cell[], write: (end: Target) => void): void {
     const build = this.#build;
     const end = this.#target();
     const carried = assigned.map((cell) => ({
@@ -136,7 +136,7 @@ export class Flow {
     // The first iteration loads every variable, so all are stored ahead of the loop.
     end.start = before;
     end.arrivals = Number.POSITIVE_INFINITY;
-    this.#close('loop', end);
+    this.#close({ kind: 'loop', line }, end);
   }
 
   jump(target: Target): void {
@@ -213,12 +213,12 @@ export class Flow {
   }
 
   /** Wraps the code since the target's start. A cell that some path leaves unchanged is stored ahead of it. */
-  #close(kind: 'block' | 'loop', { label, start, arrivals, carried }: Target): void {
+  #close(head: { kind: 'block' } | { kind: 'loop'; line: number }, { label, start, arrivals, carried }: Target): void {
     const body = this.rewind(start);
     for (const [cell, { variable, stores }] of carried) {
       if (stores < arrivals) this.#build.store(variable, cell.value);
     }
-    this.#build.append({ kind, label, body });
+    this.#build.append({ ...head, label, body });
     for (const [cell, { variable }] of carried) this.assign(cell, this.#build.load(variable));
   }
 }

@@ -144,7 +144,7 @@ function lowerLoop(context: LoweringContext, loop: Of<'loop'>, jumps: Jumps): vo
   context.spend(nodes);
   const outer = [...assigned].filter((variable) => !declared.has(variable));
   const cells = outer.flatMap((variable) => context.variables.get(variable)?.cells ?? []);
-  flow.loop(cells, (end) => {
+  flow.loop(loop.position.line, cells, (end) => {
     const test = (): void =>
       flow.branch(
         loopCondition(context, loop),

@@ -45,6 +45,8 @@ class Forwarder extends Rewriter {
   /** Unrolling repeats labels, so every block and loop gets a new one. */
   readonly #labels = new Map<number, number>();
   #labelCount = 0;
+  /** The `line` of the enclosing loop, or 0. */
+  #loopLine = 0;
   /** For arrays whose indices are all constants: the variable that stands for each element. */
   readonly #elements: (Map<number, number> | undefined)[];
 
@@ -174,8 +176,14 @@ class Forwarder extends Rewriter {
     }
     const label = this.#relabel(old);
     this.#forgetStores(old);
+    const short = old.short || Number.isFinite(trips);
+    const outerLine = this.#loopLine;
+    // A short loop can spend the budget only because the loop around it repeats it.
+    const line = (short && outerLine) || old.line;
+    this.#loopLine = line;
     const { body } = this.#nested(() => this.list(old.body));
-    this.build.append({ kind: 'loop', label, body, short: old.short || Number.isFinite(trips) });
+    this.#loopLine = outerLine;
+    this.build.append({ kind: 'loop', label, line, body, short });
   }
 
   #block(old: Labelled, repeats: number): void {

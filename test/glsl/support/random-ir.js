@@ -89,7 +89,7 @@ export function randomIr(seed) {
       build.store(counter, op('iadd', count, 1));
       list({ ...scope, labels: [...scope.labels, label], counters: [...scope.counters, count] }, depth, false);
     });
-    build.append({ kind: 'loop', label, body });
+    build.append({ kind: 'loop', label, line: 1, body });
     if (below(3) === 0) scope.values.push(build.load(counter));
   }
 

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../core/limits.js';
 import type { ProgramInterface } from '../../../core/program.js';
 import { DRAW_DEPTH_NEAR } from '../../../core/shader-abi.js';
 import { type ArrayInfo, BLOCK_WORDS, type Op, type StageCode, type Statement, type Value } from '../../ir/types.js';
+import type { Loop } from '../../passes/walk.js';
 import { ARITHMETIC_PRELUDE, arithmetic, jumps, literal } from './arithmetic.js';
 import { element, local, type Place, SharedMemory, word, wordViews } from './places.js';
 import { isDerivative, MAIN, PREPARE, type Routine, Routines } from './routines.js';
@@ -176,8 +177,9 @@ class StageWriter {
     }
   }
 
-  #endIteration(loop: Statement): void {
-    const overrun = this.#coroutine ? '{ if (io.discarded) break; loopBudgetPassed(); }' : 'loopBudgetPassed();';
+  #endIteration(loop: Loop): void {
+    const fail = `loopBudgetPassed('${this.#code.stage}', ${loop.line});`;
+    const overrun = this.#coroutine ? `{ if (io.discarded) break; ${fail} }` : fail;
     this.#line(`if (--${this.#variable(LOOP_BUDGET).read} < 0) ${overrun}`);
     // No lane of a quad may start the next iteration while another is still in this one.
     if (this.#routines.pauses(loop)) this.#pause(0);

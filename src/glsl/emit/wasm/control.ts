@@ -196,7 +196,7 @@ export class ControlFlow {
         .int(LIMITS.loopIterations + 1)
         .scalar('ltU')
         .branch('brIf', start);
-      code.int(1).scalar('return');
+      code.int(~loop.line).scalar('return');
     });
     values.loops--;
   }
