@@ -83,8 +83,9 @@ export class Editor {
     const diagnostics: Diagnostic[] = [];
     const notes = new Map<number, string>();
     if (problem?.line) {
-      const { line, column = 1, message } = problem;
-      const { from, to } = state.doc.line(line);
+      const line = Math.min(problem.line, state.doc.lines);
+      const { from, to, text } = state.doc.line(line);
+      const { column = text.search(/\S|$/) + 1, message } = problem;
       const at = Math.min(from + column - 1, to);
       diagnostics.push({ from: at, to: state.wordAt(at)?.to ?? Math.min(at + 1, to), severity: 'error', message });
       notes.set(line, message);

@@ -3,11 +3,10 @@
 import { select } from '../shared/controls.js';
 import { h, intro, prefersReducedMotion } from '../shared/dom.js';
 import type { View } from '../shared/view.js';
-import { recall, remember } from './drafts.js';
+import { Draft } from './drafts.js';
 import type { Editor } from './editor.js';
-import { EXAMPLES } from './examples/index.js';
 import { Inspector } from './inspector.js';
-import type { Frame, Problem, Spot } from './messages.js';
+import type { Frame, Problem } from './messages.js';
 import { Player } from './player.js';
 import { Screen } from './screen.js';
 import { summariseLines } from './values.js';
@@ -22,33 +21,30 @@ export function mount(root: HTMLElement): View {
   return playground;
 }
 
-const exampleNamed = (id: string | undefined) => EXAMPLES.find((example) => example.id === id) ?? EXAMPLES[0];
-
 class Playground {
   readonly element: HTMLElement;
   readonly #player = new Player({
     onFrame: (frame, time, isCurrent) => this.#showFrame(frame, time, isCurrent),
     onProblem: (problem) => this.#showProblem(problem),
+    onPlaying: (playing) => this.#showPlaying(playing),
   });
   readonly #screen = new Screen(
     (drag) => this.#player.setDrag(drag),
-    (spot) => this.#inspect(spot),
+    (spot) => (spot ? this.#player.setProbe(spot) : this.#player.clearProbe()),
   );
-  readonly #playButton = h('button', { class: 'primary play', onclick: () => this.#play(!this.#player.playing) });
-  readonly #revertButton = h('button', { onclick: () => this.#editor?.replace(this.#example.source) }, 'Revert');
+  readonly #playButton = h('button', { class: 'primary play', onclick: () => this.#togglePlaying() }, 'Play');
+  readonly #list = h('div', { class: 'drafts' });
+  readonly #revertButton = h('button', { onclick: () => this.#revert() });
   readonly #figures = h('p', { class: 'note figures' });
   readonly #inspector = new Inspector();
   readonly #status = h('p', { class: 'status', role: 'status' }, 'Compiling…');
   #editor: Editor | undefined;
-  #example = exampleNamed(recall('example'));
+  #draft = new Draft();
   #problem: Problem | undefined;
   #typingTimer: number | undefined;
-  #isSaved = true;
   #isInspecting = false;
 
   constructor() {
-    const titles = Object.fromEntries(EXAMPLES.map(({ id, title }) => [id, title]));
-    const examples = select('Example', titles, this.#example.id, (id) => this.#open(id));
     const rewind = h('button', { onclick: () => this.#player.rewind() }, 'Rewind');
     const editorBox = h('div', { class: 'editor' });
     this.element = h(
@@ -67,15 +63,16 @@ class Playground {
         h(
           'section',
           { class: 'panel code' },
-          h('div', { class: 'row' }, examples, this.#revertButton),
-          editorBox,
+          h('div', { class: 'row' }, this.#list, this.#revertButton),
           this.#status,
+          editorBox,
         ),
         this.#inspector.element,
       ),
     );
-    this.#open(this.#example.id);
-    this.#play(!prefersReducedMotion());
+    this.#listDrafts();
+    this.#open(this.#draft);
+    if (!prefersReducedMotion()) this.#player.play();
     this.#loadEditor(editorBox);
   }
 
@@ -87,50 +84,67 @@ class Playground {
     this.#player.setShown(false);
   }
 
-  get #draft(): string {
-    return recall(`draft.${this.#example.id}`) ?? this.#example.source;
-  }
-
   async #loadEditor(parent: HTMLElement): Promise<void> {
     const { Editor } = await import('./editor.js');
     this.#editor = new Editor(parent, (text) => this.#edit(text));
-    this.#editor.open(this.#draft);
+    this.#editor.open(this.#draft.text);
     this.#editor.showProblem(this.#problem);
   }
 
-  #open(id: string): void {
-    this.#example = exampleNamed(id);
-    remember('example', id);
-    const text = this.#draft;
-    this.#revertButton.disabled = text === this.#example.source;
-    this.#editor?.open(text);
-    this.#player.rewind();
-    this.#run(text);
+  #listDrafts(): void {
+    const draft = this.#draft;
+    this.#list.replaceChildren(select('Example', draft.titles(), draft.id, (id) => this.#open(new Draft(id))));
+  }
+
+  #open(draft: Draft): void {
+    this.#draft = draft;
+    this.#problem = undefined;
+    this.#labelRevert();
+    this.#editor?.open(draft.text);
+    this.#screen.clear();
+    this.#inspector.show(undefined);
+    this.#figures.textContent = '';
+    this.#startCompiling();
+    this.#player.open(draft.text);
   }
 
   #edit(text: string): void {
-    const isOriginal = text === this.#example.source;
-    this.#isSaved = remember(`draft.${this.#example.id}`, isOriginal ? undefined : text);
-    this.#revertButton.disabled = isOriginal;
+    const { id } = this.#draft;
+    this.#draft.save(text);
+    if (this.#draft.id !== id) this.#listDrafts();
+    this.#labelRevert();
     clearTimeout(this.#typingTimer);
-    this.#typingTimer = window.setTimeout(() => this.#run(text), TYPING_PAUSE_MS);
+    this.#typingTimer = window.setTimeout(() => {
+      this.#startCompiling();
+      this.#player.setText(text);
+    }, TYPING_PAUSE_MS);
   }
 
-  #run(text: string): void {
+  #startCompiling(): void {
     clearTimeout(this.#typingTimer);
     this.#typingTimer = undefined;
     this.#setStatus('compiling', 'Compiling…');
-    this.#player.setText(text);
   }
 
-  #play(playing: boolean): void {
-    this.#player.setPlaying(playing);
+  #revert(): void {
+    const text = this.#draft.otherText;
+    this.#draft.prepareRevert();
+    if (text !== undefined) this.#editor?.replace(text);
+  }
+
+  #labelRevert(): void {
+    const { isOriginal, otherText } = this.#draft;
+    this.#revertButton.disabled = otherText === undefined;
+    this.#revertButton.textContent = isOriginal && otherText !== undefined ? 'Undo revert' : 'Revert';
+  }
+
+  #togglePlaying(): void {
+    if (this.#player.playing) this.#player.pause();
+    else this.#player.play();
+  }
+
+  #showPlaying(playing: boolean): void {
     this.#playButton.textContent = playing ? 'Pause' : 'Play';
-  }
-
-  #inspect(spot: Spot | undefined): void {
-    if (spot) this.#play(false);
-    this.#player.setProbe(spot);
   }
 
   #showFrame({ picture, ms, threads, history }: Frame, time: number, isCurrent: boolean): void {
@@ -144,8 +158,8 @@ class Playground {
     if (matchesEditor && this.#status.dataset.state !== 'running') this.#showProblem(undefined);
     if (history || this.#isInspecting) {
       this.#inspector.show(history);
-      const assignments = matchesEditor ? history?.fragments[0]?.assignments : undefined;
-      this.#editor?.showValues(summariseLines(assignments ?? []));
+      const lastValues = matchesEditor ? history?.fragments[0]?.lastAssignments : undefined;
+      this.#editor?.showValues(summariseLines(lastValues ?? []));
     }
     this.#isInspecting = history !== undefined;
   }
@@ -154,8 +168,9 @@ class Playground {
     if (this.#typingTimer !== undefined) return;
     this.#problem = problem;
     this.#editor?.showProblem(problem);
+    if (problem) this.#editor?.showValues(new Map());
     if (problem) this.#setStatus('failed', `${problem.line ? `Line ${problem.line}` : 'Stopped'}: ${problem.message}`);
-    else if (this.#isSaved) this.#setStatus('running', 'Compiled. Your edits are kept in this browser.');
+    else if (this.#draft.isSaved) this.#setStatus('running', 'Compiled. Your edits are kept in this browser.');
     else this.#setStatus('running', 'Compiled. This browser will not store your edits, so copy them before you leave.');
   }
 

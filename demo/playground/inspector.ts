@@ -2,10 +2,8 @@
 
 import type { Assignment, FragmentRecord, PixelHistory } from 'rastra/debug';
 import { h } from '../shared/dom.js';
-import { FIRST_ADDED_LINE } from './source.js';
+import { FIRST_ADDED_LINE } from './messages.js';
 import { formatValue, swatch } from './values.js';
-
-const MOST_ROWS = 500;
 
 export class Inspector {
   readonly #heading = h('h2', { 'aria-live': 'polite' });
@@ -29,8 +27,8 @@ function describeNoPixel(): HTMLElement[] {
     h(
       'p',
       { class: 'note' },
-      'Write a plain fragment shader, or a Shadertoy-style mainImage. Both can have float iTime, int iFrame, ' +
-        'vec3 iResolution, vec4 iMouse (drag the picture) and sampler2D iChannel0, which holds noise.',
+      'Write a plain fragment shader, or a Shadertoy-style mainImage. Both can have Shadertoy’s inputs, such as ' +
+        'float iTime, vec3 iResolution, vec4 iMouse (drag the picture) and sampler2D iChannel0 to 3, which hold noise.',
     ),
   ];
 }
@@ -56,8 +54,9 @@ function describeFragment({ color }: FragmentRecord): HTMLElement {
   );
 }
 
-function describeTrace({ assignments, truncated }: FragmentRecord): HTMLElement {
-  const own = assignments.filter(({ line }) => line < FIRST_ADDED_LINE);
+function describeTrace({ assignments, lastAssignments }: FragmentRecord): HTMLElement {
+  const isOwn = ({ line }: Assignment) => line < FIRST_ADDED_LINE;
+  const own = assignments.filter(isOwn);
   const row = (assignment: Assignment) =>
     h(
       'tr',
@@ -66,14 +65,14 @@ function describeTrace({ assignments, truncated }: FragmentRecord): HTMLElement 
       h('td', {}, assignment.name),
       h('td', {}, formatValue(assignment)),
     );
-  const count = `${truncated ? 'over ' : ''}${own.length.toLocaleString('en')}`;
-  const caption = own.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${count} values` : `All ${count} values`;
+  const total = lastAssignments.filter(isOwn).reduce((sum, { count }) => sum + count, 0);
+  const caption = own.length < total ? `The first ${own.length} of` : 'All';
   const table = h(
     'table',
     {},
-    h('caption', {}, `${caption}, in order${truncated ? '. The code shows none of the later ones.' : ''}`),
+    h('caption', {}, `${caption} ${total.toLocaleString('en')} values, in order`),
     h('thead', {}, h('tr', {}, ...['Line', 'Name', 'Value'].map((text) => h('th', { scope: 'col' }, text)))),
-    h('tbody', {}, ...own.slice(0, MOST_ROWS).map(row)),
+    h('tbody', {}, ...own.map(row)),
   );
   return h('div', { class: 'trace', tabindex: 0, role: 'region', 'aria-label': 'Values in order' }, table);
 }

@@ -11,17 +11,29 @@ export interface Drag {
   held: boolean;
 }
 
-export interface FrameRequest {
-  text: string;
-  width: number;
-  height: number;
+export const hasMoved = ({ start, now }: Drag): boolean => now !== start;
+
+export interface Clock {
   time: number;
   timeDelta: number;
   frame: number;
+  /** The time of day, as `Date.now()` gives it. */
+  date: number;
+}
+
+export interface FrameRequest extends Clock {
+  text: string;
+  width: number;
+  height: number;
   drag?: Drag;
+  /** Whether this is the first frame of `drag`. */
+  isPress: boolean;
   /** Asks for the history of the pixel here. */
   probe?: Spot;
 }
+
+/** The lines added to the user's text are numbered from here, so that they cannot be taken for theirs. */
+export const FIRST_ADDED_LINE = 1_000_000;
 
 /** Line and column count from 1, in the user's text. */
 export interface Problem {

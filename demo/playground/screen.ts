@@ -1,5 +1,5 @@
 import { h } from '../shared/dom.js';
-import type { Drag, Spot } from './messages.js';
+import { type Drag, hasMoved, type Spot } from './messages.js';
 
 /** A pointer that moves fewer CSS pixels than this has clicked. */
 const DRAG_DISTANCE = 5;
@@ -8,7 +8,7 @@ const ARROWS: Record<string, Spot> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], A
 
 const inside = (fraction: number) => Math.min(Math.max(fraction, 0), 0.99999);
 
-/** The picture. A drag on it is the shader's mouse; a click or the arrow keys choose a pixel. */
+/** The picture. The pointer on it is the shader's mouse; a click, or the arrow keys, also choose a pixel. */
 export class Screen {
   readonly element: HTMLElement;
   readonly #canvas = h('canvas', {
@@ -39,26 +39,34 @@ export class Screen {
     this.#marker.style.top = `${(100 * (pixel.y + 0.5)) / height}%`;
   }
 
+  clear(): void {
+    this.#canvas.getContext('2d')?.reset();
+    this.#marker.hidden = true;
+  }
+
   #followPointer(onDrag: (drag: Drag) => void): void {
     const canvas = this.#canvas;
     let down: PointerEvent | undefined;
-    let drag: Drag | undefined;
+    let drag: Drag;
     canvas.onpointerdown = (event) => {
       if (!event.isPrimary || event.button !== 0) return;
       down = event;
       canvas.setPointerCapture(event.pointerId);
+      const start = this.#spotOf(event);
+      drag = { start, now: start, held: true };
+      onDrag(drag);
     };
     canvas.onpointermove = (event) => {
       if (event.pointerId !== down?.pointerId) return;
-      if (!drag && Math.hypot(event.x - down.x, event.y - down.y) < DRAG_DISTANCE) return;
-      drag = { start: this.#spotOf(down), now: this.#spotOf(event), held: true };
+      if (!hasMoved(drag) && Math.hypot(event.x - down.x, event.y - down.y) < DRAG_DISTANCE) return;
+      drag = { ...drag, now: this.#spotOf(event) };
       onDrag(drag);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => {
       if (event.pointerId !== down?.pointerId) return;
-      if (drag) onDrag({ ...drag, held: false });
-      else if (event.type === 'pointerup') this.#choose(this.#spotOf(event));
-      down = drag = undefined;
+      onDrag({ ...drag, held: false });
+      if (event.type === 'pointerup' && !hasMoved(drag)) this.#choose(drag.start);
+      down = undefined;
     };
   }
 

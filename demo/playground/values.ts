@@ -1,6 +1,6 @@
 // A pixel's values, as text.
 
-import type { Assignment } from 'rastra/debug';
+import type { Assignment, LastAssignment } from 'rastra/debug';
 import { h } from '../shared/dom.js';
 
 const MOST_SCALARS = 16;
@@ -24,18 +24,11 @@ export function swatch([red, green, blue]: readonly number[]): HTMLElement {
 }
 
 /** For each line, the last value of each name that it sets, and how often it set it. */
-export function summariseLines(assignments: Assignment[]): Map<number, string> {
-  const lines = new Map<number, Map<string, { last: Assignment; times: number }>>();
-  for (const last of assignments) {
-    const names = lines.get(last.line) ?? new Map();
-    lines.set(last.line, names.set(last.name, { last, times: (names.get(last.name)?.times ?? 0) + 1 }));
+export function summariseLines(lastAssignments: LastAssignment[]): Map<number, string> {
+  const lines = new Map<number, string>();
+  for (const last of lastAssignments) {
+    const note = `${last.name} = ${formatValue(last)}${last.count > 1 ? ` (last of ${last.count})` : ''}`;
+    lines.set(last.line, lines.has(last.line) ? `${lines.get(last.line)}; ${note}` : note);
   }
-  return new Map(
-    [...lines].map(([line, names]) => {
-      const parts = [...names].map(
-        ([name, { last, times }]) => `${name} = ${formatValue(last)}${times > 1 ? ` (last of ${times})` : ''}`,
-      );
-      return [line, parts.join('; ')];
-    }),
-  );
+  return lines;
 }

@@ -1,10 +1,11 @@
 // Compiles and draws the user's shader, away from the page, which can end this worker at any time.
 
-import { createRasterizer, type Program, type Rasterizer, ShaderError, type Texture } from 'rastra';
+import { createRasterizer, LIMITS, LimitError, type Program, type Rasterizer, ShaderError, type Texture } from 'rastra';
 import { pixelHistory } from 'rastra/debug';
-import type { FrameRequest, Outcome, Reply } from './messages.js';
+import { inputValues } from './inputs.js';
+import type { FrameRequest, Outcome, Problem, Reply } from './messages.js';
 import { NOISE_SIZE, noiseTexels } from './noise.js';
-import { fragmentShader, locate } from './source.js';
+import { compileText, locate } from './source.js';
 
 /** One triangle that covers the picture. */
 const VERTEX = `#version 300 es
@@ -14,7 +15,8 @@ void main() {
   gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
 }`;
 
-const MAX_ASSIGNMENTS = 20_000;
+/** The rows of the inspector's table. */
+const MAX_ASSIGNMENTS = 500;
 
 const starting = createRasterizer({ width: 1, height: 1 });
 const canvas = new OffscreenCanvas(1, 1);
@@ -36,14 +38,20 @@ addEventListener('message', async ({ data: request }: MessageEvent<FrameRequest>
     });
     reply(outcome, [outcome.picture]);
   } catch (error) {
-    const problem = error instanceof ShaderError ? locate(error, request.text) : { message: (error as Error).message };
-    reply({ kind: 'failed', problem });
+    reply({ kind: 'failed', problem: describe(error as Error, request.text) });
   }
 });
 
+function describe(error: Error, text: string): Problem {
+  if (error instanceof ShaderError) return locate(error, text);
+  if (!(error instanceof LimitError && error.code === 'SHADER_LOOP_BUDGET')) return { message: error.message };
+  const most = LIMITS.loopIterations.toLocaleString('en');
+  return { message: `this loop was stopped, as a pixel’s loops may run only ${most} times in all`, line: error.line };
+}
+
 function compile(r: Rasterizer, text: string): Program {
   if (compiled?.text !== text) {
-    const program = r.createProgram({ vertex: VERTEX, fragment: fragmentShader(text) });
+    const program = compileText(text, (fragment) => r.createProgram({ vertex: VERTEX, fragment }));
     compiled?.program.dispose();
     compiled = { text, program };
   }
@@ -52,24 +60,8 @@ function compile(r: Rasterizer, text: string): Program {
 
 function uniformsFor(r: Rasterizer, program: Program, request: FrameRequest) {
   noise ??= r.createTexture({ width: NOISE_SIZE, height: NOISE_SIZE, data: noiseTexels() });
-  const offered = {
-    iResolution: [request.width, request.height, 1],
-    iTime: request.time,
-    iTimeDelta: request.timeDelta,
-    iFrame: request.frame,
-    iMouse: mouse(request),
-    iChannel0: noise,
-    iChannelResolution: [NOISE_SIZE, NOISE_SIZE, 1],
-  };
-  return Object.fromEntries(Object.entries(offered).filter(([name]) => program.uniformNames.includes(name)));
-}
-
-/** In pixels from the bottom left: where the drag is, then where it began, which is negated once it has ended. */
-function mouse({ drag, width, height }: FrameRequest): number[] {
-  if (!drag) return [0, 0, 0, 0];
-  const { now, start, held } = drag;
-  const sign = held ? 1 : -1;
-  return [now[0] * width, (1 - now[1]) * height, sign * start[0] * width, sign * (1 - start[1]) * height];
+  const offered = Object.entries(inputValues(request, noise));
+  return Object.fromEntries(offered.filter(([name]) => program.uniformNames.includes(name)));
 }
 
 function draw(r: Rasterizer, { width, height, probe }: FrameRequest, drawFrame: () => void) {

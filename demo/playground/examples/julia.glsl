@@ -2,7 +2,8 @@
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
   vec2 z = (2.0 * fragCoord - iResolution.xy) / iResolution.y;
   vec2 c = vec2(-0.78, 0.17) + 0.03 * sin(0.4 * iTime + vec2(0.0, 1.6));
-  if (iMouse.x > 0.0) c = (2.0 * iMouse.xy - iResolution.xy) / iResolution.y;
+  bool dragging = iMouse.z > 0.0 && iMouse.xy != abs(iMouse.zw);
+  if (dragging) c = (2.0 * iMouse.xy - iResolution.xy) / iResolution.y;
 
   float steps = 0.0;
   while (steps < 96.0 && dot(z, z) < 64.0) {

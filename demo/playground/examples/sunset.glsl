@@ -25,7 +25,8 @@ vec2 slope(vec2 at) {
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
   vec2 p = (fragCoord - 0.5 * iResolution.xy) / iResolution.y;
   vec2 mouse = (iMouse.xy - 0.5 * iResolution.xy) / iResolution.y;
-  vec2 sunAt = iMouse.x > 0.0 ? mouse : vec2(0.2, 0.1);
+  bool dragging = iMouse.z > 0.0 && iMouse.xy != abs(iMouse.zw);
+  vec2 sunAt = dragging ? mouse : vec2(0.2, 0.1);
   vec3 sun = normalize(vec3(sunAt, 1.0));
   vec3 ray = normalize(vec3(p, 1.0));
   vec3 color = sky(ray, sun);
