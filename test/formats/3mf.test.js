@@ -149,6 +149,19 @@ describe('3MF properties', () => {
     expect(colorMap).toMatchObject({ wrapS: 'mirror', wrapT: 'clamp', magFilter: 'nearest' });
   });
 
+  it.each([
+    ['of one colour', rgbaPng(4, 4, () => [0, 255, 0, 255]), 0],
+    ['damaged', rgbaPng(4, 4, () => [0, 255, 0, 255]).slice(0, -20), 1],
+  ])('keeps the detail of a texture over a larger one that is %s', async (_, below, warnings) => {
+    const layers = `<m:texture2d id="10" path="/3D/b.png"/>
+      <m:texture2dgroup id="11" texid="10"><m:tex2coord u="0" v="0"/></m:texture2dgroup>
+      <m:multiproperties id="12" pids="11 5"><m:multi pindices="0 0"/></m:multiproperties>`;
+    const square = `<object id="1" pid="12" pindex="0">${squareMesh()}</object>`;
+    const model = await loadModel(threeMf(modelPart(PROPERTIES + layers + square), { ...FILES, '3D/b.png': below }));
+    const { image } = [...model.root.traverse()].find(({ material }) => material).material.colorMap;
+    expect([image.height, pixelAt(image, 0, 0), model.warnings.length]).toEqual([2, [255, 0, 0, 255], warnings]);
+  });
+
   it('gives the colour of an assembly to its meshes that have none, as SolidWorks means it', async () => {
     const colored = (id, index, ...parts) => group(id, ...parts).replace('>', ` pid="3" pindex="${index}">`);
     const own = `<object id="10" pid="2" pindex="0">${squareMesh()}</object>`;

@@ -39,10 +39,11 @@ export function flattenImages(layers: FlatLayer[]): ModelImage {
   async function decode(decoder?: ImageDecoder): Promise<Image | undefined> {
     const decoded = new Map<Rgba | ModelImage, Image | undefined>();
     for (const image of new Set(images)) decoded.set(image, await image.decode(decoder));
-    const size = decoded.get(largest);
-    if (!size) return undefined;
+    // The largest file may be damaged, or be decoded at a smaller size.
+    const usable = [...decoded.values()].filter((image) => image !== undefined);
+    if (usable.length === 0) return undefined;
     return paint(
-      size,
+      usable.reduce((a, b) => (b.data.length > a.data.length ? b : a)),
       layers.flatMap(({ source, multiplies }): PaintedLayer[] => {
         const image = decoded.get(source);
         if (image) return [{ image, color: [0, 0, 0, 0], multiplies }];
