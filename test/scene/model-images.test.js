@@ -55,6 +55,16 @@ describe("a texture's fallback", () => {
   });
 });
 
+it('an image made of two files does not start a decoding thread again once it is stopped', async () => {
+  const image = makeImage(2, 1, (x) => [x, 0, 0, 0]);
+  const calls = [];
+  const remote = { decode: async () => calls.push('decode') && image, stop: () => calls.push('stop') };
+  const decode = (decoder) => decoder().then(() => decoder());
+  const queue = new DecodeQueue([{ pixels: 1e7, decode }], async () => image, remote);
+  expect(await queue.next()).toBe(image);
+  expect([calls[0], calls.lastIndexOf('decode')]).toEqual(['decode', 0]);
+});
+
 describe('an image of one colour', () => {
   async function imageOf(png) {
     const { root } = await loadModel(unlitWith({ source: 0 }, [dataUri(png)]));

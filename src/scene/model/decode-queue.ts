@@ -25,6 +25,7 @@ export class DecodeQueue {
   readonly #remote: RemoteDecoder | undefined;
   readonly #started: (Promise<Image | undefined> | undefined)[] = [];
   #taken = 0;
+  #isStopped = false;
 
   constructor(images: ModelImage[], here: Decoder = decodeToKeep, remote?: RemoteDecoder) {
     this.images = images;
@@ -58,11 +59,15 @@ export class DecodeQueue {
   }
 
   #startNext(remote: RemoteDecoder): void {
-    const image = this.#waiting.pop()?.decode(shrinking(remote.decode));
+    // An image may ask for one file after another. A request after the stop would start a thread that nothing ends.
+    const decode: Decoder = (bytes, options) =>
+      (this.#isStopped ? this.#here : shrinking(remote.decode))(bytes, options);
+    const image = this.#waiting.pop()?.decode(decode);
     // It may fail before its turn comes, or after another has ended the model. Unheard, that would end the process.
     image?.catch(() => {});
     this.#started.push(image);
-    if (this.#waiting.length === 0) remote.stop();
+    this.#isStopped = this.#waiting.length === 0;
+    if (this.#isStopped) remote.stop();
   }
 }
 
