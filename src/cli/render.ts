@@ -50,7 +50,7 @@ export async function renderModels(
       try {
         // Before any time is spent. The model's inputs and its count of frames are known only with the first frame.
         checkOutputs(job, settings, rule);
-        await draw(job, pictureRenderer.renderFrames(model, { decoder }), settings, (frame) => {
+        await draw(job, pictureRenderer.renderFrames(model, decoder), settings, (frame) => {
           if (frame.index === 0) checkOutputs(job, settings, rule);
           stopListening ??= onInterrupt(() => job.files.discard());
           progress.showFrame(frame.index, frame.count);

@@ -103,6 +103,7 @@ describe('a picture of a file', async () => {
   it.each([
     ['from close by', one, { eye: [0, 0, 0.5] }],
     ['supersampled', one, { view: 'front', supersample: 4 }],
+    ['showing mipmap levels', one, { view: 'front', show: 'mip-levels' }],
     ['on a turntable', renderFrames, { turntable: true, frames: 3 }],
     ['from the side, then the front', renderModel, { view: ['left', 'front'], width: 300, height: 300 }],
   ])('%s has every texel', async (_, render, options) => {

@@ -57,6 +57,19 @@ describe('a loaded model', () => {
     expect(await renderModel(model, OWN)).toEqual(await renderModel(SLIDING_SQUARE, OWN));
   });
 
+  it('is drawn in another animation than it is posed in, and can still be put at rest', async () => {
+    const gltf = JSON.parse(SLIDING_SQUARE);
+    const channels = [{ sampler: 0, target: { node: 1, path: 'translation' } }];
+    gltf.animations.push({ ...gltf.animations[0], name: 'Pan', channels });
+    const file = Buffer.from(JSON.stringify(gltf));
+    const model = await loadModel(file);
+    model.pose({ animation: 'Slide', time: 1 });
+    const panned = { ...SMALL, eye: [0, 0, 5], target: [0, 0, 0], animation: 'Pan' };
+    expect(await renderModel(model, panned)).toEqual(await renderModel(file, panned));
+    model.rest();
+    expect(await renderModel(model, OWN)).toEqual(await renderModel(file, OWN));
+  });
+
   it('refuses the options of loading', async () => {
     await expect(renderModel(await loadModel(tower), { up: 'z' })).rejects.toThrow('give "up" to loadModel');
   });

@@ -46,8 +46,21 @@ export class Animator {
   }
 
   rest(): void {
-    for (const { target, property, value } of this.#replaced.reverse()) Reflect.set(target, property, value);
+    for (const { target, property, value } of this.#replaced.toReversed()) Reflect.set(target, property, value);
     this.#replaced = [];
+  }
+
+  /** Runs synchronous work that may set other poses. Then the present one is back, and `rest` still undoes it. */
+  keepingPose<T>(work: () => T): T {
+    const replaced = this.#replaced;
+    const posed = replaced.map(({ target, property }) => ({ target, property, value: Reflect.get(target, property) }));
+    try {
+      return work();
+    } finally {
+      this.rest();
+      for (const { target, property, value } of posed) Reflect.set(target, property, value);
+      this.#replaced = replaced;
+    }
   }
 
   #set({ node: source, path }: ModelChannel, value: number[]): void {

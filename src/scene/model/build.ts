@@ -40,6 +40,8 @@ export interface SceneModel {
   pose(options?: PoseOptions): void;
   /** Undoes `pose`. */
   rest(): void;
+  /** @internal Runs synchronous work that may call `pose`, and then puts the present pose back. */
+  keepingPose<T>(work: () => T): T;
 }
 
 /** From (x, y, z) to (x, z, -y). */
@@ -74,6 +76,7 @@ export function buildModel(
     scenes,
     pose: (options) => animator.pose(options),
     rest: () => animator.rest(),
+    keepingPose: (work) => animator.keepingPose(work),
   };
 }
 

@@ -2,7 +2,6 @@
 
 import { ArgumentError } from '../../core/errors.js';
 import type { LoadedModel } from '../load.js';
-import { Mesh } from '../mesh/mesh.js';
 import { SceneNode } from '../node.js';
 import type { PictureOptions } from './options.js';
 
@@ -17,18 +16,4 @@ export function borrow(model: LoadedModel, options: PictureOptions): LoadedModel
   const late = LOAD_OPTIONS.find((name) => options[name as keyof PictureOptions] !== undefined);
   if (late) throw new ArgumentError(`the model is already loaded: give "${late}" to loadModel instead`);
   return { ...model, warnings: [...model.warnings] };
-}
-
-/** Runs synchronous work that may pose a tree, and then puts its nodes back. */
-export function keepingPose<T>(root: SceneNode, work: () => T): T {
-  const saved = [...root.traverse()].map((node) => {
-    const { position, rotation, scale, visible } = node;
-    const morph = node instanceof Mesh && { morphWeights: node.morphWeights };
-    return { node, pose: { position, rotation, scale, visible, ...morph } };
-  });
-  try {
-    return work();
-  } finally {
-    for (const { node, pose } of saved) Object.assign(node, pose);
-  }
 }

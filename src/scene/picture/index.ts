@@ -66,7 +66,7 @@ async function* loadAndRender(
 ): AsyncGenerator<Frame> {
   const pictureRenderer = await PictureRenderer.create(options);
   try {
-    yield* pictureRenderer.renderFrames(source, { decoder });
+    yield* pictureRenderer.renderFrames(source, decoder);
   } finally {
     pictureRenderer.dispose();
   }

@@ -17,7 +17,7 @@ import type { Source } from '../source.js';
 import type { ViewName } from '../views.js';
 import { heed, untilAborted } from './abort.js';
 import { bandOf, drawInBands } from './bands.js';
-import { borrow, isLoaded, keepingPose } from './borrow.js';
+import { borrow, isLoaded } from './borrow.js';
 import { type Buffers, readBuffers } from './buffers.js';
 import { downsample } from './downsample.js';
 import { encodePicture } from './encode.js';
@@ -51,11 +51,6 @@ export interface Frame extends Picture {
   seconds: number;
 }
 
-/** What only Node can offer. */
-interface NodeHooks {
-  decoder?: RemoteDecoder;
-}
-
 /** A model with its images in the renderer, and the pictures to take of it. */
 interface PreparedModel {
   model: LoadedModel;
@@ -86,7 +81,7 @@ export class PictureRenderer {
     this.#renderer = new SceneRenderer(rasterizer);
   }
 
-  async *renderFrames(source: Source | LoadedModel, { decoder }: NodeHooks = {}): AsyncGenerator<Frame> {
+  async *renderFrames(source: Source | LoadedModel, decoder?: RemoteDecoder): AsyncGenerator<Frame> {
     const { sheet, format, quality, signal } = this.#options;
     const prepared = isLoaded(source) ? this.#borrow(source) : await this.#load(source, decoder);
     const { root } = prepared.model;
@@ -114,7 +109,7 @@ export class PictureRenderer {
       await heed(this.#options.signal);
       const view = viewsOf(this.#options)?.[index];
       const renderOptions = renderOptionsAt(index);
-      const image = withModel(model.root, () => {
+      const image = withModel(model, () => {
         (timeline.poses?.[index] ?? timeline.pose)?.();
         const camera = cameraAt(index);
         const colors = this.#draw(model.root, camera, renderOptions);
@@ -150,7 +145,7 @@ export class PictureRenderer {
 
   #borrow(loaded: LoadedModel): PreparedModel {
     const model = borrow(loaded, this.#options);
-    return withModel(model.root, () => this.#plan(model, planTimeline(model, this.#options)));
+    return withModel(model, () => this.#plan(model, planTimeline(model, this.#options)));
   }
 
   #plan(model: LoadedModel, timeline: Timeline): PreparedModel {
@@ -177,8 +172,8 @@ export class PictureRenderer {
       // The first frame's pose may bring a lamp nearer than it is at rest.
       measureFileLights(root);
       const prepared = this.#plan(model, timeline);
-      // Over the frames of a sequence, decoding counts for little.
-      if (!isSequence(this.#options)) {
+      // Over the frames of a sequence, decoding counts for little. Mipmap levels are shown for the whole maps.
+      if (!isSequence(this.#options) && this.#options.show !== 'mip-levels') {
         const cameras = Array.from({ length: timeline.frames }, (_, frame) => prepared.cameraAt(frame));
         materials.limitDetail(spareLevels(root, cameras, enlargedSize(this.#options)));
       }
@@ -241,8 +236,8 @@ export class PictureRenderer {
 }
 
 /** Runs synchronous work on a model, and leaves it in the pose that it had. */
-function withModel<T>(root: SceneNode, work: () => T): T {
-  return keepingPose(root, () => {
+function withModel<T>({ root, keepingPose }: LoadedModel, work: () => T): T {
+  return keepingPose(() => {
     try {
       return work();
     } catch (error) {
