@@ -4,7 +4,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { appendWebpChunk } from '../formats/image/index.js';
 import { NPY_HEADER_BYTES, withHeaderLength } from './npy.js';
-import type { Format } from './output-names.js';
+import type { OutputFormat } from './output-names.js';
 
 /** A frame is one of a sequence of numbered files. Its name cannot tell that: `part-0012.png` may show `part-0012.stl`. */
 export type PictureKind = 'picture' | 'frame';
@@ -15,7 +15,7 @@ interface Marks extends Record<PictureKind, string> {
   place: { before: number } | { after: number };
 }
 
-const MARKS: Record<Format | 'npy', Marks> = {
+const MARKS: Record<OutputFormat | 'npy', Marks> = {
   // Behind the signature and the IHDR chunk. A chunk is its length, text and CRC.
   png: {
     signature: '\x89PNG',
@@ -51,7 +51,7 @@ const MARKS: Record<Format | 'npy', Marks> = {
   },
 };
 
-export function withMark(file: Uint8Array, format: Format | 'npy', kind: PictureKind): Uint8Array {
+export function withMark(file: Uint8Array, format: OutputFormat | 'npy', kind: PictureKind): Uint8Array {
   const { place, [kind]: text } = MARKS[format];
   const mark = Buffer.from(text, 'latin1');
   if (format === 'webp') return appendWebpChunk(file, mark);

@@ -9,7 +9,7 @@ import { checkBetween } from '../scene/math.js';
 import { BUFFERS, checkCommandOptions, isSequence } from '../scene/picture/options.js';
 import { TONE_MAPPINGS, VIEWS } from '../scene/render/options.js';
 import { NAMED_VIEWS, type ViewName } from '../scene/views.js';
-import { type Format, formatNamed, isFolder, isFolderName, isWebAddress, STDOUT } from './output-names.js';
+import { formatNamed, isFolder, isFolderName, isWebAddress, type OutputFormat, STDOUT } from './output-names.js';
 
 export const BUFFER_FORMATS = ['png', 'npy'] as const;
 type BufferFormat = (typeof BUFFER_FORMATS)[number];
@@ -22,7 +22,7 @@ export interface RenderFlags extends Omit<ModelOptions, 'format' | 'view' | 'she
   bufferFormat?: BufferFormat;
   depthScale?: number;
   output?: string;
-  format?: Format;
+  format?: OutputFormat;
   size: { width: number; height: number };
   wireframeOverlay?: boolean;
   force?: boolean;
@@ -33,7 +33,7 @@ export interface RenderFlags extends Omit<ModelOptions, 'format' | 'view' | 'she
 export interface RenderSettings {
   picture: ModelOptions;
   output?: string;
-  format: Format;
+  format: OutputFormat;
   bufferFormat: BufferFormat;
   depthScale?: number;
   force?: boolean;
@@ -170,7 +170,7 @@ function bufferSettingsOf({ buffers, bufferFormat, depthScale }: RenderFlags) {
   return { bufferFormat: oneOf('--buffer-format', bufferFormat ?? 'png', BUFFER_FORMATS), depthScale };
 }
 
-function formatOf(flags: RenderFlags): Format {
+function formatOf(flags: RenderFlags): OutputFormat {
   const { output, format, sheet } = flags;
   const isUnnamed = output === undefined || output === STDOUT;
   const named = isUnnamed || isFolderName(output) ? undefined : formatNamed(output);
@@ -188,7 +188,7 @@ function addToList(text: string, earlier: string[] = []): string[] {
   return [...new Set([...earlier, ...text.split(',').map((name) => name.trim())])];
 }
 
-function parseFormat(text: string): Format {
+function parseFormat(text: string): OutputFormat {
   return formatNamed(text) ?? expected('png, jpeg, webp or gif');
 }
 

@@ -4,15 +4,15 @@ import { fileNameOf } from '../platform/remote.js';
 import { parseUrl } from '../platform/side-paths.js';
 import type { PictureFormat } from '../scene/picture/encode.js';
 
-export type Format = PictureFormat | 'gif';
+export type OutputFormat = PictureFormat | 'gif';
 
-const EXTENSIONS: Record<string, Format> = { png: 'png', jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp', gif: 'gif' };
+const EXTENSIONS: Record<string, OutputFormat> = { png: 'png', jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp', gif: 'gif' };
 
 /** What `-o` takes for stdout. */
 export const STDOUT = '-';
 
 /** From a word such as `jpg`, or a file's name that ends in it. */
-export function formatNamed(text: string): Format | undefined {
+export function formatNamed(text: string): OutputFormat | undefined {
   const word = text.slice(text.lastIndexOf('.') + 1).toLowerCase();
   return Object.hasOwn(EXTENSIONS, word) ? EXTENSIONS[word] : undefined;
 }
@@ -50,7 +50,7 @@ export function isFolderName(output: string): boolean {
 }
 
 /** A path for each model's picture. No two are the same, even where letter case is ignored. */
-export function outputNames(models: string[], output: string | undefined, format: Format = 'png'): string[] {
+export function outputNames(models: string[], output: string | undefined, format: OutputFormat = 'png'): string[] {
   const inFolder = output !== undefined && isFolderName(output);
   if (output !== undefined && !inFolder && models.length === 1) return [output];
 

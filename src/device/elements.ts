@@ -1,10 +1,10 @@
 // What must be worked out before a range of elements can be drawn: which vertices it uses, and its separate primitives.
 
 import { type BackendBuffer, ELEMENTS_PER_PRIMITIVE, type Elements } from '../core/backend/index.js';
+import type { Topology } from '../core/topology.js';
 import { allocate } from '../core/validate.js';
 import type { ResourceSet } from './device.js';
 import { findEdges } from './edges.js';
-import type { Topology } from './topology.js';
 
 /** Indices in a buffer. */
 export interface IndexSource {

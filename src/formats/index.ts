@@ -1,8 +1,8 @@
 import { ArgumentError, LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import type { SideFileReader } from '../core/side-file.js';
 import { typedArrayName } from '../core/validate.js';
+import type { SideFileReader } from '../paths/side-file.js';
 import type { UnpackedFile } from './archive/index.js';
 import { isGzip, isZip } from './archive/signatures.js';
 import { parseGltf } from './gltf/index.js';
@@ -19,7 +19,7 @@ import { Warnings } from './warnings.js';
 export { decodeForUpload, decodeImage } from './image/decode.js';
 export { encodePng } from './image/encode.js';
 export { createGifEncoder, type GifEncoder, type GifOptions } from './image/gif.js';
-export { decodeHdr, type HdrImage } from './image/hdr.js';
+export { decodeHdr } from './image/hdr.js';
 export { normalMapSpace } from './image/maps.js';
 export type * from './model.js';
 

@@ -7,13 +7,11 @@ import { allowance } from './allowance.js';
  * may have decoded grow with the size of its files, and each image is counted before it is decoded.
  */
 export class PixelBudget {
-  readonly #files = new Set<Uint8Array>();
   #fileBytes = 0;
   #spent = 0;
 
-  addFile(bytes: Uint8Array): void {
-    if (!this.#files.has(bytes)) this.#fileBytes += bytes.length;
-    this.#files.add(bytes);
+  addFile(bytes: number): void {
+    this.#fileBytes += bytes;
   }
 
   spend(pixels: number): void {

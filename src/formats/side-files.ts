@@ -2,7 +2,7 @@ import { LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
 import { memoize } from '../core/remember.js';
-import type { SideFileReader } from '../core/side-file.js';
+import type { SideFileReader } from '../paths/side-file.js';
 import { decodeImage, inspectImage } from './image/decode.js';
 import type { ImageDecoder, ModelImage } from './model.js';
 import { PixelBudget } from './pixel-budget.js';
@@ -15,10 +15,12 @@ export class SideFiles {
   readonly #results = new Map<string, Uint8Array | Error>();
   readonly #images = new Map<Uint8Array, ModelImage>();
   #pixels = 0;
-  readonly budget = new PixelBudget();
+  readonly #budget = new PixelBudget();
   /** What a file took up as it was handed over, which may be packed. Budgets grow with this, and not with its length. */
   readonly storedSize: (bytes: Uint8Array) => number;
-  readonly #count = memoize((bytes: Uint8Array) => this.budget.addFile(bytes.subarray(0, this.storedSize(bytes))));
+  readonly #count = memoize((bytes: Uint8Array) =>
+    this.#budget.addFile(Math.min(bytes.length, this.storedSize(bytes))),
+  );
 
   constructor(
     model: Uint8Array,
@@ -42,8 +44,10 @@ export class SideFiles {
     let failure: Error | undefined;
     try {
       const bytes = await this.#reader(path);
-      if (bytes) this.#count(bytes);
-      if (bytes) return bytes;
+      if (bytes) {
+        this.#count(bytes);
+        return bytes;
+      }
     } catch (error) {
       failure = error instanceof Error ? error : new Error(String(error));
     }
@@ -85,7 +89,7 @@ export class SideFiles {
       return leaveOut(error);
     }
     const decode = async (decoder: ImageDecoder) => {
-      this.budget.spend(pixels);
+      this.#budget.spend(pixels);
       return decoder(bytes);
     };
     const image: ModelImage = { name, pixels, decode: (decoder = decodeImage) => decode(decoder).catch(leaveOut) };

@@ -20,7 +20,7 @@ interface Job {
   done: Promise<unknown>;
 }
 
-export class ThreadPool implements RenderPool {
+export class NodeRenderPool implements RenderPool {
   readonly #threads: RenderThread[];
   /** The one that worked last is taken first: its code is warm, and the others can end. */
   readonly #free: RenderThread[];

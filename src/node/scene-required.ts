@@ -3,9 +3,9 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as scene from '../scene/index.js';
-import { ThreadPool } from './render-pool.js';
+import { NodeRenderPool } from './render-pool.js';
 
 export * from '../scene/index.js';
 
 export const createRenderPool: typeof scene.createRenderPool = (options) =>
-  new ThreadPool(pathToFileURL(join(dirname(__dirname), 'scene.js')).href, options);
+  new NodeRenderPool(pathToFileURL(join(dirname(__dirname), 'scene.js')).href, options);

@@ -3,7 +3,7 @@
 import type * as scene from '../scene/index.js';
 import { takePictures, takeSequence } from '../scene/picture/index.js';
 import { DecoderThread } from './decoder-thread.js';
-import { ThreadPool } from './render-pool.js';
+import { NodeRenderPool } from './render-pool.js';
 
 export * from '../scene/index.js';
 
@@ -13,4 +13,5 @@ export const renderModel = ((source, options = {}) =>
 export const renderFrames: typeof scene.renderFrames = (source, options) =>
   takeSequence(source, options, DecoderThread.beside(import.meta.url));
 
-export const createRenderPool: typeof scene.createRenderPool = (options) => new ThreadPool(import.meta.url, options);
+export const createRenderPool: typeof scene.createRenderPool = (options) =>
+  new NodeRenderPool(import.meta.url, options);

@@ -50,7 +50,7 @@ export interface BufferAttributeOptions extends SharedOptions {
 export type AttributeOptions = ArrayAttributeOptions | BufferAttributeOptions;
 
 /** Where an attribute's first value lies, and how it is read. */
-export type Source = Pick<VertexInput, 'buffer' | 'offset' | 'stride' | 'type' | 'as'>;
+export type AttributeSource = Pick<VertexInput, 'buffer' | 'offset' | 'stride' | 'type' | 'as'>;
 
 export abstract class Attribute {
   readonly size: number;
@@ -78,7 +78,7 @@ export abstract class Attribute {
   }
 
   /** For a shader that reads it as that type. */
-  abstract source(base: BaseType): Source;
+  abstract source(base: BaseType): AttributeSource;
   abstract update(values: NumberArray, first: number): void;
 }
 
@@ -89,7 +89,7 @@ const TYPES = Object.keys(COMPONENT_BYTES) as ComponentType[];
 export class BufferAttribute extends Attribute {
   readonly buffer: ByteBuffer;
   readonly count: number;
-  readonly #place: Omit<Source, 'as'>;
+  readonly #place: Omit<AttributeSource, 'as'>;
 
   constructor(device: PipelineDevice, what: string, options: BufferAttributeOptions) {
     super(what, options, BUFFER_OPTIONS);
@@ -108,7 +108,7 @@ export class BufferAttribute extends Attribute {
     this.count = Math.min(Math.max(0, Math.floor((byteLength - offset - valueBytes) / stride) + 1), LIMITS.elements);
   }
 
-  source(base: BaseType): Source {
+  source(base: BaseType): AttributeSource {
     const { type } = this.#place;
     if (base === 'float') return { ...this.#place, as: this.normalized ? 'normalized' : 'float' };
     if (!this.normalized && /^u?int\d+$/.test(type)) return { ...this.#place, as: 'integer' };
@@ -174,7 +174,7 @@ class ArrayAttribute extends Attribute {
     this.#write(data, 0);
   }
 
-  source(base: BaseType): Source {
+  source(base: BaseType): AttributeSource {
     const type = base === 'float' || this.#storedType !== 'float32' ? this.#storedType : 'int32';
     const buffer = this.#buffers.get(type) ?? this.#convertToIntegers();
     return { buffer, offset: 0, stride: 4 * this.size, type, as: base === 'float' ? 'float' : 'integer' };

@@ -2,10 +2,10 @@ import { type BackendBuffer, COMPONENT_BYTES, type Elements, type VertexInput } 
 import { ArgumentError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { AttributeInfo, ProgramInterface } from '../core/program.js';
+import type { Topology } from '../core/topology.js';
 import { checkObject, checkOptions, flag, type NumberArray, show, showNames, unknownName } from '../core/validate.js';
 import type { ResourceSet } from '../device/device.js';
 import { ElementRanges } from '../device/elements.js';
-import type { Topology } from '../device/topology.js';
 import { Attribute, type AttributeOptions, BufferAttribute } from './attribute.js';
 import type { ByteBuffer } from './buffer.js';
 import { Handle } from './handle.js';

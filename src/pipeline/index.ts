@@ -1,6 +1,6 @@
+export type { Mode } from '../core/topology.js';
 export type { NumberArray } from '../core/validate.js';
 export type { BackendName } from '../device/device.js';
-export type { Mode } from '../device/topology.js';
 export type { ArrayAttributeOptions, AttributeOptions, BufferAttributeOptions } from './attribute.js';
 export type { Blend, BlendOptions } from './blend.js';
 export type { BlitOptions, BlitSide } from './blit.js';

@@ -23,7 +23,7 @@ export class WordStore {
 }
 
 /** Where a value lies in a store: its first word, and the words from one element, column and row to the next. */
-export interface Placement {
+export interface UniformPlacement {
   first: number;
   element: number;
   column: number;
@@ -45,12 +45,12 @@ export class NumberSlot implements Slot {
   readonly #name: string;
   readonly #shape: Shape;
   readonly #components: number;
-  readonly #placement: Placement;
+  readonly #placement: UniformPlacement;
   readonly #elements: number;
   /** Whether the floats of one element lie side by side. */
   readonly #isPlain: boolean;
 
-  constructor(store: WordStore, name: string, shape: Shape, placement: Placement, elements: number) {
+  constructor(store: WordStore, name: string, shape: Shape, placement: UniformPlacement, elements: number) {
     const { base, columns, rows } = shape;
     this.#store = store;
     this.#name = name;

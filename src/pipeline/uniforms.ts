@@ -9,9 +9,9 @@ import {
   BlockSlot,
   GroupSlot,
   NumberSlot,
-  type Placement,
   SamplerSlot,
   type Slot,
+  type UniformPlacement,
   WordStore,
 } from './uniform-slots.js';
 
@@ -38,7 +38,7 @@ function splitLastStep(path: string): { parent: string; key: string } | undefine
   return match ? { parent: match[1], key: match[2] ?? match[3] } : undefined;
 }
 
-function placeInBlock({ offset, arrayStride, matrixStride, rowMajor, columns }: BlockMember): Placement {
+function placeInBlock({ offset, arrayStride, matrixStride, rowMajor, columns }: BlockMember): UniformPlacement {
   const [column, row] = rowMajor && columns > 1 ? [1, matrixStride / 4] : [matrixStride / 4, 1];
   return { first: offset / 4, element: arrayStride / 4, column, row };
 }

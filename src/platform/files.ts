@@ -1,7 +1,7 @@
 import { LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import { foldName, type SideFileReader, sideFileCandidates } from '../core/side-file.js';
+import { foldName, type SideFileReader, sideFileCandidates } from '../paths/side-file.js';
 import { fileModules, realPathOf, reasonOf } from './node.js';
 import { isUrl } from './side-paths.js';
 

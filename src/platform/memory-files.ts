@@ -1,7 +1,7 @@
 import { LimitError, ModelError } from '../core/errors.js';
-import { FileIndex } from '../core/file-index.js';
 import { LIMITS } from '../core/limits.js';
-import type { SideFileReader } from '../core/side-file.js';
+import { FileIndex } from '../paths/file-index.js';
+import type { SideFileReader } from '../paths/side-file.js';
 
 type Contents = Uint8Array | Blob;
 

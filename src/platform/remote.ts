@@ -3,7 +3,7 @@
 import { ArgumentError, LimitError, ModelError, RastraError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import { decoded, sideFileCandidates, splitPath } from '../core/side-file.js';
+import { decoded, sideFileCandidates, splitPath } from '../paths/side-file.js';
 import type { ModelFile } from './files.js';
 import { type Reply, request } from './http.js';
 import { isUrl, parseUrl } from './side-paths.js';

@@ -1,3 +1,4 @@
+export type { HdrImage } from '../core/image.js';
 export {
   decodeHdr,
   decodeImage,
@@ -20,7 +21,7 @@ export {
 } from './camera.js';
 export { markChanged } from './changes.js';
 export type { EdgeOptions } from './edges/options.js';
-export { Environment, type EnvironmentOptions, type HdrImage } from './environment/environment.js';
+export { Environment, type EnvironmentOptions } from './environment/environment.js';
 export { type Bounds, boundsOf, type FrameOptions, frameCamera, NAMED_VIEWS, type ViewName } from './framing.js';
 export {
   AmbientLight,

@@ -3,8 +3,8 @@
 import { ArgumentError, LimitError, ModelError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/quote.js';
-import type { SideFileReader } from '../core/side-file.js';
 import { checkObject, integer, invalid, show, typedArrayName } from '../core/validate.js';
+import type { SideFileReader } from '../paths/side-file.js';
 import { openModelFile } from '../platform/files.js';
 import { memorySideFiles } from '../platform/memory-files.js';
 import { pageUrl, pathOfFileUrl } from '../platform/node.js';

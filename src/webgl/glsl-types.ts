@@ -1,11 +1,11 @@
 // GLSL's types as OpenGL's queries name them.
 
 import { GL } from './constants.js';
-import type { NumberKind } from './objects/vertex-array.js';
+import type { AttributeKind } from './objects/vertex-array.js';
 
 export interface GlslType {
   code: number;
-  kind: NumberKind | 'bool' | 'sampler';
+  kind: AttributeKind | 'bool' | 'sampler';
   columns: number;
   rows: number;
 }

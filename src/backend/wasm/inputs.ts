@@ -5,7 +5,7 @@ import { VERTEX_OUTPUT } from '../../core/js-shader.js';
 import { ROW_POSITION } from '../../core/shader-abi.js';
 import type { WasmBuffer } from './buffer.js';
 import { Capture, ComponentType, Conversion, Draw, VertexInput } from './layout.generated.js';
-import type { Part } from './parts.js';
+import type { DrawPart } from './parts.js';
 import type { WasmProgram } from './program.js';
 
 const TYPES = {
@@ -32,7 +32,7 @@ const CAPTURE_WORDS = Capture.BYTES / 4;
 export const inputWords = ({ columns }: WasmProgram): number => (INPUT_WORDS + 4) * columns.length;
 
 /** Fills in the Draw at word `draw`, writes its inputs from word `first` on, and gives the word after them. */
-export function writeInputs(ints: Int32Array, draw: number, first: number, call: DrawCall, part: Part): number {
+export function writeInputs(ints: Int32Array, draw: number, first: number, call: DrawCall, part: DrawPart): number {
   const { columns } = call.program as WasmProgram;
   const { firstElement = 0, firstInstance = 0, firstVertex, vertexCount, instances } = part;
   const { indices } = call;
@@ -77,7 +77,7 @@ export function writeInputs(ints: Int32Array, draw: number, first: number, call:
 }
 
 /** The same for the draw's feedback. Its pass must run before anything else is done with those buffers. */
-export function writeCaptures(ints: Int32Array, draw: number, first: number, call: DrawCall, part: Part): number {
+export function writeCaptures(ints: Int32Array, draw: number, first: number, call: DrawCall, part: DrawPart): number {
   let at = first;
   for (const [index, words] of (call.program as WasmProgram).info.feedback.entries()) {
     const { buffer, offset } = (call.feedback as BufferSlice[])[index];

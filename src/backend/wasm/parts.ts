@@ -7,14 +7,14 @@ import { roundUp } from './heap.js';
 export const PART_VERTEX_BYTES = 32 * 2 ** 20;
 export const PART_PRIMITIVES = 2 ** 21;
 
-export interface Part extends Pick<DrawCall, 'primitiveCount' | 'firstVertex' | 'vertexCount' | 'instances'> {
+export interface DrawPart extends Pick<DrawCall, 'primitiveCount' | 'firstVertex' | 'vertexCount' | 'instances'> {
   /** Both count from the draw's own first, which is the default. */
   firstElement?: number;
   firstInstance?: number;
 }
 
 /** `bytesPerVertex` is what a shaded vertex takes. */
-export function splitDraw(call: DrawCall, bytesPerVertex: number, record: (part: Part) => void): void {
+export function splitDraw(call: DrawCall, bytesPerVertex: number, record: (part: DrawPart) => void): void {
   const { primitiveCount, firstVertex, vertexCount, instances } = call;
   const bytes = roundUp(vertexCount, 4) * bytesPerVertex;
   const atOnce = Math.floor(Math.min(PART_VERTEX_BYTES / bytes, PART_PRIMITIVES / primitiveCount));
@@ -34,7 +34,7 @@ export function splitDraw(call: DrawCall, bytesPerVertex: number, record: (part:
 }
 
 /** Runs of primitives with the vertices that each uses; or nothing, if they overlap so much that it would not pay. */
-function findStretches(call: DrawCall, bytesPerVertex: number): Omit<Part, 'instances'>[] | undefined {
+function findStretches(call: DrawCall, bytesPerVertex: number): Omit<DrawPart, 'instances'>[] | undefined {
   const perPrimitive = ELEMENTS_PER_PRIMITIVE[call.primitive];
   const length = Math.floor(PART_VERTEX_BYTES / bytesPerVertex / perPrimitive / 2);
   const stretches = [];
@@ -54,7 +54,7 @@ function vertexRange(
   { indices, firstVertex }: DrawCall,
   firstElement: number,
   elements: number,
-): Pick<Part, 'firstVertex' | 'vertexCount'> {
+): Pick<DrawPart, 'firstVertex' | 'vertexCount'> {
   if (!indices) return { firstVertex: firstVertex + firstElement, vertexCount: elements };
   const { buffer, byteOffset } = indices.buffer.read();
   const start = byteOffset + indices.offset + firstElement * indices.bytesEach;

@@ -16,14 +16,14 @@ const USUAL_BIN_HEAP_BYTES = 64 * 2 ** 20;
 /** The same in the middle of sorted draws, whose layers would take more than their bins. */
 const SORTED_BIN_HEAP_BYTES = 256 * 2 ** 20;
 
-export type Stage = 'shadeVertices' | 'binPrimitives' | 'drawTile';
+export type KernelStage = 'shadeVertices' | 'binPrimitives' | 'drawTile';
 
 /** Calls a stage's function of the kernel with `first`, `first + step` and so on, and returns when all are done. */
 export interface JobRunner {
   readonly threads: number;
   /** With those that may start in the middle of a stage. */
   readonly mostThreads: number;
-  run(stage: Stage, pass: number, first: number, step: number, count: number): void;
+  run(stage: KernelStage, pass: number, first: number, step: number, count: number): void;
 }
 
 export interface RecordedPass {

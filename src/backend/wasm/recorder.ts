@@ -18,7 +18,7 @@ import { type Heap, roundUp } from './heap.js';
 import type { WasmImage } from './images/index.js';
 import { writeCaptures, writeInputs } from './inputs.js';
 import { Draw, MAX_PASS_DRAWS } from './layout.generated.js';
-import { PART_PRIMITIVES, PART_VERTEX_BYTES, type Part, splitDraw } from './parts.js';
+import { type DrawPart, PART_PRIMITIVES, PART_VERTEX_BYTES, splitDraw } from './parts.js';
 import type { PassRunner, RecordedPass } from './pass.js';
 import type { WasmProgram } from './program.js';
 import type { WasmGroup } from './sorted.js';
@@ -173,7 +173,7 @@ export class Recorder implements PendingWork {
     pass.attachments.begin(framebuffer, this.serial);
   }
 
-  #record(call: DrawCall, part: Part, framebuffer: Framebuffer): void {
+  #record(call: DrawCall, part: DrawPart, framebuffer: Framebuffer): void {
     const [heap, pass, { budget }] = [this.#heap, this.#pass, call];
     const vertices = roundUp(part.vertexCount, 4) * part.instances;
     const recordBytes = vertices * vertexBytes(call);

@@ -10,7 +10,7 @@ import type { SideFiles } from '../side-files.js';
 import type { Warnings } from '../warnings.js';
 import { buildMesh } from './mesh.js';
 import { Palette } from './palette.js';
-import { Part, type PartObject, type Placement } from './part.js';
+import { ModelPart, type PartObject, type Placement } from './part.js';
 import { helperTriangles, isHelper, type ObjectSettings, readSettings, type Volume } from './slicers.js';
 import { readXml } from './xml.js';
 
@@ -110,7 +110,7 @@ class Assembler {
   }
 
   readonly #read = memoize((entry: ZipEntry) => {
-    const part = new Part(this.#warnings, this.#countObject);
+    const part = new ModelPart(this.#warnings, this.#countObject);
     readXml(this.#zip, entry, part);
     return { part, palette: new Palette(part.properties, this.#files, this.#warnings) };
   });

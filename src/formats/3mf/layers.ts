@@ -3,7 +3,7 @@
 import type { Image } from '../../core/image.js';
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.js';
 import type { ImageDecoder, ModelImage } from '../model.js';
-import type { Layer, Rgba } from './properties.js';
+import type { PropertyLayer, Rgba } from './properties.js';
 
 export interface FlatLayer {
   source: Rgba | ModelImage;
@@ -20,7 +20,7 @@ function blend(below: number[], color: Rgba, multiplies = false): void {
 }
 
 /** Only a material can be seen through. Some programs write alpha 0 for all, and nobody means an invisible print. */
-export function flattenColors(layers: Layer[]): Rgba {
+export function flattenColors(layers: PropertyLayer[]): Rgba {
   let result: number[] | undefined;
   for (const layer of layers) {
     if (layer.texture) continue;

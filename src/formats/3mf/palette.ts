@@ -6,14 +6,14 @@ import { NumberList } from '../number-list.js';
 import type { SideFiles } from '../side-files.js';
 import type { Warnings } from '../warnings.js';
 import { type FlatLayer, flattenColors, flattenImages } from './layers.js';
-import type { Layer, Properties, Texture } from './properties.js';
+import type { PartTexture, Properties, PropertyLayer } from './properties.js';
 
 /** Gives a material, the same one each time. Its textures are read when it is first called. */
 export type Look = () => Promise<ModelMaterial>;
 
 /** One property, ready for the corners that name it. */
 interface Swatch {
-  layers: Layer[];
+  layers: PropertyLayer[];
   /** Its place in `uvs` if it has a texture, and otherwise in `colors`. */
   place: number;
   isTextured: boolean;
@@ -96,9 +96,9 @@ export class Palette {
     return this.#look(key, () => this.#texturedMaterial(layers));
   }
 
-  async #texturedMaterial(layers: Layer[]): Promise<ModelMaterial> {
+  async #texturedMaterial(layers: PropertyLayer[]): Promise<ModelMaterial> {
     const flat: FlatLayer[] = [];
-    let top: Texture | undefined;
+    let top: PartTexture | undefined;
     for (const layer of layers) {
       const source = layer.texture ? await this.#files.image(layer.texture.path, [layer.texture.path]) : layer.color;
       if (source) flat.push({ source, multiplies: layer.multiplies });
@@ -121,4 +121,4 @@ export class Palette {
   }
 }
 
-const topTexture = (layers: Layer[]) => layers.filter((layer) => layer.texture !== undefined).at(-1);
+const topTexture = (layers: PropertyLayer[]) => layers.filter((layer) => layer.texture !== undefined).at(-1);

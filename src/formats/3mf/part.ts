@@ -8,7 +8,7 @@ import { NONE } from '../mesh/polygons.js';
 import { NumberList } from '../number-list.js';
 import type { Warnings } from '../warnings.js';
 import { Properties } from './properties.js';
-import { type Attributes, indexOf, numberOf, numbersOf, wordsOf, type XmlVisitor } from './xml.js';
+import { indexOf, numberOf, numbersOf, wordsOf, type XmlAttributes, type XmlVisitor } from './xml.js';
 
 /** A build item or a component. */
 export interface Placement {
@@ -41,7 +41,7 @@ const MILLIMETRES = new Map(
 const KNOWN_EXTENSION = /\/(core|material|production|slice|trianglesets)\/|slic3r|bambulab/;
 const CURA_HELPER = /^(cura:)?(anti_overhang|cutting|infill)_mesh$/;
 
-export class Part implements XmlVisitor {
+export class ModelPart implements XmlVisitor {
   readonly objects = new Map<number, PartObject>();
   readonly items: Placement[] = [];
   readonly properties = new Properties();
@@ -57,7 +57,7 @@ export class Part implements XmlVisitor {
     this.#warnings = warnings;
   }
 
-  open(name: string, attributes: Attributes, parent: string): void {
+  open(name: string, attributes: XmlAttributes, parent: string): void {
     const object = this.#object;
     if (object && name === 'vertex' && parent === 'vertices') this.#addVertex(object, attributes);
     else if (object && name === 'triangle' && parent === 'triangles') addTriangle(object, attributes);
@@ -79,7 +79,7 @@ export class Part implements XmlVisitor {
     this.#object.isHelper ||= /^\s*[t1]/i.test(text);
   }
 
-  #readHeader(attributes: Attributes): void {
+  #readHeader(attributes: XmlAttributes): void {
     const { unit = 'millimeter', requiredextensions } = attributes;
     const size = MILLIMETRES.get(unit.trim().toLowerCase());
     if (!size) this.#warnings.add(`the unit ${quote(unit)} is unknown, and is taken for millimetres`);
@@ -93,7 +93,7 @@ export class Part implements XmlVisitor {
     }
   }
 
-  #addObject(attributes: Attributes): void {
+  #addObject(attributes: XmlAttributes): void {
     this.#count();
     const id = indexOf(attributes, 'id');
     if (this.objects.has(id)) throw new ModelError(`two objects have the id ${id}`);
@@ -111,7 +111,7 @@ export class Part implements XmlVisitor {
     this.objects.set(id, this.#object);
   }
 
-  #addVertex({ positions }: PartObject, attributes: Attributes): void {
+  #addVertex({ positions }: PartObject, attributes: XmlAttributes): void {
     const x = this.#unit * numberOf(attributes, 'x');
     const y = this.#unit * numberOf(attributes, 'y');
     const z = this.#unit * numberOf(attributes, 'z');
@@ -122,7 +122,7 @@ export class Part implements XmlVisitor {
     positions.push(z);
   }
 
-  #placement(attributes: Attributes): Placement {
+  #placement(attributes: XmlAttributes): Placement {
     this.#count();
     const id = indexOf(attributes, 'objectid');
     const path = Object.entries(attributes).find(([name]) => name.endsWith(':path'))?.[1];
@@ -135,7 +135,7 @@ export class Part implements XmlVisitor {
   }
 }
 
-function addTriangle({ corners, paints, group, index }: PartObject, attributes: Attributes): void {
+function addTriangle({ corners, paints, group, index }: PartObject, attributes: XmlAttributes): void {
   if (corners.length >= LIMITS.elements) throw new LimitError(`an object has more than ${LIMITS.elements} corners`);
   if (attributes.pid || attributes.p1) {
     const first = indexOf(attributes, 'p1', index);

@@ -6,17 +6,17 @@ import { srgbToLinear } from '../../core/srgb.js';
 import { fitsFloat32 } from '../float32.js';
 import { NONE } from '../mesh/polygons.js';
 import type { ModelTexture, Vec2 } from '../model.js';
-import { type Attributes, indexOf, numberOf, numbersOf, wordsOf } from './xml.js';
+import { indexOf, numberOf, numbersOf, wordsOf, type XmlAttributes } from './xml.js';
 
 /** Linear, with straight alpha. */
 export type Rgba = readonly number[];
 
-export type Texture = Omit<ModelTexture, 'image'> & { id: number; path: string };
+export type PartTexture = Omit<ModelTexture, 'image'> & { id: number; path: string };
 
 /** A colour, or a point of a texture. It is mixed over the layers below it by its alpha, unless it multiplies them. */
-export type Layer = { multiplies?: boolean } & (
+export type PropertyLayer = { multiplies?: boolean } & (
   | { color: Rgba; name?: string; isMaterial?: boolean; texture?: undefined }
-  | { texture: Texture; uv: Vec2 }
+  | { texture: PartTexture; uv: Vec2 }
 );
 
 type Group =
@@ -35,10 +35,10 @@ const MAX_LAYERS = 16;
 
 export class Properties {
   readonly #groups = new Map<number, Group>();
-  readonly #textures = new Map<number, Texture>();
+  readonly #textures = new Map<number, PartTexture>();
   #group: Group | undefined;
 
-  open(name: string, attributes: Attributes, parent: string): void {
+  open(name: string, attributes: XmlAttributes, parent: string): void {
     const group = this.#group;
     if (parent === 'resources') this.#addResource(name, attributes);
     else if (parent !== group?.type) return;
@@ -51,7 +51,7 @@ export class Properties {
     }
   }
 
-  #addResource(type: string, attributes: Attributes): void {
+  #addResource(type: string, attributes: XmlAttributes): void {
     this.#group = newGroup(type, attributes);
     if (this.#group) this.#groups.set(indexOf(attributes, 'id'), this.#group);
     if (type !== 'texture2d') return;
@@ -62,7 +62,7 @@ export class Properties {
   }
 
   /** The lowest first. Undefined if the part lacks any of them. */
-  layers(id: number, index: number): Layer[] | undefined {
+  layers(id: number, index: number): PropertyLayer[] | undefined {
     const group = this.#groups.get(id);
     if (group?.type !== 'multiproperties') {
       const layer = this.#layer(id, index);
@@ -75,7 +75,7 @@ export class Properties {
     return layers.map((layer, at) => ({ ...layer, multiplies: group.methods[at - 1] === 'multiply' }));
   }
 
-  #layer(id: number, index: number): Layer | undefined {
+  #layer(id: number, index: number): PropertyLayer | undefined {
     const group = this.#groups.get(id);
     if (!group || group.type === 'multiproperties') return undefined;
     if (group.type === 'compositematerials') return this.#mixture(group, group.shares[index]);
@@ -89,7 +89,7 @@ export class Properties {
   }
 
   /** Shares that are all zero count as equal. */
-  #mixture({ base, indices }: { base: number; indices: number[] }, shares?: number[]): Layer | undefined {
+  #mixture({ base, indices }: { base: number; indices: number[] }, shares?: number[]): PropertyLayer | undefined {
     const materials = this.#groups.get(base);
     if (materials?.type !== 'basematerials' || !shares || indices.length === 0) return undefined;
     const weights = indices.map((_, at) => Math.max(0, shares[at] ?? 0));
@@ -105,7 +105,7 @@ export class Properties {
   }
 }
 
-function newGroup(type: string, attributes: Attributes): Group | undefined {
+function newGroup(type: string, attributes: XmlAttributes): Group | undefined {
   const layersOf = (name: string) => {
     const values = numbersOf(attributes, name);
     if (values.length <= MAX_LAYERS) return values;

@@ -7,11 +7,11 @@ import type { ZipEntry } from '../archive/directory.js';
 import type { Zip } from '../archive/zip.js';
 import { fitsFloat32 } from '../float32.js';
 
-export type Attributes = Record<string, string | undefined>;
+export type XmlAttributes = Record<string, string | undefined>;
 
 export interface XmlVisitor {
   /** Names have no prefix. The root's parent is empty. */
-  open(name: string, attributes: Attributes, parent: string): void;
+  open(name: string, attributes: XmlAttributes, parent: string): void;
   text?(text: string, element: string): void;
 }
 
@@ -23,8 +23,8 @@ const ENCODINGS: Record<number, string> = { 255: 'utf-16le', 254: 'utf-16be' };
 /** Elements in other programs' namespaces are passed over with their contents. Declared entities are not expanded. */
 export function readXml(zip: Zip, entry: ZipEntry, visitor: XmlVisitor): void {
   const open: string[] = [];
-  let root: Attributes | undefined;
-  const localName = (name: string, attributes: Attributes) => {
+  let root: XmlAttributes | undefined;
+  const localName = (name: string, attributes: XmlAttributes) => {
     const colon = name.indexOf(':');
     if (colon < 0) return name;
     const declaration = `xmlns:${name.slice(0, colon)}`;
@@ -73,7 +73,7 @@ function toNumber(text = ''): number {
 }
 
 /** It may be infinite, or NaN if it is spelt so. */
-export function numberOf(attributes: Attributes, name: string): number {
+export function numberOf(attributes: XmlAttributes, name: string): number {
   const text = attributes[name];
   const value = toNumber(text);
   if (Number.isNaN(value) && !/nan|inf|#ind/i.test(text ?? '')) throw malformed(name, text, 'a number');
@@ -81,7 +81,7 @@ export function numberOf(attributes: Attributes, name: string): number {
 }
 
 /** An id, or a place in a list. */
-export function indexOf(attributes: Attributes, name: string, fallback?: number): number {
+export function indexOf(attributes: XmlAttributes, name: string, fallback?: number): number {
   const text = attributes[name];
   if (!text && fallback !== undefined) return fallback;
   const value = toNumber(text);
@@ -92,7 +92,7 @@ export function indexOf(attributes: Attributes, name: string, fallback?: number)
 export const wordsOf = (text = ''): string[] => text.match(/\S+/g) ?? [];
 
 /** Empty if the attribute is absent. */
-export function numbersOf(attributes: Attributes, name: string): number[] {
+export function numbersOf(attributes: XmlAttributes, name: string): number[] {
   const values = wordsOf(attributes[name]).map(toNumber);
   if (!values.every(fitsFloat32)) throw malformed(name, attributes[name], 'a list of finite numbers');
   return values;

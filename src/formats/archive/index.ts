@@ -3,7 +3,7 @@
 import { ArgumentError, LimitError, ModelError, RastraError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/quote.js';
-import type { SideFileReader } from '../../core/side-file.js';
+import type { SideFileReader } from '../../paths/side-file.js';
 import { kindByName, SUPPORTED, unsupported } from '../unsupported.js';
 import type { Warnings } from '../warnings.js';
 import { UnpackBudget } from './budget.js';

@@ -1,7 +1,7 @@
 import { buf as crc32 } from 'crc-32';
 import { ModelError } from '../../core/errors.js';
-import { FileIndex } from '../../core/file-index.js';
 import { memoize } from '../../core/remember.js';
+import { FileIndex } from '../../paths/file-index.js';
 import type { UnpackBudget } from './budget.js';
 import { readDirectory, type ZipEntry } from './directory.js';
 import { CHUNK_BYTES, gather, inflate } from './inflate.js';

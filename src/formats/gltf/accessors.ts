@@ -1,6 +1,6 @@
 import { memoize } from '../../core/remember.js';
-import type { ArrayType, Budget } from './budget.js';
-import type { Buffers } from './buffers.js';
+import type { ArrayType, GltfBudget } from './budget.js';
+import type { GltfBuffers } from './buffers.js';
 import type { GltfObject } from './object.js';
 
 const COMPONENTS = {
@@ -28,10 +28,10 @@ export interface Elements {
 
 /** Turns accessors of every form into tightly packed arrays, which do not keep the file's bytes alive. */
 export class Accessors {
-  readonly #buffers: Buffers;
-  readonly #budget: Budget;
+  readonly #buffers: GltfBuffers;
+  readonly #budget: GltfBudget;
 
-  constructor(buffers: Buffers, budget: Budget) {
+  constructor(buffers: GltfBuffers, budget: GltfBudget) {
     this.#buffers = buffers;
     this.#budget = budget;
   }

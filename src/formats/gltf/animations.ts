@@ -1,7 +1,7 @@
 import { memoize } from '../../core/remember.js';
 import type { ModelAnimation, ModelChannel, ModelNode } from '../model.js';
 import type { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 import { splitMatrix } from './transforms.js';
 
 const INTERPOLATIONS = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' } as const;
@@ -11,7 +11,7 @@ const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weig
 export async function readAnimations(
   root: GltfObject,
   nodes: Map<GltfObject, ModelNode>,
-  source: Source,
+  source: GltfSource,
 ): Promise<ModelAnimation[]> {
   const { accessors, budget, warnings } = source;
   const isOrdered = memoize((times: Float32Array) => times.every((time, i) => i === 0 || time >= times[i - 1]));

@@ -15,7 +15,7 @@ type Resource = keyof typeof UNITS;
  * A few bytes of glTF can ask for gigabytes: an accessor needs no data, and anything can be named again and again. So
  * what a model may cost grows with the size of its files, and each cost is counted before it is incurred.
  */
-export class Budget {
+export class GltfBudget {
   #fileBytes: number;
   readonly #spent = { gltfBytes: 0, gltfVertices: 0, gltfDraws: 0 };
 

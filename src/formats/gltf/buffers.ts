@@ -1,20 +1,20 @@
 import { ModelError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
 import { memoize } from '../../core/remember.js';
-import { decoded } from '../../core/side-file.js';
+import { decoded } from '../../paths/side-file.js';
 import { fromBase64 } from '../base64.js';
 import type { SideFiles } from '../side-files.js';
-import type { Budget } from './budget.js';
+import type { GltfBudget } from './budget.js';
 import type { GltfObject } from './object.js';
 
 /** The bytes behind a model's buffers, buffer views and URIs. Each is read when it is first needed. */
-export class Buffers {
+export class GltfBuffers {
   readonly #binary: Uint8Array | undefined;
   readonly #files: SideFiles;
-  readonly #budget: Budget;
+  readonly #budget: GltfBudget;
   readonly #countFile = memoize((bytes: Uint8Array) => this.#budget.addFile(bytes.length));
 
-  constructor(binary: Uint8Array | undefined, files: SideFiles, budget: Budget) {
+  constructor(binary: Uint8Array | undefined, files: SideFiles, budget: GltfBudget) {
     this.#binary = binary;
     this.#files = files;
     this.#budget = budget;

@@ -3,7 +3,7 @@ import createModule, { type DracoMesh, type DracoModule } from 'draco3dgltf/drac
 import { LimitError, RastraError } from '../../core/errors.js';
 import { quote } from '../../core/quote.js';
 import { inlineWasm } from '../image/inline-wasm.js';
-import type { Budget } from './budget.js';
+import type { GltfBudget } from './budget.js';
 import type { GltfObject } from './object.js';
 
 const compile = inlineWasm(wasmUrl, 'the Draco decoder');
@@ -20,7 +20,7 @@ export interface DracoGeometry {
 export type DracoDecoder = (packed: GltfObject, bytes: Uint8Array) => DracoGeometry;
 
 /** A decoder for one model, so that its memory is given back afterwards and a damaged file cannot affect the next. */
-export async function createDracoDecoder(budget: Budget): Promise<DracoDecoder> {
+export async function createDracoDecoder(budget: GltfBudget): Promise<DracoDecoder> {
   const module = compile();
   let refusedMemory = false;
   const draco = await createModule({
@@ -55,7 +55,7 @@ export async function createDracoDecoder(budget: Budget): Promise<DracoDecoder> 
 }
 
 /** An error ends the model and this decoder with it, so nothing needs freeing then. */
-function decode(draco: DracoModule, packed: GltfObject, bytes: Uint8Array, budget: Budget): DracoGeometry {
+function decode(draco: DracoModule, packed: GltfObject, bytes: Uint8Array, budget: GltfBudget): DracoGeometry {
   const decoder = new draco.Decoder();
   const mesh: DracoMesh = new draco.Mesh();
   budget.spend('gltfBytes', bytes.length, packed);

@@ -1,45 +1,28 @@
 // Turns glTF's seven primitive modes into plain lists of points, lines and triangles.
 
-import type { Primitive } from '../../core/backend/index.js';
-
-export interface Topology {
-  mode: Primitive;
-  /** Corners of one element. */
-  corners: number;
-  /** How many elements `n` indices make. */
-  count(n: number): number;
-  /** Which of `n` indices is a corner of an element. A list needs none. */
-  place?(element: number, corner: number, n: number): number;
-}
+import { TOPOLOGIES, type Topology } from '../../core/topology.js';
 
 export const TRIANGLES = 4;
 
-export const TOPOLOGIES: Record<number, Topology> = {
-  0: { mode: 'points', corners: 1, count: (n) => n },
-  1: { mode: 'lines', corners: 2, count: (n) => Math.floor(n / 2) },
-  // A loop, then a strip.
-  2: { mode: 'lines', corners: 2, count: (n) => (n < 2 ? 0 : n), place: (line, end, n) => (line + end) % n },
-  3: { mode: 'lines', corners: 2, count: (n) => Math.max(n - 1, 0), place: (line, end) => line + end },
-  [TRIANGLES]: { mode: 'triangles', corners: 3, count: (n) => Math.floor(n / 3) },
-  // A strip, whose odd triangles swap two corners to face the same way as the rest; then a fan.
-  5: {
-    mode: 'triangles',
-    corners: 3,
-    count: (n) => Math.max(n - 2, 0),
-    place: (triangle, corner) => triangle + (triangle % 2 === 1 && corner > 0 ? 3 - corner : corner),
-  },
-  6: {
-    mode: 'triangles',
-    corners: 3,
-    count: (n) => Math.max(n - 2, 0),
-    place: (triangle, corner) => (corner === 2 ? 0 : triangle + corner + 1),
-  },
+export const TOPOLOGY_OF_MODE: Record<number, Topology> = {
+  0: TOPOLOGIES.points,
+  1: TOPOLOGIES.lines,
+  2: TOPOLOGIES['line-loop'],
+  3: TOPOLOGIES['line-strip'],
+  [TRIANGLES]: TOPOLOGIES.triangles,
+  5: TOPOLOGIES['triangle-strip'],
+  6: TOPOLOGIES['triangle-fan'],
 };
 
 /** Fills `list` with the vertex of each corner. Without indices, index n is vertex n. */
-export function unroll(list: Uint32Array, { corners, place }: Topology, n: number, indices?: Uint32Array): Uint32Array {
+export function unroll(
+  list: Uint32Array,
+  { corners, element }: Topology,
+  n: number,
+  indices?: Uint32Array,
+): Uint32Array {
   for (let i = 0; i < list.length; i++) {
-    const at = place ? place(Math.floor(i / corners), i % corners, n) : i;
+    const at = element ? element(Math.floor(i / corners), i % corners, n) : i;
     list[i] = indices ? indices[at] : at;
   }
   return list;

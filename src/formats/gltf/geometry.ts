@@ -4,21 +4,21 @@ import { memoize } from '../../core/remember.js';
 import type { ModelMorphTarget, ModelPrimitive } from '../model.js';
 import { type AccessorType, type Elements, normalize, sizeOf } from './accessors.js';
 import type { DracoDecoder, DracoGeometry } from './draco.js';
-import { compact, dropNonFinite, TOPOLOGIES, TRIANGLES, unroll } from './elements.js';
+import { compact, dropNonFinite, TOPOLOGY_OF_MODE, TRIANGLES, unroll } from './elements.js';
 import type { GltfObject } from './object.js';
 import { repairInfluences, repairNormals, scaleToUnit } from './repair.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 
 /** Gives a new array of the attribute's values, all finite, for the vertices in use. */
 type AttributeReader = (name: string, type: AccessorType) => Promise<Float32Array | undefined>;
 
 export class GeometryReader {
-  readonly #source: Source;
+  readonly #source: GltfSource;
   readonly #geometries = new Map<string, ModelPrimitive | undefined>();
   readonly #slots = memoize((positions: Float32Array) => new Uint32Array(positions.length / 3));
   #draco?: DracoDecoder;
 
-  constructor(source: Source) {
+  constructor(source: GltfSource) {
     this.#source = source;
   }
 
@@ -86,15 +86,15 @@ export class GeometryReader {
   /** The indices are the caller's to change. */
   async #elements(primitive: GltfObject, positions: Float32Array, draco?: DracoGeometry) {
     const { accessors, budget, warnings } = this.#source;
-    const topology = draco ? TOPOLOGIES[TRIANGLES] : primitive.choice('mode', TOPOLOGIES, TRIANGLES);
-    const { mode, corners } = topology;
+    const topology = draco ? TOPOLOGY_OF_MODE[TRIANGLES] : primitive.choice('mode', TOPOLOGY_OF_MODE, TRIANGLES);
+    const { primitive: mode, corners } = topology;
     const accessor = primitive.optionalLink('indices', 'accessors');
     const stored = draco?.indices ?? (accessor && (await accessors.indices(accessor)));
     const vertices = positions.length / 3;
     const count = stored?.length ?? vertices;
-    const length = topology.count(count) * corners;
+    const length = topology.primitives(count) * corners;
     const allFinite = accessors.allFinite(positions);
-    if (!stored && !topology.place && length === count && allFinite) return { mode };
+    if (!stored && !topology.element && length === count && allFinite) return { mode };
 
     const indices = unroll(budget.allocate(Uint32Array, length, primitive), topology, count, stored);
     for (let i = 0; i < length; i++) {

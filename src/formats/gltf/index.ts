@@ -4,8 +4,8 @@ import type { SideFiles } from '../side-files.js';
 import type { Warnings } from '../warnings.js';
 import { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
-import { Budget } from './budget.js';
-import { Buffers } from './buffers.js';
+import { GltfBudget } from './budget.js';
+import { GltfBuffers } from './buffers.js';
 import { openContainer } from './container.js';
 import { findTops, sceneRoots } from './hierarchy.js';
 import { NodeReader } from './nodes.js';
@@ -24,8 +24,8 @@ export async function parseGltf(
   const { root, binary } = openContainer(bytes, warnings);
   const variants = variantsOf(root);
   const variant = wanted === undefined ? undefined : choose('variant', variants, wanted).index;
-  const budget = new Budget(bytes.length);
-  const buffers = new Buffers(binary, files, budget);
+  const budget = new GltfBudget(bytes.length);
+  const buffers = new GltfBuffers(binary, files, budget);
   const source = { accessors: new Accessors(buffers, budget), buffers, budget, files, warnings, variant };
 
   const tops = findTops(root);

@@ -2,7 +2,7 @@ import { memoize } from '../../core/remember.js';
 import type { ModelMaterial, ModelTexture } from '../model.js';
 import { type MapReader, readLayers, scaled, unit } from './layers.js';
 import type { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 import { TextureReader, uvSetOf } from './textures.js';
 import { isToon } from './vrm.js';
 
@@ -17,10 +17,10 @@ export interface MaterialUse {
 }
 
 export class MaterialReader {
-  readonly #source: Source;
+  readonly #source: GltfSource;
   readonly #textures: TextureReader;
 
-  constructor(source: Source) {
+  constructor(source: GltfSource) {
     this.#source = source;
     this.#textures = new TextureReader(source);
   }

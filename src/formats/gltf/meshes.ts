@@ -3,7 +3,7 @@ import type { ModelMesh, ModelPrimitive, Vec3 } from '../model.js';
 import { GeometryReader } from './geometry.js';
 import { MaterialReader } from './materials.js';
 import { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 import { materialOf } from './variants.js';
 
 /** A mesh this many times its own size from zero has lost 8 of a 32-bit float's 24 bits, and drawing loses more. */
@@ -22,12 +22,12 @@ export interface MeshUse {
 }
 
 export class MeshReader {
-  readonly #source: Source;
+  readonly #source: GltfSource;
   readonly #geometries: GeometryReader;
   readonly #materials: MaterialReader;
   readonly #defaultMaterial = new GltfObject({});
 
-  constructor(source: Source) {
+  constructor(source: GltfSource) {
     this.#source = source;
     this.#geometries = new GeometryReader(source);
     this.#materials = new MaterialReader(source);

@@ -1,6 +1,6 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { compileWasm } from '../../core/compile.js';
-import type { Budget } from './budget.js';
+import type { GltfBudget } from './budget.js';
 import type { GltfObject } from './object.js';
 
 // The library starts compiling on import. A refusal must not count as unhandled before `decodeMeshopt` explains it.
@@ -27,7 +27,7 @@ const FILTERS: Record<string, StrideRule> = {
 };
 
 /** The bytes of a buffer view, from those that its meshopt extension names. */
-export async function decodeMeshopt(packed: GltfObject, source: Uint8Array, budget: Budget): Promise<Uint8Array> {
+export async function decodeMeshopt(packed: GltfObject, source: Uint8Array, budget: GltfBudget): Promise<Uint8Array> {
   const count = packed.count('count');
   const stride = packed.count('byteStride');
   if (!packed.choice('mode', MODES)(stride) || !packed.choice('filter', FILTERS, 'NONE')(stride)) {

@@ -7,7 +7,7 @@ import { readCamera, readLight } from './cameras-and-lights.js';
 import { childrenOf } from './hierarchy.js';
 import { MeshReader, readWeights } from './meshes.js';
 import type { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 import { IDENTITY, moveInstances, readInstances, readTransform, worldMatrixOf } from './transforms.js';
 
 /** A posed node keeps its own positions, normals and tangents. */
@@ -18,7 +18,7 @@ export class NodeReader {
   readonly roots: ModelNode[] = [];
   readonly cameraFaults: string[] = [];
   readonly nodes = new Map<GltfObject, ModelNode>();
-  readonly #source: Source;
+  readonly #source: GltfSource;
   readonly #tops: Map<GltfObject, GltfObject>;
   readonly #meshes: MeshReader;
   readonly #lights = memoize((root: GltfObject) => root.child('extensions').child('KHR_lights_punctual'));
@@ -26,7 +26,7 @@ export class NodeReader {
   readonly #hidden = new Set<ModelNode>();
   #hasMesh = false;
 
-  constructor(source: Source, tops: Map<GltfObject, GltfObject>) {
+  constructor(source: GltfSource, tops: Map<GltfObject, GltfObject>) {
     this.#source = source;
     this.#tops = tops;
     this.#meshes = new MeshReader(source);

@@ -5,7 +5,7 @@ import { memoize } from '../../core/remember.js';
 import type { ModelImage, ModelTexture } from '../model.js';
 import { isDataUri, pathsOf, readDataUri } from './buffers.js';
 import type { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 
 /** In the order of preference. */
 const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp', 'EXT_texture_avif'];
@@ -27,9 +27,9 @@ export function uvSetOf(reference: GltfObject): number {
 }
 
 export class TextureReader {
-  readonly #source: Source;
+  readonly #source: GltfSource;
 
-  constructor(source: Source) {
+  constructor(source: GltfSource) {
     this.#source = source;
   }
 

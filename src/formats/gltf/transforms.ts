@@ -3,7 +3,7 @@ import { fitsFloat32 } from '../float32.js';
 import type { ModelNode, Vec3 } from '../model.js';
 import { unitQuaternion } from '../quaternion.js';
 import type { GltfObject } from './object.js';
-import type { Source } from './source.js';
+import type { GltfSource } from './source.js';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
@@ -45,7 +45,7 @@ export function splitMatrix(matrix: readonly number[]): Transform {
 /** The matrices of a node's `EXT_mesh_gpu_instancing`. */
 export async function readInstances(
   node: GltfObject,
-  { accessors, budget }: Source,
+  { accessors, budget }: GltfSource,
 ): Promise<Float32Array | undefined> {
   const attributes = node.extension('EXT_mesh_gpu_instancing')?.child('attributes');
   if (!attributes) return undefined;

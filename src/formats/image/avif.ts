@@ -1,6 +1,7 @@
 import createDecoder, { type AVIFModule } from '@jsquash/avif/codec/dec/avif_dec.js';
 import wasmUrl from '@jsquash/avif/codec/dec/avif_dec.wasm?url&inline';
-import { avifSize, type Size, viewOf } from './headers.js';
+import type { Size } from '../../core/image.js';
+import { avifSize, viewOf } from './headers.js';
 import { damaged } from './pixels.js';
 import { squooshDecoder } from './squoosh.js';
 

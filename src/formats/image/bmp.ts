@@ -1,7 +1,7 @@
 // Windows bitmaps: a palette, plain or run-length encoded, or pixels of 16, 24 or 32 bits whose channels lie in masks.
 
-import type { Image } from '../../core/image.js';
-import { BMP_CORE_HEADER_BYTES, BMP_FILE_HEADER_BYTES, bmpSize, type Size, viewOf } from './headers.js';
+import type { Image, Size } from '../../core/image.js';
+import { BMP_CORE_HEADER_BYTES, BMP_FILE_HEADER_BYTES, bmpSize, viewOf } from './headers.js';
 import { type Allocate, blankImage, damaged, fillUnusedAlpha } from './pixels.js';
 
 const [PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS] = [0, 1, 2, 3, 6];

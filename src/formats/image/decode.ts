@@ -1,5 +1,5 @@
 import { ArgumentError, ModelError } from '../../core/errors.js';
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { quote } from '../../core/quote.js';
 import { typedArrayName } from '../../core/validate.js';
 import { exrHeader } from './exr-header.js';
@@ -10,7 +10,6 @@ import {
   jpegSize,
   ktx2Size,
   pngSize,
-  type Size,
   tgaSize,
   viewOf,
   webpSize,

@@ -1,7 +1,7 @@
 // The header of an OpenEXR file is a list of attributes, each with a name, a type and a length.
 
 import { ModelError } from '../../core/errors.js';
-import type { Size } from './headers.js';
+import type { Size } from '../../core/image.js';
 
 const MAGIC = 20000630;
 export const EXR_PREAMBLE_BYTES = 8;

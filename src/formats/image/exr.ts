@@ -1,9 +1,8 @@
 /// <reference path="./three.d.ts" />
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
-import type { Image } from '../../core/image.js';
+import type { HdrImage, Image } from '../../core/image.js';
 import { room } from './exr-bounds.js';
 import { checkExr } from './exr-check.js';
-import type { HdrImage } from './hdr.js';
 import { type Allocate, blankImage, type DecodeOptions, damaged, floatEncoder } from './pixels.js';
 
 /** three's `FloatType`. */
@@ -18,7 +17,7 @@ function readFloats(bytes: Uint8Array): HdrImage {
     room.bytes = new Uint8Array(blockBytes);
     return new EXRLoader().setDataType(FLOAT_TYPE).parse(file);
   } catch (cause) {
-    throw Object.assign(damaged(), { cause });
+    throw damaged({ cause });
   } finally {
     room.bytes = new Uint8Array();
   }

@@ -1,16 +1,10 @@
 // Radiance pictures. A pixel is RGBE: three 8-bit mantissas that share an exponent.
 
 import { ArgumentError, ModelError } from '../../core/errors.js';
+import type { HdrImage } from '../../core/image.js';
 import { quote } from '../../core/quote.js';
 import { allocate, typedArrayName } from '../../core/validate.js';
 import { checkImageSize } from './headers.js';
-
-/** Linear RGBA, top row first. Alpha is 1. */
-export interface HdrImage {
-  width: number;
-  height: number;
-  data: Float32Array;
-}
 
 const MAX_HEADER_BYTES = 65536;
 /** The axis across the scanlines, then the one along them. `-Y 512 +X 1024` is the usual order: rows, from the top. */

@@ -1,12 +1,8 @@
 // Sizes are read here, so that no decoder is loaded or allocates for a file that will be refused.
 
 import { LimitError, ModelError } from '../../core/errors.js';
+import type { Size } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 

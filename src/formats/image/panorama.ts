@@ -1,7 +1,8 @@
+import type { HdrImage } from '../../core/image.js';
 import { srgbToLinear } from '../../core/srgb.js';
 import { allocate, typedArrayName } from '../../core/validate.js';
 import { decodeImage, explainFailure, inspectImage } from './decode.js';
-import { decodeHdr, type HdrImage, isHdr } from './hdr.js';
+import { decodeHdr, isHdr } from './hdr.js';
 
 /** Decodes Radiance HDR, EXR, or any file that `decodeImage` reads, to linear light. Other formats are taken as sRGB. */
 export async function decodePanorama(bytes: Uint8Array): Promise<HdrImage> {

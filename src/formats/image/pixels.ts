@@ -1,6 +1,5 @@
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { linearToSrgb } from '../../core/srgb.js';
-import type { Size } from './headers.js';
 
 /** Makes room for a decoded image. */
 export type Allocate = (bytes: number) => ArrayBuffer;
@@ -37,7 +36,7 @@ export function floatEncoder({ isData }: DecodeOptions): (value: number) => numb
   return (value) => (value > 0 ? bytes[Math.round(Math.min(value, 1) * FLOAT_STEPS)] : 0);
 }
 
-export const damaged = (): Error => new Error('its data is damaged or truncated');
+export const damaged = (options?: ErrorOptions): Error => new Error('its data is damaged or truncated', options);
 
 /** Many writers leave an alpha channel that they do not use at zero. */
 export function fillUnusedAlpha(data: Uint8ClampedArray): void {

@@ -1,6 +1,6 @@
 import { decodeTga } from '@lunapaint/tga-codec';
 import type { Image } from '../../core/image.js';
-import { fillUnusedAlpha } from './pixels.js';
+import { damaged, fillUnusedAlpha } from './pixels.js';
 
 const IMAGE_TYPE = 2;
 const BITS_PER_PIXEL = 16;
@@ -9,7 +9,7 @@ const TRUE_COLOR_TYPES = [2, 10];
 
 export async function decode(bytes: Uint8Array): Promise<Image> {
   const { image } = await decodeTga(bytes).catch((cause) => {
-    throw cause instanceof RangeError ? new Error('its data is damaged or truncated', { cause }) : cause;
+    throw cause instanceof RangeError ? damaged({ cause }) : cause;
   });
   const data = new Uint8ClampedArray(image.data.buffer as ArrayBuffer);
   // Writers disagree on what the spare bit of a 16-bit colour means.

@@ -1,7 +1,7 @@
 // The directory of a TIFF file's first image, in the classic form or as BigTIFF.
 
 import { ModelError } from '../../core/errors.js';
-import type { Size } from './headers.js';
+import type { Size } from '../../core/image.js';
 
 // biome-ignore format: a table
 const TAGS = {

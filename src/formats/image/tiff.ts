@@ -2,9 +2,9 @@
 
 import { unpremultiply } from '../../core/alpha.js';
 import { fromHalf } from '../../core/half.js';
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { concatenate } from './concatenate.js';
-import { jpegSize, type Size, viewOf } from './headers.js';
+import { jpegSize, viewOf } from './headers.js';
 import {
   type Allocate,
   allocateLasting,

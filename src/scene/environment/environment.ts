@@ -1,12 +1,6 @@
 import { ArgumentError } from '../../core/errors.js';
+import type { HdrImage } from '../../core/image.js';
 import { checkOptions } from '../../core/validate.js';
-
-/** Linear light, top row first, with three or four numbers a pixel. */
-export interface HdrImage {
-  width: number;
-  height: number;
-  data: Float32Array;
-}
 
 export type EnvironmentOptions = Partial<Environment>;
 

@@ -1,10 +1,10 @@
 // An equirectangular picture as a source of light.
 
 import { vec3 } from 'gl-matrix';
+import type { HdrImage } from '../../core/image.js';
 import { remember } from '../../core/remember.js';
 import { blurLine } from '../blur.js';
 import { normalized, type Vec3 } from '../math.js';
-import type { HdrImage } from './environment.js';
 import { FULL_CUBE } from './prefilter.js';
 import type { LightSource } from './source.js';
 

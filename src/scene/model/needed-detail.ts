@@ -1,9 +1,8 @@
 // A picture of a whole model seldom reads the largest mipmap levels of its maps, and a JPEG file is decoded sooner without
 // them. This finds the level that the sampler would choose for each triangle, before any image is decoded.
 
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { memoize, remember } from '../../core/remember.js';
-import type { Size } from '../../formats/image/headers.js';
 import { MAX_HALVINGS } from '../../formats/image/pixels.js';
 import type { Camera } from '../camera.js';
 import { samplingOf, type TextureMap } from '../materials/material.js';

@@ -5,6 +5,7 @@
 // 3. Each texel of the surfaces looks up which directions are blocked, and the result is blurred (gather.ts).
 // 4. Materials read it (look-up.glsl).
 
+import type { Size } from '../../core/image.js';
 import { remember } from '../../core/remember.js';
 import type { RenderTarget } from '../../index.js';
 import type { Camera } from '../camera.js';
@@ -22,7 +23,7 @@ import { createShadeTarget, type Gathering, gather, prepareGathering } from './g
 import { blocksLight } from './mesh-pass.js';
 import { LEAST_GAIN, scaling, sphereAround, sphereInView, toUnit } from './region.js';
 import { type Sky, sampleSky } from './sky.js';
-import { createSurfacesTarget, drawSurfaces, type Size, surfacesSize } from './surfaces.js';
+import { createSurfacesTarget, drawSurfaces, surfacesSize } from './surfaces.js';
 
 export interface OccludedView {
   casters: Casters;

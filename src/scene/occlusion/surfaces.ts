@@ -1,5 +1,6 @@
 // The solid surfaces that a picture shows, at a modest size: see surfaces.glsl.
 
+import type { Size } from '../../core/image.js';
 import type { RenderTarget } from '../../index.js';
 import type { Uniforms } from '../materials/material.js';
 import { type Matrix, multiply } from '../math.js';
@@ -9,11 +10,6 @@ import { seenFrom } from '../render/depth-pass.js';
 import type { RetainedState } from '../render/retained-state.js';
 import { drawMeshes } from './mesh-pass.js';
 import { type SeenPoint, scaling } from './region.js';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export interface Surfaces {
   target: RenderTarget;

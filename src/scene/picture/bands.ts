@@ -1,6 +1,6 @@
 // A large picture is drawn in bands, one after another in one frame, so that only its finished pixels take memory.
 
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { allocate } from '../../core/validate.js';
 import type { Rect } from '../../index.js';
 
@@ -8,11 +8,6 @@ import type { Rect } from '../../index.js';
 const BAND_SAMPLES = 2 ** 25;
 /** Bands start where a whole picture's tiles would, so that every pixel comes out the same. */
 const TILE_ROWS = 64;
-
-interface Size {
-  width: number;
-  height: number;
-}
 
 /** The size of the frame for a picture, both with `supersample` times as many pixels along each side as it will have. */
 export function bandOf({ width, height }: Size, samples: number, supersample: number): Size {

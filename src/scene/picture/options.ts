@@ -1,7 +1,7 @@
 // The options of `renderModel` and `renderFrames`, which are those of the command too.
 
 import { ArgumentError } from '../../core/errors.js';
-import type { Color } from '../../core/image.js';
+import type { Color, Size } from '../../core/image.js';
 import { LIMITS } from '../../core/limits.js';
 import { srgbToLinear } from '../../core/srgb.js';
 import {
@@ -304,7 +304,7 @@ export function viewsOf({ view }: PictureOptions): readonly ViewName[] | undefin
   return typeof view === 'object' ? view : undefined;
 }
 
-export function sizeOf({ width, height, intrinsics }: PictureOptions): { width: number; height: number } {
+export function sizeOf({ width, height, intrinsics }: PictureOptions): Size {
   if (width === undefined && height === undefined) ({ width, height } = intrinsics ?? {});
   return { width: width ?? height ?? 512, height: height ?? width ?? 512 };
 }

@@ -1,5 +1,5 @@
 import { RastraError } from '../../core/errors.js';
-import type { Image } from '../../core/image.js';
+import type { Image, Size } from '../../core/image.js';
 import { decodeForUpload } from '../../formats/index.js';
 import { createRasterizer, type Rasterizer } from '../../index.js';
 import type { CameraMatrices } from '../calibration.js';
@@ -246,7 +246,7 @@ function withModel<T>({ root, keepingPose }: LoadedModel, work: () => T): T {
   });
 }
 
-function enlargedSize(options: ModelOptions): { width: number; height: number } {
+function enlargedSize(options: ModelOptions): Size {
   const { width, height } = sizeOf(options);
   const { supersample = 1 } = options;
   return { width: width * supersample, height: height * supersample };

@@ -1,6 +1,7 @@
 // What each pixel of a picture shows: its meshes are drawn again, with one sample, as depths, normals and ids.
 
 import { mat3 } from 'gl-matrix';
+import type { Size } from '../../core/image.js';
 import { allocate } from '../../core/validate.js';
 import type { Rect } from '../../index.js';
 import { inverse, type Matrix } from '../math.js';
@@ -13,7 +14,6 @@ import { faceOffset, isFace, isPoints, widestPoint } from './face-offset.js';
 import { FAINTEST, type Pass } from './mesh-drawer.js';
 import { extendPass, inverseDepthOf, NO_COLOR } from './passes.js';
 import type { RetainedState } from './retained-state.js';
-import type { Size } from './size.js';
 
 export interface MeshInstance {
   mesh: Mesh;

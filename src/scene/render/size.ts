@@ -1,7 +1,4 @@
-export interface Size {
-  width: number;
-  height: number;
-}
+import type { Size } from '../../core/image.js';
 
 /** The same size, or the same shape with about so many pixels if it has more. */
 export function shrunkTo(pixels: number, { width, height }: Size): Size {

@@ -1,9 +1,10 @@
 // An environment as the rasterizer holds it: its light, and the picture of it behind the scene.
 
 import { mat3, mat4, vec3 } from 'gl-matrix';
+import type { HdrImage } from '../../core/image.js';
 import { finite } from '../../core/validate.js';
 import type { Rasterizer, Texture } from '../../index.js';
-import type { Environment, HdrImage } from '../environment/environment.js';
+import type { Environment } from '../environment/environment.js';
 import { panoramaSource } from '../environment/panorama.js';
 import {
   blurredCubes,

@@ -3,7 +3,7 @@ import { GL } from '../constants.js';
 import { below, invalidEnum, invalidOperation, invalidValue, lookUp, notNegative } from '../errors.js';
 import type { Calls, Feature } from '../feature.js';
 import { exchange } from '../objects/object.js';
-import type { AttributeArray, AttributeValue, NumberKind } from '../objects/vertex-array.js';
+import type { AttributeArray, AttributeKind, AttributeValue } from '../objects/vertex-array.js';
 import type { Context } from '../rendering-context.js';
 
 type Components = Record<number, ComponentType>;
@@ -74,7 +74,7 @@ function setPointer(
 }
 
 /** `vertexAttrib3f` and `vertexAttrib3fv`, or another such pair. */
-function valueCalls(name: string, kind: NumberKind, size: number, scalar: string, list: string): Calls {
+function valueCalls(name: string, kind: AttributeKind, size: number, scalar: string, list: string): Calls {
   function set(context: Context, index: number, values: ArrayLike<number>): void {
     const value = valueAt(context, index);
     if (values.length < size) throw invalidValue(`it takes ${size} values, not ${values.length}`);

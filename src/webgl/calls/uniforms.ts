@@ -5,7 +5,7 @@ import { wrap } from '../idl/wrappers.js';
 import { TEXTURE_UNITS } from '../limits.js';
 import type { UniformLocation } from '../objects/executable.js';
 import type { ProgramObject } from '../objects/program.js';
-import type { NumberKind } from '../objects/vertex-array.js';
+import type { AttributeKind } from '../objects/vertex-array.js';
 import type { Context } from '../rendering-context.js';
 import { VALUE_ARRAYS } from './attributes.js';
 import { checkName, linked } from './programs.js';
@@ -16,7 +16,7 @@ type Values = ArrayLike<number>;
 
 /** What one of the calls gives. */
 interface Given {
-  kind: NumberKind;
+  kind: AttributeKind;
   columns: number;
   rows: number;
 }

@@ -1,9 +1,9 @@
 import type { BackendBuffer, BufferSlice, TextureView } from '../../core/backend/index.js';
 import { LIMITS } from '../../core/limits.js';
+import { TOPOLOGIES, type Topology } from '../../core/topology.js';
 import { blankDrawCall, MOST_INSTANCED_ELEMENTS } from '../../device/calls.js';
 import { ResourceSet } from '../../device/device.js';
 import { ElementRanges } from '../../device/elements.js';
-import { TOPOLOGIES, type Topology } from '../../device/topology.js';
 import { GL } from '../constants.js';
 import { invalidEnum, invalidOperation, lookUp, notNegative, outOfMemory } from '../errors.js';
 import type { DrawTarget } from '../images/index.js';
@@ -26,7 +26,7 @@ const INDEX_BYTES: Record<number, 1 | 2 | 4> = { [GL.UNSIGNED_BYTE]: 1, [GL.UNSI
 const VERTEX_IDS = 2 ** 31;
 
 /** One draw of a call, which may have many. It starts at a vertex, or with indices at a byte of their buffer. */
-export interface Span {
+export interface DrawRange {
   start: number;
   count: number;
   instances: number;
@@ -55,7 +55,7 @@ export class Drawer {
   }
 
   /** Draws all the spans, or none if one has an error. Without an `indexType` they are of vertices. */
-  draw(mode: number, indexType: number | undefined, spans: readonly Span[]): void {
+  draw(mode: number, indexType: number | undefined, spans: readonly DrawRange[]): void {
     const topology = lookUp('mode', MODES, mode);
     const indexBytes = indexType === undefined ? 0 : this.#indexBytes(indexType);
     for (const { start, count, instances } of spans) {
@@ -150,7 +150,7 @@ export class Drawer {
     }
   }
 
-  #checkFeedback({ layout }: Executable, mode: number, indexBytes: number, spans: readonly Span[]): void {
+  #checkFeedback({ layout }: Executable, mode: number, indexBytes: number, spans: readonly DrawRange[]): void {
     const { buffers } = this.#context;
     const { feedback } = buffers;
     if (indexBytes) throw invalidOperation('transform feedback cannot capture a draw with indices');
@@ -165,7 +165,7 @@ export class Drawer {
   }
 
   /** Checks a span and gives the call its elements. False if it has nothing to draw. */
-  #select(topology: Topology, indexBytes: 0 | 1 | 2 | 4, { start, count, instances }: Span): boolean {
+  #select(topology: Topology, indexBytes: 0 | 1 | 2 | 4, { start, count, instances }: DrawRange): boolean {
     const call = this.#call;
     const { buffers, version } = this.#context;
     const { indices } = buffers;

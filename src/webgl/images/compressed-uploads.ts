@@ -14,9 +14,9 @@ import {
   checkDefinition,
   checkInside,
   destinationOf,
+  type LevelRegion,
+  type LevelSize,
   levelToChange,
-  type Region,
-  type Size,
 } from './texture-targets.js';
 import { overloads } from './uploads.js';
 import { writeLevel } from './write-texels.js';
@@ -45,7 +45,7 @@ function bytesOf(context: Context, [data, offset = 0, length = 0]: Source): Uint
   return count ? new Uint8Array(data.buffer, data.byteOffset + offset * each, count) : new Uint8Array();
 }
 
-function checkLength({ codec }: InternalFormat, { width, height, depth }: Size, { length }: Uint8Array): void {
+function checkLength({ codec }: InternalFormat, { width, height, depth }: LevelSize, { length }: Uint8Array): void {
   const needed = blocksIn(width) * blocksIn(height) * depth * (codec as Codec).blockBytes;
   if (length !== needed) throw invalidValue(`the data has ${length} bytes, and this size takes ${needed}`);
 }
@@ -95,7 +95,7 @@ function subImage(context: Context, dimensions: 2 | 3, ...values: [N, N, N, N, N
   const to = destinationOf(context, dimensions, target, level);
   const bytes = bytesOf(context, source);
   const format = formatOf(context, name);
-  const region: Region = { x, y, z, width, height, depth };
+  const region: LevelRegion = { x, y, z, width, height, depth };
   const changed = levelToChange(to, region);
   if (changed.format !== format) throw invalidOperation("the format is not the image's");
   checkLength(format, region, bytes);

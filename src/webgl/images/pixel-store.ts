@@ -8,7 +8,7 @@ import { typedArrayName } from '../idl/conversions.js';
 import type { BufferObject } from '../objects/buffer.js';
 import type { Context } from '../rendering-context.js';
 import type { ColorSpace } from './color-space.js';
-import type { Size } from './texture-targets.js';
+import type { LevelSize } from './texture-targets.js';
 
 export class PixelStore {
   alignment = 4;
@@ -27,7 +27,7 @@ export class UnpackStore extends PixelStore {
 }
 
 /** In elements of the type's array. */
-export interface Span {
+export interface PixelLayout {
   start: number;
   rowPitch: number;
   layerPitch: number;
@@ -35,7 +35,12 @@ export interface Span {
   end: number;
 }
 
-export function spanOf(store: PixelStore, packing: Packing, { width, height, depth }: Size, dimensions: 2 | 3): Span {
+export function spanOf(
+  store: PixelStore,
+  packing: Packing,
+  { width, height, depth }: LevelSize,
+  dimensions: 2 | 3,
+): PixelLayout {
   const columns = store.rowLength || width;
   const rows = (dimensions === 3 && store.imageHeight) || height;
   if (store.skipPixels + width > columns)
@@ -55,7 +60,7 @@ export function spanOf(store: PixelStore, packing: Packing, { width, height, dep
 
 const bytesOf = (type: TexelType) => TEXEL_TYPES[type].Words.BYTES_PER_ELEMENT;
 
-export function checkRoom({ end }: Span, data: PackedArray): void {
+export function checkRoom({ end }: PixelLayout, data: PackedArray): void {
   if (end > data.length) throw invalidOperation(`the data has ${data.length} elements, and the call needs ${end}`);
 }
 

@@ -12,7 +12,7 @@ import {
   bytesOfBuffer,
   checkNoBuffer,
   checkRoom,
-  type Span,
+  type PixelLayout,
   spanOf,
   wordsOfBytes,
   wordsOfView,
@@ -58,7 +58,7 @@ export function readRect(
   { format, surface }: AttachedImage,
   rect: Rect,
   packing: Packing,
-  span: Span,
+  span: PixelLayout,
   data: PackedArray,
 ): void {
   const inside = intersect(rect, boundsOf(surface));

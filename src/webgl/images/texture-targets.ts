@@ -9,10 +9,10 @@ import { levelCount, MAX_LAYERS, MAX_SIZES } from './limits.js';
 import type { Level, LevelShape } from './mip-chain.js';
 import { isPowerOfTwo, type Texture } from './texture.js';
 
-export type Size = Omit<LevelShape, 'format'>;
+export type LevelSize = Omit<LevelShape, 'format'>;
 
 /** A part of one image. */
-export interface Region extends Size {
+export interface LevelRegion extends LevelSize {
   x: number;
   y: number;
   z: number;
@@ -62,7 +62,7 @@ export function destinationOf(context: Context, dimensions: 2 | 3, target: numbe
   return { texture, kind, face, level };
 }
 
-export function checkSize({ version }: Context, kind: ImageKind, level: number, size: Size): void {
+export function checkSize({ version }: Context, kind: ImageKind, level: number, size: LevelSize): void {
   const { width, height, depth } = size;
   const most = MAX_SIZES[kind] >> level;
   notNegative('a size', Math.min(width, height, depth));
@@ -88,7 +88,7 @@ export function checkDefinition(context: Context, to: Destination, shape: LevelS
 }
 
 /** For a call that changes part of an image: gives that image. */
-export function levelToChange({ texture, face, level }: Destination, region: Region): Level {
+export function levelToChange({ texture, face, level }: Destination, region: LevelRegion): Level {
   const { x, y, z, width, height, depth } = region;
   notNegative('an offset or a size', Math.min(x, y, z, width, height, depth));
   const image = texture.chain.faces[face][level];
@@ -96,13 +96,13 @@ export function levelToChange({ texture, face, level }: Destination, region: Reg
   return image;
 }
 
-export function checkInside(image: Size, { x, y, z, width, height, depth }: Region): void {
+export function checkInside(image: LevelSize, { x, y, z, width, height, depth }: LevelRegion): void {
   if (x + width > image.width || y + height > image.height || z + depth > image.depth) {
     throw invalidValue(`the region reaches outside the image, which is ${image.width}×${image.height}×${image.depth}`);
   }
 }
 
 /** Undefined if it is empty. */
-export function boxOf({ face }: Destination, { x, y, z, width, height, depth }: Region): Box | undefined {
+export function boxOf({ face }: Destination, { x, y, z, width, height, depth }: LevelRegion): Box | undefined {
   return width * height * depth > 0 ? { x, y, width, height, layer: face + z, layers: depth } : undefined;
 }

@@ -14,9 +14,9 @@ import {
   checkDefinition,
   checkInside,
   destinationOf,
+  type LevelRegion,
+  type LevelSize,
   levelToChange,
-  type Region,
-  type Size,
 } from './texture-targets.js';
 import { type AlphaChange, writeLevel } from './write-texels.js';
 
@@ -28,7 +28,7 @@ interface Upload {
   target: number;
   level: number;
   /** Undefined to take that of the DOM's image. */
-  size: Size | undefined;
+  size: LevelSize | undefined;
   format: number;
   type: number;
   source: Source;
@@ -90,7 +90,7 @@ function pixelsOf(context: Context, { source }: Upload): SourcePixels | undefine
 }
 
 /** The source is turned over first, and the pixel store then selects from it. */
-function fromDom(context: Context, upload: Upload, packing: Packing, size: Size, pixels: SourcePixels): Given {
+function fromDom(context: Context, upload: Upload, packing: Packing, size: LevelSize, pixels: SourcePixels): Given {
   const { unpack } = context.images;
   const rows = (upload.dimensions === 3 && unpack.imageHeight) || size.height;
   const top = unpack.skipRows + (upload.dimensions === 3 ? unpack.skipImages * rows : 0);
@@ -110,7 +110,12 @@ function fromDom(context: Context, upload: Upload, packing: Packing, size: Size,
   };
 }
 
-function fromMemory(context: Context, { source, offset, dimensions }: Upload, packing: Packing, size: Size): Given {
+function fromMemory(
+  context: Context,
+  { source, offset, dimensions }: Upload,
+  packing: Packing,
+  size: LevelSize,
+): Given {
   const { unpack } = context.images;
   const isBuffer = typeof source === 'number';
   if (!isBuffer && packing.type === 'float32-uint-24-8') throw invalidOperation('this type cannot come from an array');
@@ -133,7 +138,7 @@ function fromMemory(context: Context, { source, offset, dimensions }: Upload, pa
   };
 }
 
-const sizeOf = ({ size }: Upload, pixels: SourcePixels | undefined): Size =>
+const sizeOf = ({ size }: Upload, pixels: SourcePixels | undefined): LevelSize =>
   size ?? { width: pixels?.width ?? 0, height: pixels?.height ?? 0, depth: 1 };
 
 function texImage(context: Context, name: number, border: number, upload: Upload): void {
@@ -164,7 +169,7 @@ function texSubImage(context: Context, x: number, y: number, z: number, upload: 
   const pixels = pixelsOf(context, upload);
   const to = destinationOf(context, upload.dimensions, upload.target, upload.level);
   const packing = packingOf(context, upload);
-  const region: Region = { ...sizeOf(upload, pixels), x, y, z };
+  const region: LevelRegion = { ...sizeOf(upload, pixels), x, y, z };
   if (upload.source === null) throw invalidValue('there are no pixels');
   const level = levelToChange(to, region);
   checkInside(level, region);
@@ -182,7 +187,7 @@ function texSubImage(context: Context, x: number, y: number, z: number, upload: 
 /** The arguments from `format` on. */
 type Tail = [format: number, type: number, source: Source, offset?: number];
 
-function uploadOf(dimensions: 2 | 3, target: number, level: number, size: Size | undefined, tail: Tail): Upload {
+function uploadOf(dimensions: 2 | 3, target: number, level: number, size: LevelSize | undefined, tail: Tail): Upload {
   const [format, type, source, offset = 0] = tail;
   return { dimensions, target, level, size, format, type, source, offset };
 }

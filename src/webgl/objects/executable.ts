@@ -2,7 +2,7 @@ import type { Resource } from '../../core/backend/index.js';
 import type { ProgramInterface, SamplerInfo } from '../../core/program.js';
 import type { CompiledProgram, Reflection } from '../../glsl/index.js';
 import { GLSL_TYPES, type GlslType } from '../glsl-types.js';
-import type { NumberKind } from './vertex-array.js';
+import type { AttributeKind } from './vertex-array.js';
 
 /** A uniform outside any block, or an element of one. It is what a `WebGLUniformLocation` stands for. */
 export interface UniformLocation extends GlslType {
@@ -19,7 +19,7 @@ export interface UniformLocation extends GlslType {
 export interface ShaderInput {
   name: string;
   location: number;
-  kind: NumberKind;
+  kind: AttributeKind;
 }
 
 /** Splits `lights[2]` into `lights` and 2. A name with no subscript is element 0. */
@@ -42,7 +42,7 @@ export class Executable {
   readonly activeSamplers: number[] = [];
   readonly inputs: ShaderInput[] = [];
   /** By location, for each output that the fragment shader declares. */
-  readonly outputKinds: (NumberKind | undefined)[];
+  readonly outputKinds: (AttributeKind | undefined)[];
   readonly #uniforms = new Map<string, UniformLocation>();
   /** Undefined if it has not been looked for since a unit changed. */
   #clash: string | undefined;
@@ -61,11 +61,11 @@ export class Executable {
     for (const { name, type, location } of reflection.attributes) {
       const { kind, columns } = GLSL_TYPES[type];
       for (let column = 0; location >= 0 && column < columns; column++) {
-        this.inputs.push({ name, location: location + column, kind: kind as NumberKind });
+        this.inputs.push({ name, location: location + column, kind: kind as AttributeKind });
       }
     }
     for (const { type, location, elements } of reflection.outputs) {
-      for (let at = 0; at < elements; at++) this.outputKinds[location + at] = GLSL_TYPES[type].kind as NumberKind;
+      for (let at = 0; at < elements; at++) this.outputKinds[location + at] = GLSL_TYPES[type].kind as AttributeKind;
     }
     for (const uniform of reflection.uniforms) {
       if (uniform.kind === 'member' || uniform.kind === 'builtin') continue;

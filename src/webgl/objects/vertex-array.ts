@@ -7,7 +7,7 @@ import type { Context } from '../rendering-context.js';
 import type { BufferObject } from './buffer.js';
 import { exchange, GLObject } from './object.js';
 
-export type NumberKind = 'float' | 'int' | 'uint';
+export type AttributeKind = 'float' | 'int' | 'uint';
 
 /** What `vertexAttribPointer` and its kin have said of one location. */
 export class AttributeArray {
@@ -20,7 +20,7 @@ export class AttributeArray {
   offset = 0;
   divisor = 0;
   /** What the shader gets. */
-  kind: NumberKind = 'float';
+  kind: AttributeKind = 'float';
   component: ComponentType = 'float32';
   /** Of one vertex's value. */
   bytes = 16;
@@ -28,7 +28,7 @@ export class AttributeArray {
 
 /** What a location gives while its array is disabled. */
 export class AttributeValue {
-  kind: NumberKind = 'float';
+  kind: AttributeKind = 'float';
   readonly floats = Float32Array.of(0, 0, 0, 1);
   readonly words = new Int32Array(this.floats.buffer);
 }

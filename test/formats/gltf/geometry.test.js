@@ -11,8 +11,8 @@ describe('primitive modes', () => {
     [2, 'lines', [0, 1, 1, 2, 2, 3, 3, 4, 4, 0]],
     [3, 'lines', [0, 1, 1, 2, 2, 3, 3, 4]],
     [4, 'triangles', [0, 1, 2]],
-    [5, 'triangles', [0, 1, 2, 1, 3, 2, 2, 3, 4]],
-    [6, 'triangles', [1, 2, 0, 2, 3, 0, 3, 4, 0]],
+    [5, 'triangles', [0, 1, 2, 2, 1, 3, 2, 3, 4]],
+    [6, 'triangles', [0, 1, 2, 0, 2, 3, 0, 3, 4]],
   ])('unrolls mode %i', async (number, mode, corners) => {
     const gltf = new Gltf(row(5));
     gltf.primitive.mode = number;

@@ -4,7 +4,7 @@ import { RastraError } from '../../../core/errors.js';
 import type { Threads, WorkerHost } from '../../../core/threads.js';
 import type { Heap } from '../heap.js';
 import type { Kernel } from '../kernel.js';
-import type { JobRunner, Stage } from '../pass.js';
+import type { JobRunner, KernelStage } from '../pass.js';
 import type { ShaderTable } from '../shader-table.js';
 import { Control, STAGES } from './control.js';
 import { awaitBatches } from './finish.js';
@@ -94,7 +94,7 @@ export class ThreadPool implements JobRunner, Threads {
     this.#frameMs = 0;
   }
 
-  run(stage: Stage, pass: number, first: number, step: number, count: number): void {
+  run(stage: KernelStage, pass: number, first: number, step: number, count: number): void {
     const runJob = this.#engine.kernel[stage];
     let job = 0;
     while (job < count && this.#workers.size === 0 && !this.#workers.whyStopped) {
@@ -123,7 +123,7 @@ export class ThreadPool implements JobRunner, Threads {
     await this.#workers.start(threads - 1, this.#engine.scratchBytes);
   }
 
-  #share(stage: Stage, pass: number, first: number, step: number, jobs: number): void {
+  #share(stage: KernelStage, pass: number, first: number, step: number, jobs: number): void {
     const { control } = this.#workers;
     const { heap, kernel, shaders } = this.#engine;
     const stageIndex = STAGES.indexOf(stage);

@@ -1,10 +1,11 @@
 // The render targets that glass needs. Each is made when it is first used, and kept while size and format stay the same.
 
+import type { Size } from '../../../core/image.js';
 import { remember } from '../../../core/remember.js';
 import type { Rasterizer, RenderTarget, RenderTargetOptions, Texture, TextureFormat } from '../../../index.js';
 import type { Destination } from '../passes.js';
 import type { RetainedState } from '../retained-state.js';
-import { type Size, shrunkTo } from '../size.js';
+import { shrunkTo } from '../size.js';
 
 /** The most that an overview has. */
 const OVERVIEW_PIXELS = 2 ** 22;

@@ -1,7 +1,7 @@
 // Which files may be read in Node. A server may pass its visitors' URLs to `fetch`, and their models to a loader.
 
 import { quote } from '../../../core/quote.js';
-import { decoded } from '../../../core/side-file.js';
+import { decoded } from '../../../paths/side-file.js';
 import { isWithin, readRegularFile } from '../../../platform/files.js';
 import { fileModules, pathOfFileUrl, realPathOf } from '../../../platform/node.js';
 import { installed } from '../options.js';

@@ -1,6 +1,6 @@
-// Back ends draw only separate triangles, lines and points. This says how each mode's elements become those.
+// Back ends draw, and models hold, only separate triangles, lines and points. This says how each mode's elements become those.
 
-import type { Primitive } from '../core/backend/index.js';
+import type { Primitive } from './backend/index.js';
 
 export interface Topology {
   primitive: Primitive;

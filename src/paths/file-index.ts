@@ -1,5 +1,5 @@
-import { ModelError } from './errors.js';
-import { remember } from './remember.js';
+import { ModelError } from '../core/errors.js';
+import { remember } from '../core/remember.js';
 import { decoded, foldName, sideFileCandidates, splitPath } from './side-file.js';
 
 /** What a decoder puts in place of bytes that are not UTF-8. */
