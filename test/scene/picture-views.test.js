@@ -39,6 +39,14 @@ describe('a list of views', () => {
   });
 });
 
+it.each([[[1, 1, 1, 0]], [[0.9, 0.5, 0.1, 0.1]]])(
+  'warns of a blank picture on the background %j',
+  async (background) => {
+    const { warnings } = await renderModel(tower, { ...SMALL, background, eye: [0, 0, 9], target: [0, 0, 10] });
+    expect(warnings).toEqual([expect.stringContaining('blank')]);
+  },
+);
+
 describe('a loaded model', () => {
   const OWN = { ...SMALL, camera: 0 };
 

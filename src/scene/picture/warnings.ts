@@ -37,9 +37,10 @@ export function blankWarning(model: LoadedModel, options: PictureOptions, timeli
   return `the ${view ? `${view} view` : 'picture'} is blank: the model is ${outOfView}too thin or too faint to see${hint}`;
 }
 
+/** A translucent background is stored multiplied by its alpha, so it is compared so, to within that rounding. */
 export function showsOnly(background: Color | 'environment', { data }: Image): boolean {
   if (typeof background !== 'object') return false;
-  const bytes = background.map((value) => Math.round(value * 255));
-  for (let at = 0; at < data.length; at++) if (data[at] !== bytes[at & 3]) return false;
-  return true;
+  for (let at = 4; at < data.length; at++) if (data[at] !== data[at & 3]) return false;
+  const weight = (channel: number) => (channel < 3 ? background[3] : 1);
+  return background.every((value, channel) => Math.abs(255 * value - data[channel]) * weight(channel) < 1.5);
 }
