@@ -8,7 +8,7 @@ const SHORT_STEPS_PER_READING = 32;
 
 let shortSteps = 0;
 
-/** Whether the pass has been given up, as it is once its time has run out. The next step is long if it has no bound. */
+/** Whether the pass has been given up, as it is once its time has run out. A long step is one that may loop. */
 export function hasStopped(pass: Pass, stepIsLong: bool = false): bool {
   if (pass.deadline > 0 && (stepIsLong || ++shortSteps === SHORT_STEPS_PER_READING)) {
     shortSteps = 0;

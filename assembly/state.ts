@@ -269,7 +269,7 @@ export class Draw {
   /** If not packed, it is None or General. */
   blend: Blend;
   blender: Blender;
-  /** If its shader is one, and its colours are packed and blended; or 0. */
+  /** 0 unless its shader is a lookup times a tint, and its colours are packed and blended. */
   tintedLookup: TintedLookup;
   /** The number of its group, if it is sorted, or 0. Then its colours are not packed, but its blend is a usual one. */
   group: i32;

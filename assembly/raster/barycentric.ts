@@ -4,8 +4,8 @@
 // the screen; divided by their total they are the barycentric weights. Both interpolators are built from these functions
 // alone, so they give the same bits. They must: which one a pixel takes depends on where passes end.
 //
-// Without perspective a triangle is *even*: the total is the same everywhere, and so are the gradients. Both take the total at
-// vertex a, where it is a's share alone.
+// Without perspective a triangle is *even*: the total is the same everywhere, and so are the gradients. Both interpolators take
+// the total at vertex a, where it is a's share alone.
 
 import { SUBPIXELS } from '../geometry/primitives';
 import { floats, ints, toFloats, weightedSum } from '../simd/lanes';

@@ -26,10 +26,10 @@ export class Tile {
   /** That of the present triangle, and whether it can be tested before the shader, since the draw changes no stencil. */
   stencilFace: StencilFace;
   testsStencilEarly: i32;
-  /** The last face for which it was found whether all of the tile fails, or 0; and the answer. */
+  /** The stencil face that `isMaskedOut` was found for, or 0; and whether all of the tile fails its test. */
   searchedFace: usize;
   isMaskedOut: bool;
-  /** For multisampled quads. A sample passes early if its depth minus the stored one lies between the two gaps. */
+  /** For the present forward draw. A sample passes early if its depth minus the stored one lies between the two gaps. */
   queuesDepth: i32;
   testsDepthEarly: i32;
   leastGap: f32;
@@ -38,7 +38,7 @@ export class Tile {
   ids: usize;
   /** No sample's depth is greater. */
   farthest: f32;
-  /** Whether every sample's is just that. */
+  /** Whether every sample's depth is still `farthest`, as the clear left it. */
   isDepthClear: bool;
   /** How many triangles wait in `Scratch.covers`. */
   covers: i32;

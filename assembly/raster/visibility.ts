@@ -13,7 +13,7 @@ function writesId<Depth>(draw: Draw, passed: v128): v128 {
   return isPlain<Depth>() ? passed : v128.and(passed, ints(draw.writesColor));
 }
 
-/** The branches go the same way for a whole draw, and a mask takes few of them. */
+/** Each branch goes the same way for a whole draw, and a draw that only writes a stencil mask skips most. */
 function plotWithStencil(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
   const tile = Scratch.tile;
   let passed = isCovered(depth);
@@ -31,7 +31,7 @@ function plotWithStencil(draw: Draw, depths: usize, ids: usize, depth: v128, id:
   if (draw.writesColor) v128.store(ids, v128.bitselect(id, v128.load(ids), passed));
 }
 
-/** With a stencil it is too long for the build to inline unasked. */
+/** Tests and writes one vector of samples. The build would not inline the stencil's variant unasked. */
 export function plotVector<Depth>(draw: Draw, depths: usize, ids: usize, depth: v128, id: v128): void {
   if (hasStencil<Depth>()) inline.always(plotWithStencil(draw, depths, ids, depth, id));
   else {

@@ -35,7 +35,7 @@ function is<Form, Other>(): bool {
   return sizeof<Form>() === sizeof<Other>();
 }
 
-/** Of four texels from the upper left to the lower right. Bytes times weights that add up to 256 fit in 16 bits. */
+/** Bilinear, with texels from upper left to lower right. Bytes times weights that add up to 256 fit in 16 bits. */
 function weigh(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v128 {
   let sum = i16x8.mul(a, upperLeft(right, lower));
   sum = i16x8.add(sum, i16x8.mul(b, upperRight(right, lower)));

@@ -36,7 +36,7 @@ export function levelOfStep(squaredLength: v128, bias: Slice<v128>, index: i32):
   return addressOf(bias) ? f32x4.add(level, bias[index]) : level;
 }
 
-/** Of two squares. A NaN's sign differs between CPUs, so either kind counts as infinite. */
+/** The larger of two squared lengths. A NaN's sign differs between CPUs, so either kind counts as infinite. */
 function longerOf(first: v128, second: v128): v128 {
   return i32x4.min_u(i32x4.max_u(first, second), floats(Infinity));
 }

@@ -6,7 +6,7 @@ import { Texture, Wrap } from './texture';
 
 /** 2²³: a float from there up has its whole part in its low bits. */
 export const WHOLE: f32 = 8388608;
-/** Of two positions. Scalar tests of them leave the vector units free. */
+/** The fractions of two positions, in one 64-bit word. Scalar tests of them leave the vector units free. */
 const FRACTION_BITS: i64 = 0xff000000ff;
 /** The bits of the largest float below 1. */
 const ALMOST_ONE = 0x3f7fffff;

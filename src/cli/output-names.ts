@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join, parse } from 'node:path';
+import { foldName } from '../paths/side-file.js';
 import { fileNameOf } from '../platform/remote.js';
 import { parseUrl } from '../platform/side-paths.js';
 import type { PictureFormat } from '../scene/picture/encode.js';
@@ -60,8 +61,8 @@ export function outputNames(models: string[], output: string | undefined, format
     const file = isWebAddress(model) ? fileNameOf(new URL(model)) : model;
     const stem = parse(file.replace(/\.gz$/i, '')).name || 'model';
     let name = stem;
-    for (let copy = 2; taken.has(name.normalize().toLowerCase()); copy++) name = `${stem}-${copy}`;
-    taken.add(name.normalize().toLowerCase());
+    for (let copy = 2; taken.has(foldName(name)); copy++) name = `${stem}-${copy}`;
+    taken.add(foldName(name));
     // Not plain NAME.png, which is what a model's texture is often called.
     if (output === undefined) return `${name}.render.${extension}`;
     return inFolder ? join(output, `${name}.${extension}`) : withSuffix(output, `-${name}`);

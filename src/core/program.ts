@@ -107,7 +107,7 @@ export interface ProgramFeatures {
   readsInstanceId: boolean;
   /** If not, points are one pixel wide. */
   writesPointSize: boolean;
-  /** If neither stage does, a run takes little time whatever the inputs. */
+  /** Whether either stage has a loop. If not, a run takes little time whatever the inputs. */
   loops: boolean;
   readsFragCoordXy: boolean;
   readsFragCoordZw: boolean;
