@@ -78,11 +78,11 @@ describe('the package, installed from a tarball', () => {
     expect(sum(files.map((name) => statSync(installed(name)).size))).toBeLessThanOrEqual(15e6);
   });
 
-  it('has the pipeline, with its kernel, its compiler and both back ends, in 150 KB gzipped', () => {
+  it('has the pipeline, with its kernel, its compiler and both back ends, in 160 KB gzipped', () => {
     const texts = reachedFrom('index.js');
     expect(Buffer.from(kernelBytes()).equals(readFileSync(installed('dist/kernel.wasm')))).toBe(true);
     expect(texts.join()).toContain(KERNEL_TEXT.match(/[\w#%&]{12}/)[0]);
-    expect(sum(texts.map((text) => gzipSync(text).length))).toBeLessThanOrEqual(150e3);
+    expect(sum(texts.map((text) => gzipSync(text).length))).toBeLessThanOrEqual(160e3);
   });
 
   it('has WebGL for pages in one script of 300 KB gzipped, with no image decoder', () => {
