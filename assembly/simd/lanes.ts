@@ -111,6 +111,13 @@ export function rotateLanes(lanes: v128): v128 {
   return v128.shuffle<i32>(lanes, lanes, 1, 2, 3, 0);
 }
 
+/** Takes these lanes. A shuffle of no common pattern would be slow on arm64. */
+export function swizzleLanes(lanes: v128, a: i32, b: i32, c: i32, d: i32): v128 {
+  const first = 0x03020100;
+  const step = 0x04040404;
+  return i8x16.swizzle(lanes, i32x4(first + a * step, first + b * step, first + c * step, first + d * step));
+}
+
 export function allEqual(a: v128, b: v128): bool {
   return !v128.any_true(v128.xor(a, b));
 }

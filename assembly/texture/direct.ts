@@ -23,7 +23,7 @@ import {
 } from '../simd/lanes';
 import { Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
-import { hasFractions, lastCentre, WHOLE, wholeTexels, wrapped } from './position';
+import { clampedPosition, hasFractions, WHOLE, wholeTexels, wrapped } from './position';
 import { levelOf } from './taps';
 import { Texture, Wrap } from './texture';
 
@@ -68,12 +68,6 @@ export function sampleNearest(texture: Texture, us: Slice<v128>, vs: Slice<v128>
 /** Turns -0 into 0, as filtering does. */
 function plain(texel: v128): v128 {
   return f32x4.add(texel, floats(0));
-}
-
-/** `size` is in 1/256 texel. */
-function clampedPosition(coordinates: v128, size: v128): v128 {
-  const position = f32x4.add(f32x4.mul(coordinates, size), floats(WHOLE + 128));
-  return i32x4.min_s(f32x4.pmax(floats(WHOLE + 256), position), lastCentre(size));
 }
 
 // These two give one lane's sample, whose channels are the result's lanes. `step` is from a texel to another.

@@ -31,7 +31,7 @@ export type Rgba = u32;
 export type Red = u8;
 export type Packed = u16;
 
-function is<Form, Other>(): bool {
+export function is<Form, Other>(): bool {
   return sizeof<Form>() === sizeof<Other>();
 }
 
@@ -43,18 +43,18 @@ function weigh(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v1
   return i16x8.add(sum, i16x8.mul(d, lowerRight(right, lower)));
 }
 
-function weighOdd(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+export function weighOdd(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128): v128 {
   return weigh(right, lower, oddBytes(a), oddBytes(b), oddBytes(c), oddBytes(d));
 }
 
 /** Where the odd bytes' sum is needed anyway, taking it off again is quicker than masking them. */
-function weighEven<Form>(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128, odd: v128): v128 {
+export function weighEven<Form>(right: v128, lower: v128, a: v128, b: v128, c: v128, d: v128, odd: v128): v128 {
   if (is<Form, Red>()) return weigh(right, lower, evenBytes(a), evenBytes(b), evenBytes(c), evenBytes(d));
   return i16x8.sub(weigh(right, lower, a, b, c, d), i16x8.mul(odd, i16x8.splat(256)));
 }
 
 /** From 255 × 256 for 1 to SHORT_ONE. */
-function toShorts(sums: v128): v128 {
+export function toShorts(sums: v128): v128 {
   return i16x8.shr_u(sums, 1);
 }
 
@@ -62,11 +62,11 @@ function toBytes(shorts: v128): v128 {
   return i16x8.q15mulr_sat_s(shorts, i16x8.splat(256));
 }
 
-function lowChannel(shorts: v128): v128 {
+export function lowChannel(shorts: v128): v128 {
   return f32x4.mul(toFloats(v128.and(shorts, ints(0xffff))), floats(f32(1) / f32(SHORT_ONE)));
 }
 
-function highChannel(shorts: v128): v128 {
+export function highChannel(shorts: v128): v128 {
   return f32x4.mul(toFloats(i32x4.shr_u(shorts, 16)), floats(f32(1) / f32(SHORT_ONE)));
 }
 

@@ -12,6 +12,7 @@ import {
   lastCentre,
   layerStart,
   levelPosition,
+  linearPosition,
   lowestLevel,
   nearestLanes,
   positionOf,
@@ -28,6 +29,38 @@ function slicesAt(texture: Texture, levels: v128): v128 {
   // Taking a level from a float's exponent halves it so many times.
   const halved = i32x4.sub(floats(f32(texture.layers)), i32x4.shl(levels, 23));
   return i32x4.max_s(rounded(f32x4.floor(halved)), ints(1));
+}
+
+/** For a linear volume whose samples do not depend on the level of detail: what a ray marcher reads at every step. */
+export function locateInBaseVolume(
+  texture: Texture,
+  us: Slice<v128>,
+  vs: Slice<v128>,
+  ws: Slice<v128>,
+  count: i32,
+): void {
+  lastLookup().located = 0;
+  const level = levelOf(texture, 0);
+  const width = floats(level.width);
+  const height = floats(level.height);
+  const depth = floats(f32(texture.layers << 8));
+  const pitch = ints(level.pitch);
+  const slicePitch = ints(level.pitch * (texture.height + 2));
+  const allSlices = i32x4.mul(slicePitch, ints(texture.layers));
+  const wrapS = texture.wrapS;
+  const wrapT = texture.wrapT;
+  const wrapR = texture.wrapR;
+  for (let i = 0, taps = firstTaps(); i < count; i++, taps = taps.next) {
+    const x = linearPosition(us[i], width, wrapS);
+    const y = linearPosition(vs[i], height, wrapT);
+    const z = linearPosition(ws[i], depth, wrapR);
+    // As unsigned numbers, the lesser of two starts is the one that lies in the volume.
+    const after = i32x4.mul(wholeTexels(z), slicePitch);
+    const before = i32x4.sub(after, slicePitch);
+    taps.first.fill(x, y, pitch, i32x4.min_u(before, i32x4.add(before, allSlices)));
+    taps.second.fill(x, y, pitch, i32x4.min_u(after, i32x4.sub(after, allSlices)));
+    taps.weighSecond(z, hasFractions(z));
+  }
 }
 
 /**

@@ -25,16 +25,16 @@ import { Texture, Wrap } from './texture';
 // The type parameter `Sampler` gives the usual ones loops of their own, with no tests in them.
 
 /** 2D and linear, and it repeats both ways. */
-type Repeating = u8;
+export type Repeating = u8;
 /** 2D and linear, and it clamps both ways. */
-type Clamping = u16;
+export type Clamping = u16;
 type AnySampler = u32;
 
 function isAny<Sampler>(): bool {
   return sizeof<Sampler>() === sizeof<AnySampler>();
 }
 
-function wrapOf<Sampler>(wrap: Wrap): Wrap {
+export function wrapOf<Sampler>(wrap: Wrap): Wrap {
   if (isAny<Sampler>()) return wrap;
   return sizeof<Sampler>() === sizeof<Repeating>() ? Wrap.Repeat : Wrap.Clamp;
 }

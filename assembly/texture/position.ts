@@ -44,6 +44,17 @@ export function positionOf(coordinates: v128, size: v128, wrap: Wrap, anyNearest
   return v128.bitselect(v128.and(f32x4.add(f32x4.floor(scaled), floats(WHOLE + 256)), ints(~255)), linear, nearest);
 }
 
+/** What positionOf gives for a clamped linear sampler, in fewer steps: the coordinates need not be wrapped. */
+export function clampedPosition(coordinates: v128, size: v128): v128 {
+  const position = f32x4.add(f32x4.mul(coordinates, size), floats(WHOLE + 128));
+  return i32x4.min_s(f32x4.pmax(floats(WHOLE + 256), position), lastCentre(size));
+}
+
+export function linearPosition(coordinates: v128, size: v128, wrap: Wrap): v128 {
+  if (wrap === Wrap.Clamp) return clampedPosition(coordinates, size);
+  return positionOf(wrapped(coordinates, wrap), size, wrap, false, size);
+}
+
 export function wholeTexels(position: v128): v128 {
   return i8x16.swizzle(position, i8x16(1, 2, -1, -1, 5, 6, -1, -1, 9, 10, -1, -1, 13, 14, -1, -1));
 }

@@ -4,6 +4,7 @@ import {
   FORM_PACKED,
   FORM_RED,
   FORM_RGB,
+  MAX_UNBATCHED_VECTORS,
   TEXTURE_CAN_PACK,
   TEXTURE_HEIGHT,
   TEXTURE_LAYERS,
@@ -18,14 +19,15 @@ import { addressOf, Slice, slice } from '../simd/slice';
 import { Layout } from '../surface';
 import { listSamples, takeSamples } from './anisotropic';
 import { sampleFloats, sampleNearest, sampleShadow } from './direct';
+import { sampleBytes } from './direct-bytes';
 import { filter, filterAndMix } from './filter';
 import { copyWords } from './filter-floats';
 import { filterBytes, Packed, Red, Rgba } from './filter-integers';
 import { hasLevelsFor, levelInQuads, textureLevel } from './level';
-import { locate } from './locate';
-import { locateInVolume, locateTexels } from './locate-texels';
+import { Clamping, locate, Repeating } from './locate';
+import { locateInBaseVolume, locateInVolume, locateTexels } from './locate-texels';
 import { firstTaps, SamplerRow, samplerRow } from './scratch';
-import { Texture } from './texture';
+import { Texture, Wrap } from './texture';
 
 if (offsetof<Texture>('width') !== TEXTURE_WIDTH) ERROR('TEXTURE_WIDTH is wrong');
 if (offsetof<Texture>('height') !== TEXTURE_HEIGHT) ERROR('TEXTURE_HEIGHT is wrong');
@@ -54,9 +56,18 @@ export function sampleLevel(
     return;
   }
   if (texture.isPlainFloats && sampleFloats(texture, u, v, rgba, count)) return;
+  if (texture.isPlainBytes && form !== FORM_PACKED && count > MAX_UNBATCHED_VECTORS) {
+    const clamps = texture.wrapS === Wrap.Clamp;
+    if (form === FORM_RED && clamps) sampleBytes<Red, Clamping>(texture, u, v, rgba, count);
+    else if (form === FORM_RED) sampleBytes<Red, Repeating>(texture, u, v, rgba, count);
+    else if (clamps) sampleBytes<Rgba, Clamping>(texture, u, v, rgba, count);
+    else sampleBytes<Rgba, Repeating>(texture, u, v, rgba, count);
+    return;
+  }
   let needsSmallerLevel = false;
-  if (texture.isVolume) needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
-  else locate(texture, u, v, layer, level, count);
+  if (!texture.isVolume) locate(texture, u, v, layer, level, count);
+  else if (!(texture.needsLevel | texture.magnifyNearest)) locateInBaseVolume(texture, u, v, layer, count);
+  else needsSmallerLevel = locateInVolume(texture, u, v, layer, level, 0, count);
   if (texture.layout !== Layout.Byte4) filter(texture, firstTaps(), reference, rgba, count);
   else if (form === FORM_PACKED) filterBytes<Packed>(texture, firstTaps(), rgba, count, true);
   else if (form === FORM_RED) filterBytes<Red>(texture, firstTaps(), rgba, count, false);

@@ -71,7 +71,7 @@ export function upperLeft(right: v128, lower: v128): v128 {
 }
 
 /** Two indices come in one load, as each load has its bounds checked. */
-function pairsAt(texels: Slice<u32>, indices: i64): v128 {
+export function pairsAt(texels: Slice<u32>, indices: i64): v128 {
   return loadPairs(texels.addressOf(i32(indices)), texels.addressOf(i32(indices >>> 32)));
 }
 

@@ -42,9 +42,10 @@ export class Texture {
   canPack: i32;
   isVolume: i32;
   wrapR: Wrap;
-  /** Which loop of direct.ts suits it: two are for lookups with no comparison, and one for those with one. */
+  /** Which direct loop suits it: three are for lookups with no comparison, and one for those with one. */
   isPlainNearest: i32;
   isPlainFloats: i32;
+  isPlainBytes: i32;
   isUsualShadow: i32;
   /**
    * Floats from 0 to 1 are ordered as their bits are. Under any comparison, the depths that pass are one range of those

@@ -46,6 +46,7 @@ export class WasmView extends Stored implements TextureView {
     const readsBorders = [magnify, minify].includes('linear') && Math.min(wrapS, wrapT) < Wrap.Clamp;
     const isUsualComparison = sampler.compare === 'less-equal' && !sampler.unclampedReference;
     const isDirect = kind === '2d' && !needsLevel && wrapS === Wrap.Clamp && wrapT === Wrap.Clamp;
+    const isTiling = kind === '2d' && !needsLevel && wrapS === Wrap.Repeat && wrapT === Wrap.Repeat;
     const isPlainNearest = isDirect && magnify === 'nearest' && /byte|float/.test(format.layout);
     const [passingOffset, passingLength] = PASSING_DEPTHS[sampler.compare];
 
@@ -75,6 +76,7 @@ export class WasmView extends Stored implements TextureView {
       [Texture.isVolume]: kind === '3d',
       [Texture.isPlainNearest]: isPlainNearest,
       [Texture.isPlainFloats]: isDirect && magnify === 'linear' && format.layout === 'float4',
+      [Texture.isPlainBytes]: (isDirect || isTiling) && magnify === 'linear' && format.layout === 'byte4',
       [Texture.isUsualShadow]: isDirect && magnify === 'linear' && format.layout === 'float1' && isUsualComparison,
       [Texture.passingOffset]: passingOffset,
       [Texture.passingLength]: passingLength,
