@@ -41,11 +41,14 @@ function refuseHuge(code: StageCode): void {
     throw tooLarge(code, `it takes more than the limit of ${MAX_COST} instructions`);
 }
 
-function copiesFor({ body, arrays }: StageCode): FunctionPlan['copies'] {
+function copiesFor({ stage, body, arrays }: StageCode): FunctionPlan['copies'] {
   const loops = contains(body, ({ kind }) => kind === 'loop');
   const fitting = MAX_COPIED_COST[loops ? 'withLoops' : 'without'] / costOfList(body);
+  // A short shader has little else to do while a square root is on its way, unless it has lookups.
+  const values = stage === 'fragment' ? valuesOf(body) : [];
+  const waitsForRoots = values.some(({ op }) => op === 'sqrt') && !values.some(isTextureCall);
   // Each copy needs its own arrays, for which there is little room.
-  if (fitting >= 4 && loops && arrays.every(({ constants }) => constants)) return 4;
+  if (fitting >= 4 && (loops || waitsForRoots) && arrays.every(({ constants }) => constants)) return 4;
   return fitting >= 2 ? 2 : 1;
 }
 

@@ -58,12 +58,13 @@ class FragmentLowering extends MathExpander {
 
   #pack(): Value {
     const { build, formulas } = this;
-    // Shifting drops the rounder's bits from every channel but red, so they are taken off once.
-    let packed = build.int(-BYTE_ROUNDER_BITS);
+    let packed = build.int(0);
     for (const channel of [3, 2, 1, 0]) {
       const positive = formulas.max(0, this.#channels[channel]);
       const clamped = this.#compareBits('imin', positive, build.float(1));
-      const rounded = formulas.op('floatBits', formulas.op('add', formulas.op('mul', clamped, 255), BYTE_ROUNDER));
+      // Shifting drops the rounder's bits from every channel but red. Blue's rounder has a part that cancels those.
+      const rounder = BYTE_ROUNDER + (channel === 2 ? -BYTE_ROUNDER_BITS >>> 16 : 0);
+      const rounded = formulas.op('floatBits', formulas.op('add', formulas.op('mul', clamped, 255), rounder));
       packed = build.op('iadd', packed, build.op('shl', rounded, build.int(8 * channel)));
     }
     return packed;
