@@ -10,6 +10,7 @@ import { Triangle, Vertex } from './geometry/primitives';
 import { Cover, MAX_COVERS } from './raster/covers';
 import { MAX_CUT_OUTS } from './raster/cut-outs';
 import { Entries, Entry } from './raster/fragments';
+import { KEPT_BYTES } from './raster/interpolate-kept';
 import { Weights } from './raster/interpolate-runs';
 import { SampleLayer } from './raster/sorted/thin';
 import { Spans } from './raster/spans';
@@ -58,6 +59,7 @@ export class Scratch {
   static pendingDraws: Slice<Draw> = changetype<Slice<Draw>>(0);
   static drawCursors: Slice<i32> = changetype<Slice<i32>>(0);
   static runs: Entries = changetype<Entries>(0);
+  static kept: usize = 0;
   static pixels: Entries = changetype<Entries>(0);
   static sorted: Entries = changetype<Entries>(0);
   static sortKeys: Slice<i32> = changetype<Slice<i32>>(0);
@@ -128,6 +130,7 @@ export function attachThread(index: i32, address: usize): usize {
   Scratch.ranks = take<usize>(1, TILE_BUFFER_BYTES);
   Scratch.pendingDraws = take<Slice<Draw>>(MAX_PASS_DRAWS, sizeof<Draw>());
   Scratch.drawCursors = take<Slice<i32>>(MAX_PASS_DRAWS, 4);
+  Scratch.kept = take<usize>(1, KEPT_BYTES);
   Scratch.runs = take<Entries>(LIST_ENTRIES, sizeof<Entry>());
   Scratch.pixels = take<Entries>(LIST_ENTRIES, sizeof<Entry>());
   Scratch.sorted = take<Entries>(LIST_ENTRIES, sizeof<Entry>());

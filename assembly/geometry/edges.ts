@@ -3,24 +3,39 @@
 // Lengths are in pixels. Rounding moves an edge by under 1/64 pixel, and no sample is within 1/8 of its pixel's border, so
 // a pixel that these tests put wholly on one side has all its samples there.
 
-import { floats, ints, largestLane, rounded, smallestLane, toFloats } from '../simd/lanes';
+import {
+  column0,
+  column1,
+  floats,
+  ints,
+  largestLane,
+  rounded,
+  smallestLane,
+  swizzleLanes,
+  toFloats,
+} from '../simd/lanes';
 import { SUBPIXELS, Vertex } from './primitives';
 
-function inPixels(a: i32, b: i32, c: i32): v128 {
-  return f32x4.mul(toFloats(i32x4(a, b, c, a)), floats(f32(1) / f32(SUBPIXELS)));
+function inPixels(subpixels: v128): v128 {
+  return f32x4.mul(toFloats(subpixels), floats(f32(1) / f32(SUBPIXELS)));
 }
 
 export function startsX(a: Vertex, b: Vertex, c: Vertex): v128 {
-  return inPixels(a.x, b.x, c.x);
+  return inPixels(column0(a.fields, b.fields, c.fields, a.fields));
 }
 
 export function startsY(a: Vertex, b: Vertex, c: Vertex): v128 {
-  return inPixels(a.y, b.y, c.y);
+  return inPixels(column1(a.fields, b.fields, c.fields, a.fields));
+}
+
+/** From a value at each edge's start to that at its end. */
+export function atEnds(starts: v128): v128 {
+  return swizzleLanes(starts, 1, 2, 0, 1);
 }
 
 /** From each edge's start to its end. An edge function grows by that of x along y, and falls by that of y along x. */
 export function lengths(starts: v128): v128 {
-  return f32x4.sub(v128.shuffle<i32>(starts, starts, 1, 2, 0, 1), starts);
+  return f32x4.sub(atEnds(starts), starts);
 }
 
 /** From each edge's start to `ifGrowing` where its function grows along that axis, and elsewhere to `ifFalling`. */

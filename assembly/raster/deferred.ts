@@ -8,6 +8,7 @@ import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
 import { drawCovers, listOnlyCover } from './covers';
 import { Entries, idOf, quadsOf, triangleOf } from './fragments';
+import { setUpKept } from './interpolate-kept';
 import { writeWholeRuns } from './outputs';
 import { pixelsOfRuns, shadePixels, shadeRuns } from './shade';
 import { sweep } from './sweep';
@@ -26,6 +27,7 @@ export function addPendingDraw(tile: Tile, draw: Draw): void {
 export function resetPending(tile: Tile): void {
   tile.pendingDraws = 0;
   tile.pendingNeedsQuads = 0;
+  tile.keptBytes = 0;
   tile.firstPendingRow = TILE_SIZE;
   tile.lastPendingRow = -1;
 }
@@ -37,6 +39,7 @@ export function shadePending<Samples>(tile: Tile): void {
       sweep<Samples>(tile);
     }
     shadeByDraw<Samples>(tile, Scratch.runs, tile.visibleRuns, true);
+    setUpKept(tile);
     shadeByDraw<Samples>(tile, Scratch.pixels, tile.visiblePixels, false);
     const rows = tile.lastPendingRow + 1 - tile.firstPendingRow;
     const firstId = tile.ids + byteOffset<Samples>(pixelAt(0, tile.firstPendingRow));

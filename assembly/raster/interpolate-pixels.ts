@@ -35,6 +35,7 @@ import { Tile } from './tile';
 export function interpolatePixels(
   tile: Tile,
   pixels: Entries,
+  firstVector: i32,
   vectors: i32,
   firstSlot: i32,
   endSlot: i32,
@@ -46,7 +47,7 @@ export function interpolatePixels(
   const values = row(ROW_VARYINGS);
   const steps = row(ROW_GRADIENTS);
 
-  for (let i = 0; i < vectors; i++) {
+  for (let i = firstVector; i < vectors; i++) {
     const entries01 = pixels.twoAt(4 * i);
     const entries23 = pixels.twoAt(4 * i + 2);
     let x = columnsOf(seconds(entries01, entries23));

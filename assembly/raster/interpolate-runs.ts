@@ -65,7 +65,7 @@ export function interpolateRuns(tile: Tile, runs: Entries, count: i32, slots: i3
   }
 }
 
-function isEven(triangle: Triangle): bool {
+export function isEven(triangle: Triangle): bool {
   return triangle.a.inverseW === triangle.b.inverseW && triangle.a.inverseW === triangle.c.inverseW;
 }
 

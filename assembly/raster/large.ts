@@ -2,11 +2,12 @@
 
 import { SUBPIXELS, Triangle } from '../geometry/primitives';
 import { Scratch } from '../scratch';
-import { floats, ints, largestLane, smallestLane, toFloats } from '../simd/lanes';
+import { firstLane, floats, ints, largestLane, smallestLane, toFloats } from '../simd/lanes';
 import { slice } from '../simd/slice';
 import { Draw } from '../state';
 import { TILE_SIZE } from '../surface';
 import { biasedDepth, depthAt, depthSlopeX, depthSlopeY, passesDepth, uncovered } from './depth';
+import { keepTriangle } from './interpolate-kept';
 import { coveredRows, findSpans } from './spans';
 import { byteOffset, laneOffsetsX, laneOffsetsY, pixelAt, pixelsPerVector, Tile, toSubpixels } from './tile';
 import { isMultisampled, isPlain, LessDepth, samples } from './variants';
@@ -31,20 +32,24 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
   const step = pixelsPerVector<Samples>();
   const depths = tile.depth;
   const ids = tile.ids;
+  if (isPlain<Depth>()) id = ints(keepTriangle(tile, draw, firstLane(id)));
 
   for (let rows = coveredRows<Samples>(spans); rows; rows &= rows - 1) {
     const y = i32(ctz(rows));
     const word = y * samples<Samples>();
-    const starts = isMultisampled<Samples>() ? spans.starts.fourAt(word) : spans.starts.spreadLane(word);
-    const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : spans.ends.spreadLane(word);
-    const start = isMultisampled<Samples>() ? smallestLane(starts) : spans.starts[word];
-    const end = isMultisampled<Samples>() ? largestLane(ends) : spans.ends[word];
+    const start = isMultisampled<Samples>() ? smallestLane(spans.starts.fourAt(word)) : spans.starts[word];
+    const end = isMultisampled<Samples>() ? largestLane(spans.ends.fourAt(word)) : spans.ends[word];
+    const starts = isMultisampled<Samples>() ? spans.starts.fourAt(word) : ints(start);
+    const ends = isMultisampled<Samples>() ? spans.ends.fourAt(word) : ints(end);
     const offsetY = toFloats(i32x4.add(tileOffsetY, ints(y * SUBPIXELS)));
-    const first = isMultisampled<Samples>() ? ints(start) : starts;
+    const first = ints(start);
     let offsetX = toFloats(i32x4.add(tileOffsetX, toSubpixels(first)));
     let columns = isMultisampled<Samples>() ? first : i32x4.add(first, i32x4(0, 1, 2, 3));
 
-    for (let x = start; x < end; x += step) {
+    // With one sample no row is empty. V8 lifts constants only out of a loop that is sure to run.
+    let x = start;
+    if (isMultisampled<Samples>() && x >= end) continue;
+    do {
       let outside = i32x4.ge_s(columns, ends);
       if (isMultisampled<Samples>()) outside = v128.or(outside, i32x4.lt_s(columns, starts));
       const depth = uncovered(depthAt<Depth>(depthA, slopeX, slopeY, offsetX, offsetY), outside);
@@ -52,7 +57,8 @@ export function fillLargeTriangle<Samples, Depth>(tile: Tile, draw: Draw, triang
       inline.always(plotVector<Depth>(draw, depths + offset, ids + offset, depth, id));
       offsetX = f32x4.add(offsetX, floats(f32(step * SUBPIXELS)));
       columns = i32x4.add(columns, ints(step));
-    }
+      x += step;
+    } while (x < end);
   }
 }
 

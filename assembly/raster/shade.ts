@@ -8,6 +8,7 @@ import { addressOf, fillVectors, slice } from '../simd/slice';
 import { Draw } from '../state';
 import { Entries, idOf, pixelOf, quadsOf, triangleOf } from './fragments';
 import { fillDepthAndW, fillFacing, fillFlatVaryings, fillFragCoordXy, findCentroids } from './inputs';
+import { interpolateKept } from './interpolate-kept';
 import { interpolatePixels } from './interpolate-pixels';
 import { interpolateRuns } from './interpolate-runs';
 import { quadPixels, Tile } from './tile';
@@ -24,7 +25,10 @@ export function shadeRuns(tile: Tile, draw: Draw, runs: Entries, count: i32, vec
 
 export function shadePixels(tile: Tile, draw: Draw, pixels: Entries, vectors: i32): void {
   const program = draw.program;
-  if (program.smooth) interpolatePixels(tile, pixels, vectors, 0, program.smooth, draw.gradients, slice<v128>(0));
+  if (program.smooth) {
+    const done = tile.keptBytes ? interpolateKept(tile, pixels, vectors, program.smooth) : 0;
+    interpolatePixels(tile, pixels, done, vectors, 0, program.smooth, draw.gradients, slice<v128>(0));
+  }
   if (program.readsFrontFacing) fillFacing(pixels, vectors);
   fillOtherInputs(tile, draw, pixels, vectors);
   runShader(tile.pass, program.fragmentShader, draw, vectors);
@@ -60,5 +64,6 @@ function fillOtherInputs(tile: Tile, draw: Draw, pixels: Entries, vectors: i32):
   if (program.flat) fillFlatVaryings(program, pixels, vectors);
   if (!program.centroid) return;
   const shifts = tile.pass.samples > 1 ? findCentroids(tile, pixels, vectors) : slice<v128>(0);
-  interpolatePixels(tile, pixels, vectors, program.centroidStart, program.centroidStart + program.centroid, 0, shifts);
+  const firstSlot = program.centroidStart;
+  interpolatePixels(tile, pixels, 0, vectors, firstSlot, firstSlot + program.centroid, 0, shifts);
 }

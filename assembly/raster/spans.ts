@@ -71,9 +71,11 @@ export function findSpans<Samples>(tile: Tile, draw: Draw, triangle: Triangle): 
   spans.bottom = top > bottom ? -1 : bottom - tile.y;
   if (top > bottom) return spans;
 
+  const start = ints(left - tile.x);
+  const end = ints(right + 1 - tile.x);
   for (let word = firstWord<Samples>(spans), last = lastWord<Samples>(spans); word <= last; word += 4) {
-    spans.starts.setFour(word, ints(left - tile.x));
-    spans.ends.setFour(word, ints(right + 1 - tile.x));
+    spans.starts.setFour(word, start);
+    spans.ends.setFour(word, end);
   }
   const cutsSecond = i32x4.extract_lane(cuts, 1);
   const cutsThird = i32x4.extract_lane(cuts, 2);
@@ -142,12 +144,15 @@ function narrowSpans<Samples>(tile: Tile, spans: Spans, from: Vertex, to: Vertex
   let low = i64x2(columnPast(firstLane(values), scale), columnPast(i32x4.extract_lane(values, 1), scale));
   let high = i64x2(columnPast(i32x4.extract_lane(values, 2), scale), columnPast(i32x4.extract_lane(values, 3), scale));
   const bounds = stepX > 0 ? spans.starts : spans.ends;
+  // The steps come first, since V8 would work out again on each turn what only the end of a turn uses.
+  low = i64x2.sub(low, step);
+  high = i64x2.sub(high, step);
   for (let word = first; word <= last; word += 4) {
+    low = i64x2.add(low, step);
+    high = i64x2.add(high, step);
     const columns = seconds(low, high);
     const bound = bounds.fourAt(word);
     bounds.setFour(word, stepX > 0 ? i32x4.max_s(bound, columns) : i32x4.min_s(bound, columns));
-    low = i64x2.add(low, step);
-    high = i64x2.add(high, step);
   }
 }
 

@@ -48,6 +48,9 @@ export class Tile {
   lastPendingRow: i32;
   /** Whether one of those draws must be shaded in quads, which its triangles may not fill. */
   pendingNeedsQuads: i32;
+  /** How much of `Scratch.kept` is taken, and whether any triangle there is not even. */
+  keptBytes: i32;
+  keptInPerspective: bool;
   /** The lengths of the lists that a sweep of it gives. */
   visibleRuns: i32;
   visiblePixels: i32;

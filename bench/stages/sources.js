@@ -29,6 +29,7 @@ export const TILE_STEPS = {
   interpolation: [
     'raster/barycentric',
     'raster/inputs',
+    'raster/interpolate-kept',
     'raster/interpolate-pixels',
     'raster/interpolate-runs',
     'raster/shade',
