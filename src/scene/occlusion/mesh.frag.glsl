@@ -16,7 +16,9 @@ in vec2 mapUv[MAP_UVS];
 #endif
 
 layout(location = 0) out vec4 first;
-#ifndef BLOCKERS
+#ifdef BLOCKERS
+in float mapDepth;
+#else
 layout(location = 1) out vec4 faceNormal;
 #endif
 
@@ -50,7 +52,7 @@ void main() {
   // A metal mostly shows a surface its own dim side, and not the lights.
   color.rgb *= 1.0 - 0.3 * metallic;
   // Even a black surface has some gloss.
-  first = vec4(0.04 + 0.96 * color.rgb, gl_FragCoord.z);
+  first = vec4(0.04 + 0.96 * color.rgb, mapDepth);
 #else
   vec3 face = normalize(cross(normalize(dFdx(viewPosition)), normalize(dFdy(viewPosition))));
 #ifdef VERTEX_NORMALS

@@ -15,6 +15,7 @@ out vec2 mapUv[MAP_UVS];
 #endif
 #ifdef BLOCKERS
 uniform mat4x3 toMaps[MAPS]; // to clip space in the atlas
+out float mapDepth; // gl_FragCoord.z, which costs more to read where triangles are small
 #endif
 
 void main() {
@@ -25,6 +26,9 @@ void main() {
   gl_Position = vec4(toMaps[gl_InstanceID] * vec4(viewPosition, 1.0), 1.0);
 #else
   gl_Position = clipPosition(position);
+#endif
+#ifdef BLOCKERS
+  mapDepth = 0.5 * gl_Position.z + 0.5;
 #endif
 #ifdef VERTEX_NORMALS
   viewNormal = turnNormal(normal);

@@ -39,7 +39,7 @@ interface View {
 }
 
 /** The width of each map of blockers, from that of the surfaces. */
-const mapSizeFor = ({ width, height }: Size) => Math.min(16 * Math.round(4 + Math.sqrt(width * height) / 66), 256);
+const mapSizeFor = ({ width, height }: Size) => Math.min(16 * Math.round(3 + Math.sqrt(width * height) / 60), 256);
 
 /** Keeps the result of each step for as long as what it was made from stays the same. */
 export class Occlusion implements Kept {

@@ -23,7 +23,7 @@ export interface Surfaces {
 }
 
 /** A texel for each pixel of a small picture, for four pixels of a large one, and no more than `most`. */
-const TEXELS = { least: 360 ** 2, most: 2 ** 21 };
+const TEXELS = { least: 256 ** 2, most: 2 ** 21 };
 const SPARSE_GRID = 48;
 
 export function surfacesSize({ width, height }: Size): Size {
