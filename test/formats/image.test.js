@@ -128,7 +128,7 @@ describe('PNG', () => {
 
   it('encodes to the same bytes on every platform', async () => {
     const file = await encodePng(makeImage(400, 400, (x, y) => (x < y ? noise(x, y) : [x >> 1, y >> 1, 0, 255])));
-    expect(createHash('sha1').update(file).digest('hex')).toBe('d24042801c0e49355ef09bd2ae504c7f28e8fa8a');
+    expect(createHash('sha1').update(file).digest('hex')).toBe('6ab614d7186d0a6283ed6090761db9246194263c');
   });
 
   it('encodes the largest picture', async () => {

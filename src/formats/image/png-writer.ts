@@ -1,5 +1,5 @@
 import { buf as crc32 } from 'crc-32';
-import { Deflate, Z_RLE } from 'pako';
+import { Deflate, Z_FINISH, Z_FULL_FLUSH, Z_RLE } from 'pako';
 import type { Image } from '../../core/image.js';
 import { concatenate } from './concatenate.js';
 
@@ -9,8 +9,11 @@ const COLOR_TYPES = { 1: 0, 3: 2, 4: 6 };
 /** The end of the header: the only compression, the only set of filters, and no interlacing. */
 const METHODS = [0, 0, 0];
 const SUB_FILTER = 1;
-/** Rows are compressed in bands of about this size, so that a picture of any size needs little more than its file. */
-const BAND_BYTES = 2 ** 19;
+/**
+ * Rows are compressed in bands, so that a picture of any size needs little more than its file. A band that fits zlib's
+ * window and ends in a full flush spares it from sliding tables that runs have no use for.
+ */
+const BAND_BYTES = 64_000;
 const CHUNK_BYTES = 2 ** 16;
 
 /** Grey, RGB or RGBA, top row first. */
@@ -37,7 +40,7 @@ function writeSamples({ width, height, channels, depth }: Layout, data: Uint8Cla
   const parts = [SIGNATURE, chunk('IHDR', header)];
   const pixelBytes = (channels * depth) / 8;
   const rowBytes = 1 + pixelBytes * width;
-  const bandRows = Math.min(height, Math.ceil(BAND_BYTES / rowBytes));
+  const bandRows = Math.min(height, Math.floor(BAND_BYTES / rowBytes) || 1);
   const band = new Uint8Array(bandRows * rowBytes);
   // The platform's own compressor would give other bytes on other platforms. Runs are most of what filtered rows offer.
   const deflate = new Deflate({ strategy: Z_RLE, chunkSize: CHUNK_BYTES });
@@ -47,7 +50,7 @@ function writeSamples({ width, height, channels, depth }: Layout, data: Uint8Cla
     for (let y = 0; y < rows; y++) {
       filterRow(data, pixelBytes * width * (top + y), pixelBytes, band.subarray(y * rowBytes, (y + 1) * rowBytes));
     }
-    deflate.push(band.subarray(0, rows * rowBytes), top + rows === height);
+    deflate.push(band.subarray(0, rows * rowBytes), top + rows === height ? Z_FINISH : Z_FULL_FLUSH);
   }
   parts.push(chunk('IEND', []));
   return concatenate(parts);
