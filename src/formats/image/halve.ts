@@ -29,6 +29,10 @@ function halveRows(upper: Int32Array, lower: Int32Array, target: Int32Array, { t
     const b = upper[right];
     const c = lower[2 * x];
     const d = lower[right];
+    if (a === b && a === c && a === d) {
+      target[x] = a;
+      continue;
+    }
     const red = fromLinear[(light(a, 0) + light(b, 0) + light(c, 0) + light(d, 0) + 2) >> 2];
     const green = fromLinear[(light(a, 8) + light(b, 8) + light(c, 8) + light(d, 8) + 2) >> 2];
     const blue = fromLinear[(light(a, 16) + light(b, 16) + light(c, 16) + light(d, 16) + 2) >> 2];

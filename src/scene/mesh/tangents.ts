@@ -1,5 +1,3 @@
-import { vec3 } from 'gl-matrix';
-import { newVector } from '../math.js';
 import { elementCount, gatherVertices, type Shape } from './mesh.js';
 
 /**
@@ -60,21 +58,30 @@ export function withTangents(shape: Shape): Shape {
   }
 
   const tangents = sums.slice(0, vertices * 4);
-  const [tangent, normal] = [newVector(), newVector()];
-  for (let vertex = 0; vertex < vertices; vertex++) {
-    vec3.normalize(normal, vectorAt(normal, normals, sources[vertex] * 3));
-    tangents.set(atRightAngles(vectorAt(tangent, tangents, vertex * 4), normal), vertex * 4);
-  }
+  for (let vertex = 0; vertex < vertices; vertex++)
+    setAtRightAngles(tangents, vertex * 4, normals, sources[vertex] * 3);
   return { ...gatherVertices(shape, sources.subarray(0, vertices)), tangents, indices: newIndices };
 }
 
-function vectorAt(vector: number[], array: Float32Array, at: number): number[] {
-  return vec3.set(vector, array[at], array[at + 1], array[at + 2]) as number[];
+/** Makes a tangent a unit vector at right angles to a normal: any such, if the texture gives it no direction. */
+function setAtRightAngles(tangents: Float32Array, at: number, normals: Float32Array, from: number): void {
+  const toUnit = inverseLength(normals[from], normals[from + 1], normals[from + 2]);
+  const normalX = normals[from] * toUnit;
+  const normalY = normals[from + 1] * toUnit;
+  const normalZ = normals[from + 2] * toUnit;
+  const height = tangents[at] * normalX + tangents[at + 1] * normalY + tangents[at + 2] * normalZ;
+  let x = tangents[at] - height * normalX;
+  let y = tangents[at + 1] - height * normalY;
+  let z = tangents[at + 2] - height * normalZ;
+  if (x * x + y * y + z * z < 1e-12)
+    [x, y, z] = Math.abs(normalX) < 0.7 ? [0, normalZ, -normalY] : [-normalZ, 0, normalX];
+  const scale = inverseLength(x, y, z);
+  tangents[at] = x * scale;
+  tangents[at + 1] = y * scale;
+  tangents[at + 2] = z * scale;
 }
 
-/** Makes `tangent` a unit vector at right angles to `normal`: any such, if the texture gives it no direction. */
-function atRightAngles(tangent: number[], normal: number[]): number[] {
-  vec3.scaleAndAdd(tangent, tangent, normal, -vec3.dot(tangent, normal));
-  if (vec3.length(tangent) < 1e-6) vec3.cross(tangent, normal, Math.abs(normal[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]);
-  return vec3.normalize(tangent, tangent) as number[];
+function inverseLength(x: number, y: number, z: number): number {
+  const squared = x * x + y * y + z * z;
+  return squared > 0 ? 1 / Math.sqrt(squared) : 0;
 }
