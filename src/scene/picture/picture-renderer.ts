@@ -187,13 +187,10 @@ export class PictureRenderer {
         decodeForUpload,
         this.#options.threads === 1 ? undefined : decoder,
       );
-      let wantsPreparing = queue.isRemote;
+      if (queue.isRemote) this.#prepare(model.root, prepared.cameraAt(0), prepared.renderOptionsAt(0));
       const filled = materials.fillImages(model.warnings, queue, (image, users) => {
         signal?.throwIfAborted();
         this.#renderer.uploadImage(image, users);
-        // Not before the first image: until then, the engine needs this core to optimise the codec.
-        if (wantsPreparing) this.#prepare(model.root, prepared.cameraAt(0), prepared.renderOptionsAt(0));
-        wantsPreparing = false;
       });
       await untilAborted(filled, signal);
       return prepared;
