@@ -8,7 +8,7 @@ export interface Axis {
 }
 
 const COUNT = 32;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** In world space, spread evenly by a Fibonacci spiral. Each view is rolled differently, so that no texel grid shows. */
 export const AXES: readonly Axis[] = Array.from({ length: COUNT }, (_, index) => {

@@ -5,7 +5,7 @@ import type { Uniforms } from '../materials/material.js';
 import { headerOf } from '../materials/surface.js';
 import { column, inverse, type Matrix, multiply, scaled } from '../math.js';
 import type { RetainedState } from '../render/retained-state.js';
-import { AXES, SPREAD } from './axes.js';
+import { AXES, GOLDEN_ANGLE, SPREAD } from './axes.js';
 import { asMat4x3, type Blockers } from './blockers.js';
 import gatherSource from './gather.glsl?raw';
 import { declaredBy } from './mesh-pass.js';
@@ -20,8 +20,12 @@ const BRIGHTEST_BOUNCE = 2;
 const INDOORS = { wholly: 0.05, notAtAll: 0.25 };
 /** Of the shadow's softness: a wide, sparse blur, and a narrow one that fills in between its taps. */
 const BLURS = [1, 0.4];
+const TAPS = 7;
+const OFFSETS = Array.from({ length: TAPS }, (_, tap) =>
+  [Math.cos, Math.sin].map((wave) => Math.sqrt((tap + 1) / TAPS) * wave(tap * GOLDEN_ANGLE)),
+);
 
-const HEADER = headerOf({ AXES: AXES.length, BRIGHTEST_BOUNCE: BRIGHTEST_BOUNCE.toFixed(1) });
+const HEADER = headerOf({ AXES: AXES.length, TAPS, BRIGHTEST_BOUNCE: BRIGHTEST_BOUNCE.toFixed(1) });
 /** One triangle at the far plane. */
 const COVER = `${HEADER}
 out vec2 at;
@@ -78,9 +82,9 @@ export function gather(
     lightsBehind: Float32Array.from(shares.slice(AXES.length).flat()),
   });
   const [wide, narrow] = BLURS;
-  const spread = SPREAD / 3;
-  cover(retained, spare, softenSource, { ...shared, ...texturesOf(target), spread, reach: wide });
-  cover(retained, target, softenSource, { ...shared, ...texturesOf(spare), spread, reach: narrow });
+  const blur = { ...shared, spread: SPREAD / 3, taps: TAPS, offsets: Float32Array.from(OFFSETS.flat()) };
+  cover(retained, spare, softenSource, { ...blur, ...texturesOf(target), reach: wide });
+  cover(retained, target, softenSource, { ...blur, ...texturesOf(spare), reach: narrow });
   return {
     ...surfaces.uniforms,
     ...texturesOf(target),

@@ -3,6 +3,8 @@
 
 uniform float spread; // of the cone
 uniform float reach; // the share of that which this pass blurs
+uniform vec2 offsets[TAPS]; // within the unit circle
+uniform int taps; // TAPS, as for `axes` in gather.glsl
 uniform float regionRadius;
 uniform float lift; // about a texel of the maps, whose steps are blurred too
 
@@ -10,9 +12,7 @@ in vec2 at;
 layout(location = 0) out vec4 bounce;
 layout(location = 1) out vec4 opening;
 
-const int TAPS = 7;
 const float WIDEST = 0.025; // of the picture's height: any wider, and the taps would show
-const float GOLDEN_ANGLE = 2.399963;
 
 void main() {
   vec4 surface = textureLod(surfaces, at, 0.0);
@@ -24,9 +24,8 @@ void main() {
   float softness = 2.0 * opening.a * opening.a * regionRadius * spread + lift;
   float texels = max(reach * min(softness / texelWidth, WIDEST / surfaceTexel.y), 1.5);
   float total = 1.0;
-  for (int tap = 0; tap < TAPS; tap++) {
-    float angle = float(tap) * GOLDEN_ANGLE;
-    vec2 near = at + surfaceTexel * texels * sqrt(float(tap + 1) / float(TAPS)) * vec2(cos(angle), sin(angle));
+  for (int tap = 0; tap < taps; tap++) {
+    vec2 near = at + surfaceTexel * texels * offsets[tap];
     near = (floor(clamp(near, 0.0, 0.99999) / surfaceTexel) + 0.5) * surfaceTexel;
     float weight = likeness(near, point, surface.xyz, texelWidth * (1.0 + 0.1 * texels));
     bounce += weight * bounceAt(near);
