@@ -14,8 +14,9 @@ if (glb && ((await stat(glb).catch(() => undefined))?.size ?? 0) > 1e6) decoder?
 const { run } = await import('./run.js');
 
 // Node 20's V8 optimises a function after so few steps that a small picture is done before most of that work pays off.
-// Later ones have no such flag.
-if (process.versions.v8.startsWith('11.3.')) (await import('node:v8')).setFlagsFromString('--interrupt-budget=700000');
+// Later ones have no such flag. Its young generation also grows in small steps, with a collection for each.
+const V8_FLAGS = '--interrupt-budget=700000 --semi-space-growth-factor=16';
+if (process.versions.v8.startsWith('11.3.')) (await import('node:v8')).setFlagsFromString(V8_FLAGS);
 
 const status = await run(args, process, decoder);
 const isReported = await finishOutput();
