@@ -49,3 +49,13 @@ test('an image may end within a block', () => {
   gl.compressedTexImage2D(gl.TEXTURE_2D, 0, formats.COMPRESSED_RGB8_ETC2, 5, 3, 0, new Uint8Array(16));
   expect(someTexels(gl)).toBe('020202ff 020202ff 020202ff 020202ff');
 });
+
+test('ETC1 decodes as ETC2 does, and is only replaced whole', () => {
+  const { gl } = openWithTexture(2);
+  const format = gl.getExtension('WEBGL_compressed_texture_etc1').COMPRESSED_RGB_ETC1_WEBGL;
+  const block = Buffer.from('330ff8ed4f9fc147', 'hex');
+  gl.compressedTexImage2D(gl.TEXTURE_2D, 0, format, 4, 4, 0, block);
+  expect(someTexels(gl)).toBe('0400d0ff 0400d0ff 09d55eff 26f27bff');
+  gl.compressedTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 4, 4, format, block);
+  expect(gl.getError()).toBe(gl.INVALID_OPERATION);
+});

@@ -10,6 +10,8 @@ export interface Codec {
   floats: boolean;
   /** Whether level 0 may end within a block. */
   anySize?: boolean;
+  /** Whether a part of an image cannot be replaced. */
+  wholeOnly?: boolean;
   /** Whether a block of zeros is opaque. */
   opaqueZeros?: boolean;
   decode: BlockDecoder;

@@ -98,6 +98,7 @@ function subImage(context: Context, dimensions: 2 | 3, ...values: [N, N, N, N, N
   const region: Region = { x, y, z, width, height, depth };
   const changed = levelToChange(to, region);
   if (changed.format !== format) throw invalidOperation("the format is not the image's");
+  if (format.codec?.wholeOnly) throw invalidOperation('an image of this format can only be replaced whole');
   checkLength(format, region, bytes);
   checkInside(changed, region);
   const endsInBlock = (start: N, size: N, whole: N) => size % BLOCK_SIZE !== 0 && start + size !== whole;

@@ -133,6 +133,8 @@ const etc2 = (punchesThrough: boolean): Codec => ({
 });
 
 export const ETC2 = etc2(false);
+/** ETC2 gives a meaning to the blocks that ETC1 forbids, and reads all others alike. */
+export const ETC1: Codec = { ...ETC2, wholeOnly: true };
 export const ETC2_PUNCHTHROUGH = etc2(true);
 
 export const ETC2_EAC: Codec = {

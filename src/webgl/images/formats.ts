@@ -4,7 +4,7 @@ import { FORMATS, type FormatInfo, type FormatName, isColor, isInteger } from '.
 import type { Channels, TexelType } from '../../device/packing.js';
 import { GL } from '../constants.js';
 import { type Codec, DXT1, DXT3, DXT5, rgtc } from './block-compression.js';
-import { ETC2, ETC2_EAC, ETC2_PUNCHTHROUGH, eac } from './etc.js';
+import { ETC1, ETC2, ETC2_EAC, ETC2_PUNCHTHROUGH, eac } from './etc.js';
 
 /** What decides which formats there are. */
 export interface Features {
@@ -175,6 +175,7 @@ export const COMPRESSED_FORMATS: Record<string, Record<string, InternalFormat>> 
     COMPRESSED_RGBA8_ETC2_EAC: compressed(0x9278, 'rgba8', ETC2_EAC),
     COMPRESSED_SRGB8_ALPHA8_ETC2_EAC: compressed(0x9279, 'srgba8', ETC2_EAC),
   },
+  WEBGL_compressed_texture_etc1: { COMPRESSED_RGB_ETC1_WEBGL: compressed(0x8d64, 'rgb8', ETC1) },
   EXT_texture_compression_rgtc: {
     COMPRESSED_RED_RGTC1_EXT: compressed(0x8dbb, 'r8', rgtc(1, false)),
     COMPRESSED_SIGNED_RED_RGTC1_EXT: compressed(0x8dbc, 'r8snorm', rgtc(1, true)),
