@@ -17,6 +17,8 @@ export default defineConfig({
       { find: /^rastra\/(.+)$/, replacement: source('$1/index.ts') },
     ],
   },
+  // The server does not look for imports in workers, and would reload the page on meeting a new package there.
+  optimizeDeps: { entries: ['index.html', 'webgl/worker.ts'] },
   server: { headers },
   preview: { headers },
   worker: { format: 'es', plugins: () => [codecScripts] },

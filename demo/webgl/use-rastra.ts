@@ -1,0 +1,4 @@
+import { install } from 'rastra/webgl';
+
+// Without `force`, only where the browser has no WebGL.
+install({ force: true });
