@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import { codecScripts, completeNotices } from '../vite.config.js';
+import { addWorkerNotices, findWorkerPackages } from './worker-notices.js';
 
 const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
@@ -9,7 +10,7 @@ const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Emb
 
 export default defineConfig({
   base: './',
-  plugins: [codecScripts, completeNotices],
+  plugins: [codecScripts, completeNotices, addWorkerNotices],
   // The demo imports the package as its users do, but gets the sources, so that an edit shows at once.
   resolve: {
     alias: [
@@ -21,7 +22,7 @@ export default defineConfig({
   optimizeDeps: { entries: ['index.html', 'webgl/worker.ts'] },
   server: { headers },
   preview: { headers },
-  worker: { format: 'es', plugins: () => [codecScripts] },
+  worker: { format: 'es', plugins: () => [codecScripts, findWorkerPackages] },
   build: {
     outDir: '../build/demo',
     emptyOutDir: true,

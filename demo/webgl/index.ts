@@ -20,6 +20,7 @@ const SCENES = {
 const METHOD =
   `Each time is the median of the last frames, from the scene’s first call until its ${SIZE.width}×${SIZE.height} ` +
   'picture is finished and a pixel of it has been read. Putting it on the screen is not counted.';
+const NOT_TIMED = 'Choose it to compare.';
 const NO_WEBGL = 'This browser has no WebGL 2 of its own. Without rastra, there would be no picture here.';
 
 /** A renderer's frame time, and a line about it. */
@@ -55,8 +56,8 @@ export function mount(root: HTMLElement): View {
     renderer = value;
     restart();
   });
-  const browserChoice = renderers.querySelector('[value=browser]') as HTMLInputElement;
-  browserChoice.disabled = true;
+  const canCompare = browserHasWebgl();
+  (renderers.querySelector('[value=browser]') as HTMLInputElement).disabled = !canCompare;
 
   function play(isRunning: boolean): void {
     clock.isRunning = isRunning;
@@ -67,7 +68,8 @@ export function mount(root: HTMLElement): View {
   function showScene(): void {
     const title = h('h2', {}, `The scene: plain ${LIBRARIES[library]}, the same on both`);
     sceneCode.replaceChildren(title, listing('The scene’s source', SCENES[library].source));
-    for (const { show } of Object.values(readouts)) show('Choose it to compare.');
+    readouts.rastra.show(NOT_TIMED);
+    readouts.browser.show(canCompare ? NOT_TIMED : NO_WEBGL);
   }
 
   function restart(): void {
@@ -77,10 +79,6 @@ export function mount(root: HTMLElement): View {
     error.hidden = true;
     status.textContent = `Starting ${LIBRARIES[library]}…`;
     run = new Run(library, renderer, clock, {
-      probed(browserHasWebgl) {
-        browserChoice.disabled = !browserHasWebgl;
-        if (!browserHasWebgl) readouts.browser.show(NO_WEBGL);
-      },
       timed(ms, device) {
         status.textContent = '';
         show(renderer === 'rastra' ? describeThreads() : device, ms);
@@ -119,6 +117,12 @@ export function mount(root: HTMLElement): View {
   play(!prefersReducedMotion());
   showScene();
   return { resume: restart, pause: () => run?.stop() };
+}
+
+function browserHasWebgl(): boolean {
+  const gl = h('canvas').getContext('webgl2');
+  gl?.getExtension('WEBGL_lose_context')?.loseContext();
+  return gl !== null;
 }
 
 function describeThreads(): string {

@@ -16,7 +16,4 @@ export interface Job {
 export type Request = Job | number;
 
 export type Report =
-  | { type: 'probed'; browserHasWebgl: boolean }
-  | { type: 'ready'; device: string }
-  | { type: 'drawn'; ms: number }
-  | { type: 'failed'; message: string };
+  { type: 'ready'; device: string } | { type: 'drawn'; ms: number } | { type: 'failed'; message: string };

@@ -4,10 +4,9 @@ import type { Library, Renderer, Report, Request } from './messages.js';
 
 /** The same for both kinds of WebGL and on every screen, so that times compare. */
 export const SIZE = { width: 768, height: 432 };
-const FRAMES_TIMED = 15;
+const FRAMES_TIMED = 9;
 
 export interface Listener {
-  probed(browserHasWebgl: boolean): void;
   /** `ms` is the median of the last frames. */
   timed(ms: number, device: string): void;
   failed(message: string): void;
@@ -47,8 +46,7 @@ export class Run {
   }
 
   #hear(report: Report): void {
-    if (report.type === 'probed') this.#listener.probed(report.browserHasWebgl);
-    else if (report.type === 'drawn') this.#count(report.ms);
+    if (report.type === 'drawn') this.#count(report.ms);
     else if (report.type === 'ready') {
       this.#device = report.device;
       this.#askForFrame();

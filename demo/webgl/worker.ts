@@ -8,17 +8,8 @@ const SCENES = { three: () => import('./scenes/three.js'), pixi: () => import('.
 const report = (message: Report): void => postMessage(message);
 let drawAt: (seconds: number) => void;
 
-function hasWebgl(): boolean {
-  const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
-  gl?.getExtension('WEBGL_lose_context')?.loseContext();
-  return gl !== null;
-}
-
 async function begin({ canvas, library, renderer }: Job): Promise<void> {
-  if (renderer === 'rastra') {
-    report({ type: 'probed', browserHasWebgl: hasWebgl() });
-    await import('./use-rastra.js');
-  }
+  if (renderer === 'rastra') await import('./use-rastra.js');
   const draw = await (await SCENES[library]()).start(canvas);
   const gl = canvas.getContext('webgl2') as WebGL2RenderingContext;
   const pixel = new Uint8Array(4);

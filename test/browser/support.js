@@ -6,9 +6,10 @@ import { describeInChromium } from '../support/browser.js';
  * Like `describe`, with one Chromium and one static build of the demo. `suite` is given `openPage`, and
  * `openView(route, { isolated = true, ...pageOptions })`, for use in a test: it opens `#/route`, waits for the view and
  * resolves to `{ page, errors }`, where `errors` is a growing list of console errors and uncaught exceptions.
+ * `describeIn` gives another browser.
  */
-export function describeDemo(name, suite) {
-  describeInChromium(name, ({ openPage }) => {
+export function describeDemo(name, suite, describeIn = describeInChromium) {
+  describeIn(name, ({ openPage }) => {
     let site;
     beforeAll(async () => {
       site = await serveBuiltDemo();

@@ -18,7 +18,7 @@ export async function start(canvas) {
   const camera = new THREE.PerspectiveCamera(36, width / height);
 
   const sun = new THREE.DirectionalLight('#ffe2bd', 3.2);
-  sun.position.set(-6, 7, 1);
+  sun.position.set(-6, 7, 3);
   sun.castShadow = true;
   sun.shadow.mapSize.set(1024, 1024);
   sun.shadow.normalBias = 0.03;
