@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium, SWIFTSHADER_FLAGS, whyNoChromium } from '../../bench/chromium.js';
+import { launchFirefox, whyNoFirefox } from './firefox.js';
 import { describeUnless } from './skip.js';
 
 /**
@@ -12,23 +13,31 @@ import { describeUnless } from './skip.js';
  * Pages have WebGL2, on SwiftShader, only with `{ webgl: true }`.
  */
 export function describeInChromium(name, suite, { webgl = false } = {}) {
-  describeUnless(whyNoChromium(), name, () => {
-    let browser;
-    beforeAll(async () => {
-      browser = await launchChromium({ args: webgl ? SWIFTSHADER_FLAGS : ['--disable-gpu', '--disable-3d-apis'] });
-    });
-    afterAll(() => browser?.close());
+  const args = webgl ? SWIFTSHADER_FLAGS : ['--disable-gpu', '--disable-3d-apis'];
+  describeUnless(whyNoChromium(), name, () => suite(useBrowser(() => launchChromium({ args }))));
+}
 
-    async function openPage(options) {
-      const page = await browser.newPage(options);
-      const errors = [];
-      page.setDefaultTimeout(120_000);
-      page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-      page.on('pageerror', (error) => errors.push(String(error)));
-      onTestFinished(() => page.close());
-      return { page, errors };
-    }
+/** The same with Firefox, whose pages are Puppeteer's and take no options. */
+export function describeInFirefox(name, suite) {
+  describeUnless(whyNoFirefox(), name, () => suite(useBrowser(launchFirefox)));
+}
 
-    suite({ openPage, browser: () => browser });
+function useBrowser(launch) {
+  let browser;
+  beforeAll(async () => {
+    browser = await launch();
   });
+  afterAll(() => browser?.close());
+
+  async function openPage(options) {
+    const page = await browser.newPage(options);
+    const errors = [];
+    page.setDefaultTimeout(120_000);
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('pageerror', (error) => errors.push(String(error)));
+    onTestFinished(() => page.close());
+    return { page, errors };
+  }
+
+  return { openPage, browser: () => browser };
 }

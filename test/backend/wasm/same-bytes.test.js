@@ -1,10 +1,10 @@
 // After a change that is meant to alter pictures: RASTRA_UPDATE_HASHES=1 npx vitest run test/backend/wasm/same-bytes
-// The Chromium tests need dist/.
+// The browsers' tests need dist/.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRasterizer } from '../../../src/index.js';
-import { describeInChromium } from '../../support/browser.js';
+import { describeInChromium, describeInFirefox } from '../../support/browser.js';
 import { serve } from '../../support/server.js';
 import { drawTwice, frames } from './frames.js';
 
@@ -39,7 +39,10 @@ test("the pinned bytes do not depend on the last bit of an engine's Math functio
   }
 });
 
-describeInChromium('threads in Chromium', ({ openPage }) => {
+describeInChromium('threads in Chromium', inBrowser);
+describeInFirefox('threads in Firefox', inBrowser);
+
+function inBrowser({ openPage }) {
   const ISOLATED = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
   async function open(headers) {
@@ -86,4 +89,4 @@ describeInChromium('threads in Chromium', ({ openPage }) => {
     const result = await (await open(headers)).evaluate(drawing('model', 5));
     expect(result).toEqual({ hashes: twice('model'), threads: 1, why: expect.stringMatching(why) });
   });
-});
+}
