@@ -21,6 +21,7 @@ const METHOD =
   `Each time is the median of the last frames, from the scene’s first call until its ${SIZE.width}×${SIZE.height} ` +
   'picture is finished and a pixel of it has been read. Putting it on the screen is not counted.';
 const NOT_TIMED = 'Choose it to compare.';
+const NO_THREADS = ', on one core: this page’s host does not allow threads';
 const NO_WEBGL = 'This browser has no WebGL 2 of its own. Without rastra, there would be no picture here.';
 
 /** A renderer's frame time, and a line about it. */
@@ -81,7 +82,7 @@ export function mount(root: HTMLElement): View {
     run = new Run(library, renderer, clock, {
       timed(ms, device) {
         status.textContent = '';
-        show(renderer === 'rastra' ? describeThreads() : device, ms);
+        show(`Drawn by ${device}${renderer === 'rastra' && !crossOriginIsolated ? NO_THREADS : ''}.`, ms);
       },
       failed(message) {
         status.textContent = '';
@@ -123,10 +124,4 @@ function browserHasWebgl(): boolean {
   const gl = h('canvas').getContext('webgl2');
   gl?.getExtension('WEBGL_lose_context')?.loseContext();
   return gl !== null;
-}
-
-function describeThreads(): string {
-  return crossOriginIsolated
-    ? 'On the processor alone.'
-    : 'On one core: this page’s host does not allow it to use threads.';
 }

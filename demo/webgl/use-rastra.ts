@@ -1,4 +1,4 @@
 import { install } from 'rastra/webgl';
 
 // Without `force`, only where the browser has no WebGL.
-install({ force: true });
+export const useRastra = () => install({ force: true });

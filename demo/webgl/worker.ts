@@ -9,7 +9,7 @@ const report = (message: Report): void => postMessage(message);
 let drawAt: (seconds: number) => void;
 
 async function begin({ canvas, library, renderer }: Job): Promise<void> {
-  if (renderer === 'rastra') await import('./use-rastra.js');
+  if (renderer === 'rastra') (await import('./use-rastra.js')).useRastra();
   const draw = await (await SCENES[library]()).start(canvas);
   const gl = canvas.getContext('webgl2') as WebGL2RenderingContext;
   const pixel = new Uint8Array(4);

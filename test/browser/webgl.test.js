@@ -31,7 +31,7 @@ describeDemo('real libraries, in a browser without WebGL', ({ openView }) => {
 
     await page.getByRole('link', { name: 'WebGL' }).click();
     expect(colorsIn(await pictureBy(page, 'rastra'))).toBeGreaterThan(5000);
-    expect(await readout(page, 'rastra').textContent()).toContain('On one core');
+    expect(await readout(page, 'rastra').textContent()).toMatch(/Drawn by rastra .* on one core/);
     expect(await readout(page, 'browser').textContent()).toContain('This browser has no WebGL');
     expect(await choice(page, 'Your browser').isDisabled()).toBe(true);
     expect(await page.locator('pre').allTextContents()).toEqual([source('use-rastra.ts'), source('scenes/three.js')]);
@@ -77,7 +77,7 @@ describeDemo(
       await choice(page, 'Your browser').check();
       expect(psnr(ours, await pictureBy(page, 'browser'))).toBeGreaterThan(35);
       expect(await readout(page, 'browser').textContent()).toContain('SwiftShader');
-      expect(await readout(page, 'rastra').textContent()).toMatch(/\d ms/);
+      expect(await readout(page, 'rastra').textContent()).toMatch(/\d msDrawn by rastra/);
       // rastra's threads have gone with the worker that started them.
       await expect.poll(() => page.workers().length, PATIENTLY).toBe(1);
       expect(errors).toEqual([]);
