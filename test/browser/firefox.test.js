@@ -29,6 +29,8 @@ describeDemo(
     test.each(VIEWS)('$title draws with no error', async ({ view, press }) => {
       const { page, errors } = await openView(view);
       if (press) await page.click(press);
+      // A worker's canvas is read only once it has a frame.
+      if (view === 'webgl') await page.waitForFunction(() => /\d ms/.test(document.querySelector('dl').textContent));
       await page.waitForFunction(hasPicture, { polling: 200 });
       const alerts = await page.$$eval('.error', (all) =>
         all.filter((one) => one.checkVisibility()).map((one) => one.textContent),
