@@ -5,6 +5,7 @@ import { EXAMPLES, type Example } from './examples/index.js';
 import { allTabs, thisTab } from './storage.js';
 
 const DRAFT = 'draft.';
+const REVERTED = 'reverted.';
 
 const recall = (key: string) => thisTab.get(key) ?? allTabs.get(key);
 
@@ -45,7 +46,7 @@ export class Draft {
 
   /** The example, or once it is back, the edits that it replaced. */
   get otherText(): string | undefined {
-    return this.isOriginal ? recall(`reverted.${this.#id}`) : this.#example.source;
+    return this.isOriginal ? recall(REVERTED + this.#id) : this.#example.source;
   }
 
   /** Of every draft that can be opened, by id. */
@@ -62,7 +63,7 @@ export class Draft {
 
   /** Keeps the edits, so that a revert can be undone even after a reload. */
   prepareRevert(): void {
-    if (!this.isOriginal) remember(`reverted.${this.#id}`, this.#text);
+    if (!this.isOriginal) remember(REVERTED + this.#id, this.#text);
   }
 
   save(text: string): void {
@@ -73,10 +74,12 @@ export class Draft {
   }
 
   #moveToCopy(): void {
+    const reverted = recall(REVERTED + this.#id);
     thisTab.set(DRAFT + this.#id, undefined);
     let copy = 2;
     while (recall(`${DRAFT}${this.#example.id}.${copy}`) !== undefined) copy++;
     this.#id = `${this.#example.id}.${copy}`;
+    remember(REVERTED + this.#id, reverted);
     remember('example', this.#id);
   }
 }
