@@ -35,6 +35,7 @@ async function route(): Promise<void> {
   pageError.hidden = true;
   markLink(name);
   document.querySelector('main')?.replaceWith(page.root);
+  scrollTo(0, 0);
   if (!page.view) {
     const { mount } = await modules[`./${name}/index.ts`]();
     // While the code loaded, the visitor may have moved on, or left and come back.

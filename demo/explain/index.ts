@@ -93,9 +93,7 @@ function prose({ paragraphs, challenge, sources }: Lesson, next: Lesson | undefi
     h('p', { class: 'challenge' }, h('strong', {}, 'Try it. '), challenge),
     h('p', { class: 'note' }, 'Drag the white handles, or reach one with Tab and use the arrow keys.'),
     h('p', { class: 'note sources' }, 'Read the code:', ...sources.map((path) => h('code', {}, path))),
-    next
-      ? linkTo(next, `Next: ${next.name} →`)
-      : h('a', { href: '#/playground', onclick: () => scrollTo(0, 0) }, 'Next: write a shader →'),
+    next ? linkTo(next, `Next: ${next.name} →`) : h('a', { href: '#/playground' }, 'Next: write a shader →'),
   );
 }
 

@@ -318,6 +318,19 @@ describeDemo('How it works', ({ openView }) => {
     expect(errors).toEqual([]);
   });
 
+  test('a view that was visited before opens at its top', async () => {
+    const { page, errors } = await openView('explain/lines', { viewport: { width: 390, height: 500 } });
+    for (const view of ['race', 'explain']) {
+      await page.evaluate((name) => {
+        scrollTo(0, 300);
+        location.hash = `#/${name}`;
+      }, view);
+      await page.waitForSelector(`[data-view="${view}"] h1`);
+      expect(await page.evaluate(() => scrollY), view).toBe(0);
+    }
+    expect(errors).toEqual([]);
+  });
+
   test('on a phone, a finger drags a handle and every lesson fits', async () => {
     const { page, errors } = await openView('explain/lines', { viewport: { width: 390, height: 844 }, hasTouch: true });
     const touchscreen = await page.context().newCDPSession(page);
