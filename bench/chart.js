@@ -10,14 +10,15 @@ const text = (x, y, words, attributes = '') => `<text x="${x.toFixed(1)}" y="${y
 const box = (x, y, width, height, fill) =>
   `<rect x="${x}" y="${y}" width="${width.toFixed(1)}" height="${height}" rx="2" fill="${fill}"/>`;
 
-/** Takes the runs of main.js, each of which becomes a series of bars. */
-export function drawChart(runs) {
+/** Takes the runs of main.js, each of which becomes a series of bars, and the peers that ran in them. */
+export function drawChart(runs, peers) {
   const rows = Object.entries(runs[0].groups).flatMap(([group, { names }]) => [
     ...names.map((name) => ({ label: name, ratios: runs.map((run) => run.workloads[name].ratio) })),
     { label: 'geometric mean', isMean: true, ratios: runs.map((run) => run.groups[group].geometricMean.ratio) },
   ]);
   const unit = (WIDTH - LEFT - RIGHT) / Math.max(1, ...rows.flatMap(({ ratios }) => ratios));
-  const title = 'Speed of rastra, as a multiple of the faster of llvmpipe and SwiftShader';
+  const peerNames = peers.map((peer) => peer.title).join(' and ');
+  const title = `Speed of rastra, as a multiple of ${peers.length > 1 ? 'the faster of ' : ''}${peerNames}`;
   const shapes = [text(0, 14, title, ' font-size="14" font-weight="600"')];
   runs.forEach(({ threads }, series) => {
     const x = LEFT + 110 * series;

@@ -102,7 +102,7 @@ if (options.timesWorkloads) {
   for (const threads of options.threads) runs.push(await measureAll(threads));
   say(renderers.map(({ name, title }) => `\n${title}: ${versions[name]}`).join(''));
 }
-if (options.chart) writeFileSync(options.chart, drawChart(runs));
+if (options.chart) writeFileSync(options.chart, drawChart(runs, peers));
 
 const backends = renderers.filter(({ backend }) => backend);
 const REPORTS = {

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execute, withScratch } from '../renderers/harness.js';
 import { median } from '../statistics.js';
+import { printTable } from '../table.js';
 import { writeRingStl } from './ring.js';
 import { texturedGlb } from './textured-glb.js';
 
@@ -70,10 +71,8 @@ export function measureThumbnails({ runs, seed, poppygl, out }) {
 
 export function printThumbnails(rows, runs) {
   console.log(`\nFrom process start to a 512×512 PNG, not pinned: median of ${runs} runs, and peak resident memory\n`);
-  const table = [
+  printTable(
     ['model', 'file MB', 'program', 'ms', 'peak MB'],
-    ['---', '---:', '---', '---:', '---:'],
-    ...rows.map((row) => [row.model, row.fileMB.toFixed(1), row.program, row.ms.toFixed(0), row.peakMB.toFixed(0)]),
-  ];
-  for (const cells of table) console.log(`| ${cells.map((cell, at) => cell.padStart(at ? 11 : 12)).join(' | ')} |`);
+    rows.map((row) => [row.model, row.fileMB.toFixed(1), row.program, row.ms.toFixed(0), row.peakMB.toFixed(0)]),
+  );
 }

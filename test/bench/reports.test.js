@@ -30,10 +30,18 @@ describe('the stages of a profile', () => {
 });
 
 describe('the chart', () => {
+  const groups = { yardstick: { names: ['fill', 'blend'], geometricMean: { ratio: 4 } } };
+  const runs = [{ threads: 1, workloads: { fill: { ratio: 8 }, blend: { ratio: 2 } }, groups }];
+  const peers = [{ title: 'llvmpipe' }, { title: 'SwiftShader' }];
+
   it('draws bars in proportion to the ratios', () => {
-    const groups = { yardstick: { names: ['fill', 'blend'], geometricMean: { ratio: 4 } } };
-    const svg = drawChart([{ threads: 1, workloads: { fill: { ratio: 8 }, blend: { ratio: 2 } }, groups }]);
+    const svg = drawChart(runs, peers);
     const [_legend, ...bars] = [...svg.matchAll(/<rect [^>]*width="([\d.]+)"/g)].map((match) => Number(match[1]));
     expect(bars.map((width) => width / bars[1])).toEqual([4, 1, 2]);
+  });
+
+  it('names only the peers that ran', () => {
+    expect(drawChart(runs, peers)).toContain('a multiple of the faster of llvmpipe and SwiftShader</title>');
+    expect(drawChart(runs, peers.slice(1))).toContain('a multiple of SwiftShader</title>');
   });
 });
