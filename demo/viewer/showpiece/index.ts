@@ -30,9 +30,10 @@ function createOrbit(radius: number, beads: Bead[]): SceneNode {
 
 export function createShowpiece(): SceneNode {
   const { color, normal } = createScaleMaps();
+  // Anisotropic filtering would cost a page with one thread a tenth of its frames.
   const enamel = new PbrMaterial({
-    colorMap: { image: color },
-    normalMap: { image: normal },
+    colorMap: { image: color, anisotropy: 1 },
+    normalMap: { image: normal, anisotropy: 1 },
     metallic: 0.7,
     roughness: 0.27,
   });
